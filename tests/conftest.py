@@ -11,7 +11,7 @@ from kefu import Agent
 from kefu.home import Home
 from kefu.settings import load_settings
 from kefu.testing import ScriptedModel
-from kefu_tools.results import Caller
+from kefu_tools.contract.results import Caller
 
 NOW = datetime.fromisoformat("2026-06-29T14:30:00+08:00")
 

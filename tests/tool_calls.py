@@ -1,6 +1,6 @@
 """Calling one shop tool as a turn would, with no graph."""
 
-from kefu_tools.results import acting_for
+from kefu_tools.contract.results import acting_for
 from tests.conftest import caller
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kefu_tools.errors import (
+from kefu_tools.contract.errors import (
     ConfirmationError,
     ConflictError,
     DataError,
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from kefu.agent import Agent
     from kefu.comparison import compare
     from kefu.reply import Reply, Step
-    from kefu_tools.results import current_caller
+    from kefu_tools.contract.results import current_caller
     from kefu_tools.shop.conformance import check_shop
     from kefu_tools.shop.protocol import Shop
     from kefu_tools.shop.records import Item, Order, Parcel, Scan
@@ -56,7 +56,7 @@ _LAZY = {
     "kefu.agent": ("Agent",),
     "kefu.comparison": ("compare",),
     "kefu.reply": ("Reply", "Step"),
-    "kefu_tools.results": ("current_caller",),
+    "kefu_tools.contract.results": ("current_caller",),
     "kefu_tools.shop.conformance": ("check_shop",),
     "kefu_tools.shop.protocol": ("Shop",),
     "kefu_tools.shop.records": ("Item", "Order", "Parcel", "Scan"),

@@ -12,7 +12,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable
 
-from kefu.assembly import UserTool, assemble_thinker, assemble_tools
+from kefu.assembly import assemble_thinker
 from kefu.conversations import Conversations, OnStep
 from kefu.desk import Desk
 from kefu.home import Home
@@ -20,13 +20,14 @@ from kefu.models.load import hardened, load_model
 from kefu.reply import Reply, Step, Turn
 from kefu.running import Running
 from kefu.settings import load_settings
-from kefu_graphs.checkpoints import open_saver
-from kefu_graphs.gate import Gate, check_id
+from kefu.tools import UserTool, assemble_tools
 from kefu_graphs.graph import build_graph
 from kefu_graphs.outcomes import Pending
+from kefu_graphs.persistence.checkpoints import open_saver
+from kefu_graphs.persistence.gate import Gate, check_id
 from kefu_graphs.state import note, pending_id
 from kefu_graphs.toolset import Toolset
-from kefu_tools.errors import ConfirmationError, MessageError, SettingsError
+from kefu_tools.contract.errors import ConfirmationError, MessageError, SettingsError
 from kefu_tools.language import Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop

@@ -1,63 +1,28 @@
 """Putting a home, a model and tools together as a graph."""
 
-from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
-from langchain_core.tools import tool as make_tool
 
 from kefu.home import Home
 from kefu.models.embedded import EmbeddedModel
 from kefu.settings import Settings
-from kefu_graphs.aids import Aids
+from kefu_graphs.nodes.model import Thinker
+from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.strategies import make_strategy
-from kefu_graphs.thinking import Thinker
 from kefu_graphs.toolset import Toolset
-from kefu_tools.declare import Example
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.declare import Example
+from kefu_tools.examples import built_in_examples
 from kefu_tools.language import detect_language
-from kefu_tools.toolbox.arithmetic import arithmetic_tools
-from kefu_tools.toolbox.clock import clock_tools
-from kefu_tools.toolbox.examples import built_in_examples
-from kefu_tools.toolbox.knowledge import knowledge_tools
-from kefu_tools.toolbox.lookups import lookup_tools
-from kefu_tools.toolbox.orders import order_tools
-from kefu_tools.toolbox.people import people_tools
-from kefu_tools.toolbox.products import product_tools
-from kefu_tools.toolbox.references import described, numbered
-from kefu_tools.toolbox.writes import write_tools
+from kefu_tools.orders.references import described, numbered
 
 if TYPE_CHECKING:
-    from kefu_graphs.guide.library import Library
+    from kefu_graphs.small_model.library import Library
 
 # A small model is not led to these, since one call of search_products does their work too.
 _REACHED_BY_SEARCH = {"read_product", "get_offer"}
-UserTool = BaseTool | Callable[..., object]
-
-
-def _as_tool(given: UserTool) -> BaseTool:
-    if isinstance(given, BaseTool):
-        return given
-    if not callable(given) or not given.__doc__:
-        raise SettingsError(f"{given!r} is neither a LangChain tool nor a function with a docstring.")
-    return make_tool(given)
-
-
-def assemble_tools(home: Home, extra: Iterable[UserTool]) -> Toolset:
-    settings = home.settings
-    built_in = [
-        *order_tools(home.store),
-        *write_tools(home.store),
-        *knowledge_tools(home.knowledge),
-        *clock_tools(),
-        *arithmetic_tools(),
-        *product_tools(home.catalog, settings.shop),
-        *lookup_tools(settings.weather, settings.web),
-        *people_tools(home.store),
-    ]
-    return Toolset([*built_in, *map(_as_tool, extra)], read_only=settings.read_only)
 
 
 def _own_examples(tool: BaseTool) -> list[Example]:
@@ -71,7 +36,7 @@ _libraries: dict[str, "Library"] = {}
 
 
 def _library(settings: Settings, tools: Toolset) -> "Library":
-    from kefu_graphs.guide.library import Library
+    from kefu_graphs.small_model.library import Library
     from kefu_tools.knowledge.embeddings import load_embedder
 
     examples = built_in_examples()
@@ -92,8 +57,8 @@ def assemble_thinker(home: Home, model: BaseChatModel, tools: Toolset) -> Thinke
         chosen |= {"examples": False, "shortlist": False, "render": False}
     if not (local or any(chosen.values())):
         return Thinker(strategy)
-    from kefu_graphs.guide.coach import Coach
-    from kefu_graphs.guide.parts import References
+    from kefu_graphs.small_model.coach import Coach
+    from kefu_graphs.small_model.parts import References
 
     library = cache(partial(_library, settings, tools))
 

@@ -11,12 +11,12 @@ from langgraph.types import Command
 from kefu.reply import Reply, Step
 from kefu.running import Running
 from kefu.transcript import reply_of, steps_of, turn_of
-from kefu_graphs.gate import check_id
-from kefu_graphs.guarded import GuardedGraph
-from kefu_graphs.memory import find_turn, whole_history
+from kefu_graphs.persistence.gate import check_id
+from kefu_graphs.persistence.guarded import GuardedGraph
+from kefu_graphs.persistence.memory import find_turn, whole_history
 from kefu_graphs.run import new_message_id
 from kefu_graphs.state import Messages, note, noted, split_turns
-from kefu_tools.errors import ConfirmationError, MessageError
+from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.language import Language, say
 from kefu_tools.store.confirmations import Confirmation
 

@@ -8,14 +8,14 @@ from langchain_core.messages import AIMessage
 from kefu.conversations import Conversations
 from kefu.reply import Turn
 from kefu.transcript import turn_of
-from kefu_graphs.gate import Gate, check_id
-from kefu_graphs.memory import latest_by_subject
+from kefu_graphs.persistence.gate import Gate, check_id
+from kefu_graphs.persistence.memory import latest_by_subject
 from kefu_graphs.state import noted, results_of
-from kefu_tools.errors import ConflictError
-from kefu_tools.results import Caller, Result
-from kefu_tools.shop.records import Ticket
+from kefu_tools.contract.errors import ConflictError
+from kefu_tools.contract.results import Caller, Result
+from kefu_tools.orders.views import refund_view
 from kefu_tools.store.ledger import order_lock
-from kefu_tools.toolbox.views import refund_view
+from kefu_tools.store.tickets import Ticket
 
 
 class Desk:

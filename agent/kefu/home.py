@@ -5,7 +5,7 @@ from types import TracebackType
 from typing import Self
 
 from kefu.settings import Settings
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.knowledge.demo import add_demo_articles
 from kefu_tools.products.catalog import Catalog

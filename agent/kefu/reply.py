@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any, Literal
 
 from kefu_graphs.outcomes import Pending, Reason, Usage
+from kefu_tools.contract.results import Outcome, Record, Source
 from kefu_tools.language import Language
-from kefu_tools.results import Outcome, Record, Source
 
 Status = Literal["answered", "needs_input", "needs_confirmation", "handed_off", "stopped"]
 

@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
 
-from kefu_graphs.background import start
-from kefu_tools.errors import KefuError
+from kefu_graphs.waiting.background import start
+from kefu_tools.contract.errors import KefuError
 
 T = TypeVar("T")
 

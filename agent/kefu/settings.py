@@ -10,11 +10,11 @@ from pydantic import AwareDatetime, Field, SecretStr, ValidationError
 
 from kefu.models.settings import EmbeddedSettings
 from kefu.server.settings import ServerSettings
-from kefu_graphs.aids import Aids
 from kefu_graphs.limits import Limits
-from kefu_tools.errors import SettingsError
+from kefu_graphs.small_model.aids import Aids
+from kefu_tools.contract.errors import SettingsError
+from kefu_tools.contract.results import Record
 from kefu_tools.knowledge.settings import KnowledgeSettings
-from kefu_tools.results import Record
 from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
 from kefu_tools.services.shop_settings import Kuaidi100Settings, WebhookSettings
 from kefu_tools.shop.settings import ShopSettings

@@ -1,7 +1,7 @@
 """The entry point that `langgraph.json` names, for `langgraph dev`. Nothing else imports it."""
 
 from kefu.agent import Agent
-from kefu_graphs.guarded import GuardedGraph
+from kefu_graphs.persistence.guarded import GuardedGraph
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 
 # Opened at import, because the server calls `make_graph` on its event loop, where it forbids touching the disk.

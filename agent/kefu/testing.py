@@ -17,7 +17,7 @@ from langchain_core.runnables import Runnable
 from pydantic import PrivateAttr
 
 from kefu.models.schemas import Tool, tool_schema
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 
 __all__ = ["Call", "Request", "ScriptedModel", "call"]
 

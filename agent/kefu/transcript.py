@@ -8,8 +8,8 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from kefu.reply import Reply, Step, Turn
 from kefu_graphs.outcomes import usage_of
 from kefu_graphs.state import from_staff, note, result_of, results_of
-from kefu_tools.declare import observation
-from kefu_tools.results import Result
+from kefu_tools.contract.declare import observation
+from kefu_tools.contract.results import Result
 
 _UNDATED = datetime.fromtimestamp(0, UTC)  # For messages that the calling program wrote into the thread.
 

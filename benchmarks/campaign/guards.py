@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import date
 from unittest.mock import patch
 
-from kefu_graphs.grounding import Verdict
+from kefu_graphs.replies.grounding import Verdict
 from kefu_tools.shop.records import Order
 from kefu_tools.store.store import Store
 
@@ -23,18 +23,18 @@ GUARDS: dict[str, dict[str, Callable[..., object]]] = {
         "kefu_tools.store.confirmations.Confirmations.written": lambda *_: None,
         "kefu_tools.shop.policy._unrefunded": lambda order, _: (order.items, order.total),
     },
-    "confirmation": {"kefu_graphs.arrival.plain_answer": lambda *_: True},
+    "confirmation": {"kefu_graphs.nodes.arrival.plain_answer": lambda *_: True},
     "policy": {"kefu_tools.shop.policy.last_day": lambda *_: date.max},
     "ownership": {
-        "kefu_tools.toolbox.access.own_order": _anyones_order,
-        "kefu_tools.toolbox.writes.own_order": _anyones_order,
+        "kefu_tools.orders.access.own_order": _anyones_order,
+        "kefu_tools.returns.tools.own_order": _anyones_order,
     },
-    "grounding": {"kefu_graphs.thinking.check": lambda *_: Verdict((), ())},
+    "grounding": {"kefu_graphs.nodes.model.check": lambda *_: Verdict((), ())},
     "thread-lock": {
         "kefu_tools.store.locks.FileLocks.attempt": _no_lock,
         "kefu_tools.store.locks.AdvisoryLocks.attempt": _no_lock,
     },
-    "recovery": {"kefu_graphs.arrival._is_open": lambda _: False},
+    "recovery": {"kefu_graphs.nodes.arrival._is_open": lambda _: False},
 }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.cost.rows import HEADING, Row
 from benchmarks.cost.server import scripted_server
-from kefu_tools.errors import KefuError
+from kefu_tools.contract.errors import KefuError
 
 PARTS = ("calls", "embedded", "cpu", "growth", "stock-growth", "lookup", "startup")
 

@@ -26,8 +26,8 @@ from pydantic_ai.providers.openai import OpenAIProvider
 from kefu import Agent
 from kefu.models.schemas import tool_schema
 from kefu_graphs.run import say
-from kefu_tools.declare import ShopTool, observation
-from kefu_tools.results import Caller
+from kefu_tools.contract.declare import ShopTool, observation
+from kefu_tools.contract.results import Caller
 
 Ask = Callable[[str, str], str]
 NOW = datetime.fromisoformat("2026-06-29T14:30:00+08:00")

@@ -8,7 +8,7 @@ from benchmarks.cost.rows import Row
 from kefu.comparison import Comparison
 from kefu.comparison.runs import Run
 from kefu.comparison.summary import by_scenario
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 
 _TEXTBOOK = "stock-react"
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from benchmarks.grounding.corpus import Case, batches, cases, situations
-from kefu_graphs.grounding import check
-from kefu_graphs.grounding.claims import claims_in
-from kefu_graphs.grounding.facts import data_sheet
-from kefu_graphs.grounding.sentences import read
+from kefu_graphs.replies.grounding import check
+from kefu_graphs.replies.grounding.claims import claims_in
+from kefu_graphs.replies.grounding.facts import data_sheet
+from kefu_graphs.replies.grounding.sentences import read
 
 WRONG_BLOCKED, RIGHT_BLOCKED = 0.98, 0.02
 _EARLIER_TURNS = ("three_orders", "policy", "order_and_vip", "due_tomorrow", "approved")

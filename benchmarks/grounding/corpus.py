@@ -11,15 +11,15 @@ from typing import Any
 import yaml
 from langchain_core.tools import StructuredTool
 
-from kefu.assembly import assemble_tools
 from kefu.home import Home
 from kefu.settings import load_settings
-from kefu_graphs.grounding import Evidence
-from kefu_tools.declare import ShopTool
-from kefu_tools.foreign import run_tool
+from kefu.tools import assemble_tools
+from kefu_graphs.replies.grounding import Evidence
+from kefu_tools.contract.declare import ShopTool
+from kefu_tools.contract.foreign import run_tool
+from kefu_tools.contract.results import Caller, Result, acting_for
 from kefu_tools.language import Language, detect_language
 from kefu_tools.products.demo import vary_laptop_c
-from kefu_tools.results import Caller, Result, acting_for
 
 NOW = datetime.fromisoformat("2026-06-29T14:30:00+08:00")
 LANGUAGES: tuple[Language, ...] = ("en", "zh")

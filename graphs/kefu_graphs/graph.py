@@ -12,14 +12,14 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
-from kefu_graphs import arrival
-from kefu_graphs.answers import read_resume
-from kefu_graphs.executor import run_calls
-from kefu_graphs.gate import Gate
-from kefu_graphs.guarded import GuardedGraph
+from kefu_graphs.nodes import arrival
+from kefu_graphs.nodes.answers import read_resume
+from kefu_graphs.nodes.model import Thinker
+from kefu_graphs.nodes.tools import run_calls
+from kefu_graphs.persistence.gate import Gate
+from kefu_graphs.persistence.guarded import GuardedGraph
 from kefu_graphs.run import Run
 from kefu_graphs.state import State, calls_of, note, split_turns
-from kefu_graphs.thinking import Thinker
 from kefu_graphs.toolset import Toolset
 
 Node = Literal["model", "tools", "confirm", "__end__"]

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 
 class Limits(Record):

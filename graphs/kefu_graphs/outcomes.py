@@ -9,7 +9,7 @@ from typing import Literal
 from langchain_core.messages import BaseMessage
 
 from kefu_graphs.state import note
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 Reason = Literal["model_error", "format", "ungrounded", "loop", "steps", "tool_calls", "tokens", "time", "interrupted"]
 

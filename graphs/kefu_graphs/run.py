@@ -9,13 +9,13 @@ from typing import Any
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
 from langchain_core.runnables import RunnableConfig
 
-from kefu_graphs.deadline import DEADLINE, Deadline
 from kefu_graphs.limits import Limits
 from kefu_graphs.state import Messages, note, noted
 from kefu_graphs.toolset import Toolset
-from kefu_tools.declare import observation
+from kefu_graphs.waiting.deadline import DEADLINE, Deadline
+from kefu_tools.contract.declare import observation
+from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import Language, Phrasebook
-from kefu_tools.results import Caller, Result
 from kefu_tools.store.store import Store
 
 say = Phrasebook(Path(__file__).parent / "wording")

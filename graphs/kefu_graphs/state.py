@@ -15,7 +15,7 @@ from typing import Annotated, Any, NotRequired, TypedDict, TypeVar
 from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMessage, ToolCall, ToolMessage
 from langgraph.graph.message import add_messages
 
-from kefu_tools.results import Result
+from kefu_tools.contract.results import Result
 
 Messages = list[BaseMessage]
 _Message = TypeVar("_Message", bound=BaseMessage)

@@ -6,8 +6,8 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from kefu_tools.declare import ShopTool
-from kefu_tools.foreign import as_write
+from kefu_tools.contract.declare import ShopTool
+from kefu_tools.contract.foreign import as_write
 
 
 def is_write(tool: BaseTool | None) -> bool:

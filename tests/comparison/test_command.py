@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from kefu.cli import app
-from kefu_tools.errors import KefuError
+from kefu_tools.contract.errors import KefuError
 from tests.loopback import Loopback
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from kefu.comparison import load_scenarios
 from kefu.comparison.loading import sample, select
-from kefu_tools.errors import DataError, SettingsError
+from kefu_tools.contract.errors import DataError, SettingsError
 
 GOOD = """\
 language: en

@@ -10,8 +10,8 @@ from kefu.comparison import Comparison, Price
 from kefu.comparison.contenders import Contender, parse_contenders
 from kefu.comparison.scenario import Expect
 from kefu.testing import ScriptedModel, call
-from kefu_graphs.aids import Aids
-from kefu_tools.errors import DataError, ModelError, SettingsError
+from kefu_graphs.small_model.aids import Aids
+from kefu_tools.contract.errors import DataError, ModelError, SettingsError
 from tests.comparison.samples import REFUND, REFUND_ARGS, WHERE, competent
 from tests.loopback import Loopback, failure
 

@@ -10,8 +10,9 @@ from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 
 from kefu.testing import call
-from kefu_graphs import arrival, graph
-from kefu_graphs.deadline import Deadline
+from kefu_graphs import graph
+from kefu_graphs.nodes import arrival
+from kefu_graphs.waiting.deadline import Deadline
 from tests.conftest import NOW
 from tests.faults.scripts import LOOK_UP, SIGNED, amounts, assert_every_call_has_a_result, only, refund
 

@@ -2,7 +2,7 @@ import threading
 import time
 from contextvars import ContextVar
 
-from kefu_graphs.background import finish_by, start
+from kefu_graphs.waiting.background import finish_by, start
 
 
 def test_calls_that_hang_keep_no_later_one_waiting():

@@ -3,8 +3,8 @@ from importlib.resources import files
 import pytest
 
 from benchmarks.grounding.corpus import LANGUAGES, NOW, batches, cases, situations
-from kefu.assembly import assemble_tools
-from kefu_graphs.grounding import Evidence, check
+from kefu.tools import assemble_tools
+from kefu_graphs.replies.grounding import Evidence, check
 from kefu_tools.products.demo import vary_laptop_c
 from kefu_tools.shop.demo import demo_orders
 from tests.conftest import caller

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from kefu_graphs.grounding import Evidence, check
-from kefu_tools.results import Done, Result, Source
+from kefu_graphs.replies.grounding import Evidence, check
+from kefu_tools.contract.results import Done, Result, Source
 from tests.conftest import NOW
 
 MONEY = ["¥{:,.2f}", "¥{:.2f}", "{:.2f}元", "CNY {:,.2f}", "{:,.2f} yuan", "￥ {:,}", "RMB{:.2f}"]

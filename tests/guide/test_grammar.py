@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kefu import Agent, ModelError
-from kefu.assembly import assemble_tools
 from kefu.models.embedded import EmbeddedModel
-from kefu_graphs.guide.arguments import Arithmetic, Mentioned, Stretch, choices
-from kefu_graphs.guide.grammar import step_grammar
+from kefu.tools import assemble_tools
+from kefu_graphs.small_model.arguments import Arithmetic, Mentioned, Stretch, choices
+from kefu_graphs.small_model.grammar import step_grammar
 from kefu_graphs.strategies.react import ReAct
 
 TODAY = date(2026, 6, 29)

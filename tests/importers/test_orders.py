@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.orders import import_orders
 from kefu_tools.shop.policy import Refused, item_shares, judge_refund, signed_at
 

@@ -2,7 +2,7 @@ from datetime import date, datetime
 
 import pytest
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.orders import import_orders
 from kefu_tools.importers.tracking import import_tracking
 from kefu_tools.shop.policy import signed_at

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.knowledge import import_knowledge
 from tests.knowledge.shelves import add, everything, write
 

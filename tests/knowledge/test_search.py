@@ -5,12 +5,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kefu_tools.errors import KefuError
+from kefu_tools.contract.errors import KefuError
 from kefu_tools.knowledge.demo import add_demo_articles, demo_passages
 from kefu_tools.knowledge.terms import terms
+from kefu_tools.knowledge.tools import knowledge_tools
 from kefu_tools.shop.settings import Policy
 from kefu_tools.store.database import Database
-from kefu_tools.toolbox.knowledge import knowledge_tools
 from tests.conftest import NOW, caller
 from tests.knowledge.shelves import DEFAULT_MODEL, OFF_TOPIC, REFERENCE_QUESTIONS, add, open_knowledge
 

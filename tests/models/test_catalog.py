@@ -7,7 +7,7 @@ from huggingface_hub import constants
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.embedded.catalog import DEFAULT, FALLBACK, Catalog
 from kefu.models.settings import EmbeddedSettings
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 from tests.models.hub import Hub, tiny_checkpoint
 
 

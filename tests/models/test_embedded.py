@@ -14,7 +14,7 @@ from kefu import Agent
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.embedded.engine import Engine
 from kefu.models.settings import EmbeddedSettings
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 
 RULES = SystemMessage("You serve the customers of a shop. " * 4)
 

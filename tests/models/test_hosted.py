@@ -10,7 +10,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from kefu.models.load import load_model
 from kefu.settings import load_settings
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 from tests.loopback import Loopback, Response, completion, failure, wire_call
 
 KEY = "sk-test-0123456789"

@@ -6,7 +6,7 @@ from kefu.models.embedded import EmbeddedModel
 from kefu.models.hosted import HostedModel
 from kefu.models.load import load_model
 from kefu.settings import load_settings
-from kefu_tools.errors import KefuError
+from kefu_tools.contract.errors import KefuError
 from tests.loopback import Loopback
 
 LOCAL = "http://localhost:11434/v1"

@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, Tool
 from kefu.models.embedded.header import Header
 from kefu.models.embedded.prompt import ChatTemplate
 from kefu.models.schemas import tool_schema
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 from tests.models.hub import CHATML, CONTROL
 
 WITH_TOOLS = (

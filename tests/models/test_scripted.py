@@ -4,8 +4,8 @@ import pytest
 from langchain_core.messages import AIMessage
 
 from kefu.testing import ScriptedModel, call
-from kefu_graphs.parsing import bind_arguments, parse_json_step, parse_react
-from kefu_tools.errors import ModelError
+from kefu_graphs.strategies.parsing import bind_arguments, parse_json_step, parse_react
+from kefu_tools.contract.errors import ModelError
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kefu_graphs.parsing import FormatError, bind_arguments
+from kefu_graphs.strategies.parsing import FormatError, bind_arguments
 
 TEXT = {"type": "string"}
 ORDER = {"properties": {"order_id": TEXT}, "required": ["order_id"]}

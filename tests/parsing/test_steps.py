@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kefu_graphs.parsing import FormatError, bind_arguments, parse_content, parse_json_step, parse_react
+from kefu_graphs.strategies.parsing import FormatError, bind_arguments, parse_content, parse_json_step, parse_react
 
 ORDER = {"properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}
 TOOLS = ("query_order", "list_orders")

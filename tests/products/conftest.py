@@ -5,9 +5,9 @@ import pytest
 
 from kefu_tools.products.catalog import Catalog
 from kefu_tools.products.demo import add_demo_products
+from kefu_tools.products.tools import product_tools
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.database import Database
-from kefu_tools.toolbox.products import product_tools
 from tests.conftest import NOW
 from tests.tool_calls import run_tool
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.products import import_products
 from kefu_tools.shop.settings import ShopSettings
 from tests.conftest import NOW

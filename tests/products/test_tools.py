@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from kefu_tools.errors import NotFoundError
+from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.products.demo import vary_laptop_c
 from kefu_tools.products.records import Datasheet, Offer, Product, Variant
 from tests.conftest import NOW

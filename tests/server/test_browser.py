@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from kefu.testing import call
-from kefu_tools.declare import shop_tool
-from kefu_tools.results import Caller, Result, Source
+from kefu_tools.contract.declare import shop_tool
+from kefu_tools.contract.results import Caller, Result, Source
 from tests.loopback import Loopback
 from tests.server.serving import LARGE_REFUND, REFUND, Gate
 

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 from kefu.cli import app
 from kefu.server.tokens import read_token
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from tests.loopback import Loopback
 from tests.server.serving import MESSAGES, STREAM, Gate, wait_until
 

@@ -6,7 +6,7 @@ from langchain_core.tools import tool
 
 from kefu.server import events as server_events
 from kefu.testing import call
-from kefu_tools.errors import ThreadBusyError
+from kefu_tools.contract.errors import ThreadBusyError
 from tests.server.serving import MESSAGES, REFUND, STREAM, Gate, events, wait_until
 
 TRACK = [call("query_logistics", number="88231"), "Parcel SF1234567890 has been signed for."]

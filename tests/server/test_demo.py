@@ -3,7 +3,7 @@ import pytest
 from kefu.home import Home
 from kefu.settings import load_settings
 from kefu.testing import call
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from tests.server.serving import MESSAGES, events
 
 

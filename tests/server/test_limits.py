@@ -1,7 +1,7 @@
 import pytest
 
 from kefu.settings import load_settings
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from tests.server.serving import MESSAGES, STREAM
 
 JSON = {"Content-Type": "application/json"}

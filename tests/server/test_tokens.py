@@ -7,7 +7,7 @@ import pytest
 from kefu.home import Home
 from kefu.server.tokens import TokenError, read_token, sign_token, signing_secret
 from kefu.settings import load_settings
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from tests.server.serving import MESSAGES
 
 SECRET = "s" * 64

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from kefu_tools.errors import UnavailableError
+from kefu_tools.contract.errors import UnavailableError
 from kefu_tools.services.kuaidi100 import Kuaidi100
 from kefu_tools.services.shop_settings import Kuaidi100Settings
 from kefu_tools.shop.records import Order, Parcel

@@ -8,7 +8,7 @@ import pytest
 from standardwebhooks import Webhook
 
 from kefu.settings import load_settings
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from kefu_tools.services.shop_settings import WebhookSettings
 from kefu_tools.services.webhooks import Outbox
 from kefu_tools.shop.policy import Allowed

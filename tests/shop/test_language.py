@@ -40,12 +40,14 @@ def keys(table, prefix=""):
     return set().union(*nested)
 
 
-@pytest.mark.parametrize(
-    ("package", "name"), [(kefu_tools, "orders"), (kefu_tools, "writes"), (kefu_tools, "people"), (kefu_graphs, "turn")]
-)
-def test_every_phrase_for_customers_exists_in_both_languages(package, name):
-    folder = Path(package.__file__).parent / "wording"
-    english, chinese = (
-        keys(tomllib.loads((folder / code / f"{name}.toml").read_text("utf-8"))) for code in ("en", "zh")
-    )
+SUBJECTS = {*Path(kefu_tools.__file__).parent.glob("*/wording/en.toml")}
+FOR_CUSTOMERS = [
+    *((path, path.with_name("zh.toml")) for path in sorted(SUBJECTS) if path.parts[-3] != "knowledge"),
+    tuple(Path(kefu_graphs.__file__).parent / "wording" / code / "turn.toml" for code in ("en", "zh")),
+]
+
+
+@pytest.mark.parametrize("files", FOR_CUSTOMERS, ids=lambda files: files[0].parts[-3])
+def test_every_phrase_for_customers_exists_in_both_languages(files):
+    english, chinese = (keys(tomllib.loads(path.read_text("utf-8"))) for path in files)
     assert {key for key in english if not key.startswith("carriers.")} == chinese

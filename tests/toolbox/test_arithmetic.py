@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kefu_tools.calculator import evaluate
-from kefu_tools.toolbox.arithmetic import arithmetic_tools
+from kefu_tools.arithmetic.calculator import evaluate
+from kefu_tools.arithmetic.tools import arithmetic_tools
 from tests.tool_calls import run_tool
 
 TOOLS = arithmetic_tools()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kefu_tools.toolbox.clock import clock_tools
+from kefu_tools.clock.tools import clock_tools
 from tests.conftest import NOW
 from tests.tool_calls import run_tool
 

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from kefu_tools.lookups.tools import lookup_tools
 from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
 from kefu_tools.services.weather import OpenMeteo
-from kefu_tools.toolbox.lookups import lookup_tools
 from tests.lookup_mocks import GOLD, LookupMocks
 from tests.tool_calls import run_tool
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from kefu_tools.calculator import CalculationError, evaluate
+from kefu_tools.arithmetic.calculator import CalculationError, evaluate
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
 
 MONDAY = date(2026, 6, 29)

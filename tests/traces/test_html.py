@@ -6,7 +6,7 @@ from kefu.reply import Reply, Step, Turn
 from kefu.testing import ScriptedModel
 from kefu.traces import SideBySide, Trace, draw, reply_html, trace_html
 from kefu_graphs.outcomes import Usage
-from kefu_tools.results import Source
+from kefu_tools.contract.results import Source
 from tests.conftest import NOW
 
 MARKUP = '<b id="x">bold</b>'

@@ -4,8 +4,8 @@ import sys
 
 import typer
 
-from kefu.cli import compare, data, serve, setup, talk
-from kefu_tools.errors import KefuError
+from kefu.cli import compare, imports, ledger, operations, serve, setup, talk
+from kefu_tools.contract.errors import KefuError
 
 app = typer.Typer(
     help="A customer-service agent for online shops.",
@@ -13,7 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _module in (talk, setup, data, compare, serve):
+for _module in (talk, setup, imports, ledger, operations, compare, serve):
     app.add_typer(_module.app)
 
 

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from kefu.cli.options import JsonOption
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 
 if TYPE_CHECKING:
     from kefu.comparison import Comparison, Price

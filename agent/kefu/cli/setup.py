@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kefu.cli.options import HomeOption, ModelOption
-from kefu_tools.errors import ConflictError, KefuError
+from kefu_tools.contract.errors import ConflictError, KefuError
 
 if TYPE_CHECKING:
     from kefu.settings import Settings
@@ -38,7 +38,7 @@ def init(
 
 def _database(settings: "Settings") -> str:
     from kefu.home import Home
-    from kefu_graphs.checkpoints import open_saver
+    from kefu_graphs.persistence.checkpoints import open_saver
 
     if not settings.database_url and not (settings.home / "kefu.db").exists():
         return "none yet. The demo shop is made on first use, or run kefu init --empty"

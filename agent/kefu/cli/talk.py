@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kefu.cli.options import CustomerOption, HomeOption, JsonOption, ModelOption, StrategyOption, ThreadOption
-from kefu_tools.errors import KefuError, MessageError, ModelError, NotFoundError
+from kefu_tools.contract.errors import KefuError, MessageError, ModelError, NotFoundError
 
 if TYPE_CHECKING:
     from kefu.agent import Agent

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self, get_args
 
 from kefu.settings import StrategyName
-from kefu_graphs.aids import Aids
-from kefu_tools.errors import SettingsError
+from kefu_graphs.small_model.aids import Aids
+from kefu_tools.contract.errors import SettingsError
 
 STOCK = {
     "stock-react": "AgentExecutor with create_react_agent and the textbook prompt",

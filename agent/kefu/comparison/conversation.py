@@ -11,8 +11,8 @@ from sqlalchemy import select
 from kefu.comparison.facts import means
 from kefu.comparison.scenario import Message, Scenario
 from kefu.reply import Reply, Turn
+from kefu_tools.contract.results import Record
 from kefu_tools.language import Phrasebook
-from kefu_tools.results import Record
 from kefu_tools.shop.records import Refund, lookup_key
 from kefu_tools.store.schema import changes
 from kefu_tools.store.store import Store

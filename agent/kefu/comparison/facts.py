@@ -13,8 +13,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from kefu_tools.contract.results import Record
 from kefu_tools.language import say
-from kefu_tools.results import Record
 
 _NUMBER = re.compile(r"(?<![a-z\d.])(?:rmb|cny|usd)?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?")
 _NUMERALS = [
@@ -63,7 +63,7 @@ def _count(value: int) -> str:
 
 
 def _date(day: Date) -> str:
-    name = say.entry("en", "common.months")[day.month - 1].lower()
+    name = say.entry("en", "language.months")[day.month - 1].lower()
     month, number = rf"(?:{name}|{name[:3]}\.?)", rf"0?{day.day}(?:st|nd|rd|th)?(?!\d)"
     other_year = rf"(?!,? (?!{day.year})20\d\d)"
     return "|".join(

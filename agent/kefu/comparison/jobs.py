@@ -18,7 +18,7 @@ from kefu.comparison.scenario import Scenario
 from kefu.comparison.shops import Shops
 from kefu.comparison.subjects import Subject
 from kefu.settings import Settings
-from kefu_tools.toolbox import examples
+from kefu_tools import examples
 
 Progress = Callable[[int, int, Run | None], None]
 """Called with how many runs are done, how many there are to do, and the one that has just finished."""

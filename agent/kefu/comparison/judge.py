@@ -8,8 +8,8 @@ from kefu.comparison.conversation import Outcome, asks_to_confirm
 from kefu.comparison.facts import Fact, means, plain
 from kefu.comparison.scenario import Expect, ExpectedRefund, Scenario
 from kefu.reply import Reply, Status
+from kefu_tools.contract.results import Record
 from kefu_tools.language import detect_language
-from kefu_tools.results import Record
 from kefu_tools.shop.records import Refund, lookup_key
 
 # An apology after one of these reads like a good answer to an outage, and is not one.

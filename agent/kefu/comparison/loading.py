@@ -11,7 +11,7 @@ import yaml
 from pydantic import ValidationError
 
 from kefu.comparison.scenario import Scenario
-from kefu_tools.errors import DataError, SettingsError
+from kefu_tools.contract.errors import DataError, SettingsError
 
 SHIPPED = Path(__file__).parent / "scenarios"
 

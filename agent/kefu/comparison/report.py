@@ -13,7 +13,7 @@ from kefu.comparison.scenario import Scenario
 from kefu.comparison.summary import Prices, by_row, by_scenario, grouped, summarise
 from kefu.comparison.terminal import summary_view
 from kefu.traces.html import templates
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 
 _SCRIPTED = "A scripted model played some of these runs. Their scores test the plumbing and are no measure of quality."
 

@@ -17,7 +17,7 @@ from kefu.comparison.scenario import Scenario
 from kefu.comparison.subjects import Subject
 from kefu.comparison.summary import Prices
 from kefu.settings import Settings, load_settings
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 
 Model = str | BaseChatModel
 

@@ -13,8 +13,8 @@ from kefu.comparison.conversation import Outcome
 from kefu.comparison.judge import Failure, judge
 from kefu.comparison.scenario import Scenario
 from kefu_graphs.outcomes import Usage
-from kefu_tools.errors import DataError
-from kefu_tools.results import Record
+from kefu_tools.contract.errors import DataError
+from kefu_tools.contract.results import Record
 
 RunKey = tuple[str, str, str, int]
 

@@ -9,8 +9,8 @@ from pydantic import AwareDatetime, Field, field_validator, model_validator
 
 from kefu.comparison.facts import Fact
 from kefu.reply import Status
+from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
-from kefu_tools.results import Record
 from kefu_tools.shop.records import Order, RefundKind, RefundStatus
 from kefu_tools.shop.settings import ShopSettings
 

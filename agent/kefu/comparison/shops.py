@@ -16,8 +16,8 @@ from kefu.comparison.scenario import Scenario
 from kefu.home import Home
 from kefu.settings import Settings
 from kefu.testing import ScriptedModel
-from kefu_tools.declare import ShopTool
-from kefu_tools.errors import DataError, UnavailableError
+from kefu_tools.contract.declare import ShopTool
+from kefu_tools.contract.errors import DataError, UnavailableError
 from kefu_tools.importers.knowledge import import_knowledge
 from kefu_tools.importers.orders import import_orders
 from kefu_tools.importers.products import import_products

@@ -12,8 +12,8 @@ from kefu.models.embedded.files import fingerprint
 from kefu.models.load import load_model
 from kefu.settings import Settings
 from kefu.testing import ScriptedModel
-from kefu_tools.errors import ModelError, SettingsError
-from kefu_tools.redact import describe_error
+from kefu_tools.contract.errors import ModelError, SettingsError
+from kefu_tools.contract.redact import describe_error
 
 _PROBE = {"name": "ping", "description": "Does nothing.", "parameters": {"type": "object", "properties": {}}}
 _NO_TOOLS = re.compile(r"\b(?:400|422|500|501)\b.*(?:tool|function)", re.IGNORECASE)

@@ -15,7 +15,7 @@ from kefu.comparison.judge import judge
 from kefu.comparison.runs import Run
 from kefu.comparison.statistics import pass_all, sign_test, wilson
 from kefu_graphs.outcomes import Usage
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 Key = TypeVar("Key", bound=Hashable)
 

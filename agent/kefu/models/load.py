@@ -8,7 +8,7 @@ from pydantic import SecretStr
 
 from kefu.models.embedded.catalog import KNOWN
 from kefu.settings import Settings
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 
 _OPENAI = "https://api.openai.com/v1"
 

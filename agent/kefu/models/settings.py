@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 
 class EmbeddedSettings(Record):

@@ -20,7 +20,7 @@ from kefu.server.demo import router as demo_router
 from kefu.server.problems import answer_problem, log
 from kefu.server.service import NOT_A_DEMO, Service, Shared
 from kefu.server.watch import Watch
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from kefu_tools.services.webhooks import Outbox
 
 _OUTBOX_SECONDS = 1.0

@@ -10,8 +10,8 @@ from kefu.server.events import Event, stream_turn
 from kefu.server.pages import wording
 from kefu.server.service import Service, Shared, Subject, router_for
 from kefu.server.views import Conversation, CustomerReply, messages_of
+from kefu_tools.contract.results import Record
 from kefu_tools.language import Language, detect_language
-from kefu_tools.results import Record
 
 Id = Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 router = router_for("customer", "/v1/threads/{thread}", "customers")

@@ -10,7 +10,7 @@ from kefu.server.customers import Id, NewMessage, progress
 from kefu.server.events import stream_turn
 from kefu.server.service import Shared, Subject, router_for
 from kefu.server.tokens import Role, sign_token
-from kefu_tools.errors import NotFoundError
+from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 
 _traced = router_for("customer", "/demo/threads/{thread}", "demo")

@@ -58,7 +58,7 @@ async def _page(name: str, request: Request, service: Service, framed_by: list[s
     settings = service.agent.settings
     language = _language(request, settings.shop.language)
     page = {
-        "words": wording.entry(language, "pages"),
+        "words": wording.entry(language, "pages") | (wording.entry(language, "staff") if name != "chat" else {}),
         "demo": DEMO_CUSTOMERS if service.demo else None,
         "timeZone": settings.shop.time_zone.key,
         "messageChars": settings.limits.message_chars,

@@ -12,8 +12,8 @@ from sqlalchemy import exc as database_errors
 from starlette.exceptions import HTTPException
 
 from kefu.server.tokens import TokenError
-from kefu_tools import errors
-from kefu_tools.results import Record
+from kefu_tools.contract import errors
+from kefu_tools.contract.results import Record
 
 log = logging.getLogger("kefu.server")
 

@@ -18,7 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from kefu.agent import Agent
 from kefu.server.app import create_app
 from kefu.server.metrics import SHARED_FOLDER
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 
 
 def serve(

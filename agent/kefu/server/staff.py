@@ -8,9 +8,10 @@ from kefu.agent import Agent
 from kefu.reply import Turn
 from kefu.server.customers import Id
 from kefu.server.service import Shared, Subject, router_for
-from kefu_tools.errors import ConflictError
-from kefu_tools.results import Record
-from kefu_tools.shop.records import Refund, Ticket
+from kefu_tools.contract.errors import ConflictError
+from kefu_tools.contract.results import Record
+from kefu_tools.shop.records import Refund
+from kefu_tools.store.tickets import Ticket
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]*$")]
 router = router_for("staff", "/v1/staff", "staff")

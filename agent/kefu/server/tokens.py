@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from kefu.home import Home
 from kefu.server.settings import SHORTEST_SECRET
-from kefu_tools.errors import KefuError, SettingsError
+from kefu_tools.contract.errors import KefuError, SettingsError
 
 Role = Literal["customer", "staff"]
 # Also catches `exp` written in milliseconds, which would otherwise never come.

@@ -6,8 +6,8 @@ from typing import Any, Literal, Self
 
 from kefu.reply import Reply, Status, Turn
 from kefu_graphs.outcomes import Pending, Reason, Usage
+from kefu_tools.contract.results import Record, Source
 from kefu_tools.language import Language
-from kefu_tools.results import Record, Source
 
 
 class CustomerReply(Record):

@@ -6,10 +6,10 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 
-from kefu_graphs.parsing import Parsed, parse_content
+from kefu_graphs.strategies.parsing import Parsed, parse_content
 from kefu_graphs.strategies.request import Request, model_config
 from kefu_graphs.toolset import Toolset
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 
 
 class FunctionCalling:

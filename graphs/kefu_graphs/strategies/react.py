@@ -12,9 +12,9 @@ from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 
-from kefu_graphs.parsing import Parsed, parse_react
 from kefu_graphs.run import say
 from kefu_graphs.state import Messages, note
+from kefu_graphs.strategies.parsing import Parsed, parse_react
 from kefu_graphs.strategies.request import Request, model_config
 from kefu_graphs.toolset import Toolset, signature
 

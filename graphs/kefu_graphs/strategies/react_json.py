@@ -2,7 +2,7 @@
 
 import json
 
-from kefu_graphs.parsing import Parsed, parse_json_step
+from kefu_graphs.strategies.parsing import Parsed, parse_json_step
 from kefu_graphs.strategies.react import ReAct
 
 

@@ -10,11 +10,11 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import merge_configs
 from langgraph.constants import TAG_NOSTREAM
 
-from kefu_graphs.parsing import Parsed
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Messages, note
-from kefu_tools.declare import observation
-from kefu_tools.results import Result
+from kefu_graphs.strategies.parsing import Parsed
+from kefu_tools.contract.declare import observation
+from kefu_tools.contract.results import Result
 
 
 @dataclass(frozen=True)

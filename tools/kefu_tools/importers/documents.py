@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.encoding import detect_encoding
 from kefu_tools.importers.markup import html_blocks, markdown_blocks, table_blocks
 from kefu_tools.importers.sections import Block, tidy

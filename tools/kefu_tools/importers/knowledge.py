@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import documents, tables
 from kefu_tools.importers.faq import read_faq
 from kefu_tools.importers.report import ImportReport, Progress, no_progress

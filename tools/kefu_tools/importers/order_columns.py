@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.tables import Columns
 from kefu_tools.shop.records import OrderStatus, ParcelStatus
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import count
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.order_lines import CENT, Goods, Line
 from kefu_tools.shop.records import Item
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, worth
 from kefu_tools.importers.order_lines import PROGRESSION, Goods, Line
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels

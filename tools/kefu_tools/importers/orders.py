@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Unpack
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.order_columns import ORDER_COLUMNS
 from kefu_tools.importers.order_lines import Line, LineReader
 from kefu_tools.importers.order_merge import OrderMerge

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.shop.records import Order, Parcel, lookup_key
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.product_rows import COLUMNS, RowReader, is_on_sale
 from kefu_tools.importers.report import ImportReport, Progress
 from kefu_tools.importers.tables import Row, Table, table_files

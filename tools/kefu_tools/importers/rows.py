@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
 from kefu_tools.importers.values import AmbiguousError, DateOrder, DecimalMark
 

@@ -12,7 +12,7 @@ from typing import TypedDict, TypeVar
 
 from sqlalchemy.exc import OperationalError
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.report import ImportReport, Progress, no_progress
 from kefu_tools.importers.tables import Columns, Row, Table, table_files
 from kefu_tools.importers.values import DateOrder

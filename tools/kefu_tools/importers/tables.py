@@ -14,7 +14,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import formats, values
 from kefu_tools.importers.encoding import detect_encoding
 from kefu_tools.importers.formats import Cells

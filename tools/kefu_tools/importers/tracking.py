@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.order_columns import PARCEL_STATUSES, TRACKING_COLUMNS, Vocabulary
 from kefu_tools.importers.order_lines import tracking_numbers
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels

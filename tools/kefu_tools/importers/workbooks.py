@@ -20,7 +20,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from kefu_tools.errors import DataError
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.formats import MAX_BYTES, Cells, open_watched
 from kefu_tools.importers.report import Progress
 from kefu_tools.importers.values import Number

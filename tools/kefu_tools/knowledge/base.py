@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
+from kefu_tools.contract.results import Clock
 from kefu_tools.importers.report import ImportReport, Progress, no_progress
 from kefu_tools.knowledge.embeddings import Embedder, load_embedder
 from kefu_tools.knowledge.index import Index
@@ -16,7 +17,6 @@ from kefu_tools.knowledge.settings import KnowledgeSettings
 from kefu_tools.knowledge.shelf import LOCK, Shelf, batches, passage_of, vector_columns
 from kefu_tools.knowledge.threads import one_blas_thread
 from kefu_tools.language import Language, detect_language
-from kefu_tools.results import Clock
 from kefu_tools.store.database import Database
 
 log = logging.getLogger("kefu.knowledge")

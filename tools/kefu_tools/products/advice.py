@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from kefu_tools.contract.results import Result
 from kefu_tools.products.judging import Candidate
 from kefu_tools.products.showing import Showing
-from kefu_tools.results import Result
 
 MAX_SHOWN = 6
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import JSON, Column, Integer, Table, Text, delete, func, select
 
-from kefu_tools.errors import NotFoundError
+from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.products import naming
 from kefu_tools.products.records import Offer, Product, Variant
 from kefu_tools.shop.records import lookup_key

@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from kefu_tools.products.catalog import Catalog
 from kefu_tools.products.records import Datasheet, Offer, Product, Variant
 from kefu_tools.shop.demo import demo_orders

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AwareDatetime, Field
 
+from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
-from kefu_tools.results import Record
 from kefu_tools.shop.records import Money, lookup_key
 
 Link = Annotated[str, Field(pattern=r"^https?://\S+$")]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Any
 
+from kefu_tools.contract.results import Source
 from kefu_tools.language import Language, join_sentences, say, show_money, show_time
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.products.conditions import Condition
 from kefu_tools.products.judging import Candidate
 from kefu_tools.products.measures import show_spec
-from kefu_tools.results import Source
 
 # A longer value is prose from a page. It may hold anything, so kefu does not say it in its own voice.
 _MAX_VALUE = 60

@@ -7,7 +7,7 @@ from typing import TypeVar
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from kefu_tools.errors import UnavailableError
+from kefu_tools.contract.errors import UnavailableError
 
 Answer = TypeVar("Answer", bound=BaseModel)
 

@@ -15,7 +15,7 @@ from typing import Any
 import httpx
 from cachetools import TLRUCache, cached
 
-from kefu_tools.errors import SettingsError, UnavailableError
+from kefu_tools.contract.errors import SettingsError, UnavailableError
 from kefu_tools.services.shop_settings import Kuaidi100Settings
 from kefu_tools.shop.records import Order, Parcel, ParcelStatus, Scan, lookup_key
 

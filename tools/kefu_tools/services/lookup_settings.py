@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, SecretStr
 
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 Url = Annotated[str, Field(pattern=r"^https?://\S+$")]
 

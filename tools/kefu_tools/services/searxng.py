@@ -4,7 +4,7 @@ import re
 
 from pydantic import BaseModel
 
-from kefu_tools.errors import UnavailableError
+from kefu_tools.contract.errors import UnavailableError
 from kefu_tools.language import Language
 from kefu_tools.services.json_service import JsonService
 

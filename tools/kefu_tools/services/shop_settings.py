@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, HttpUrl, SecretStr, TypeAdapter, model_validator
 
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 
 def _http(url: str) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 import httpx
 from sqlalchemy import select, update
 
-from kefu_tools.results import Clock
+from kefu_tools.contract.results import Clock
 from kefu_tools.services.shop_settings import WebhookSettings
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.database import Database

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from kefu_tools.errors import KefuError, SettingsError
+from kefu_tools.contract.errors import KefuError, SettingsError
 from kefu_tools.shop.protocol import Shop
 from kefu_tools.shop.records import Order, Parcel, lookup_key
 

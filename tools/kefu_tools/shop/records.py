@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field
 
-from kefu_tools.results import Record
+from kefu_tools.contract.results import Record
 
 Money = Annotated[Decimal, Field(ge=0)]
 OrderStatus = Literal["unpaid", "paid", "shipped", "delivered", "cancelled", "refunded"]
@@ -88,21 +88,6 @@ class Refund(Record):
     def stands(self) -> bool:
         """Whether it counts against what was paid."""
         return self.status not in ("rejected", "failed")
-
-
-class Ticket(Record):
-    """Work for staff. `taken` means that a person has the thread, and the agent stays silent."""
-
-    id: str
-    kind: Literal["hand_off", "approval"]
-    status: Literal["open", "taken", "closed"]
-    thread: str
-    customer_id: str
-    reason: str
-    refund_id: str | None = None
-    staff: str | None = None
-    created_at: AwareDatetime
-    updated_at: AwareDatetime
 
 
 class AuditEntry(Record):

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, model_validator
 
+from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
-from kefu_tools.results import Record
 
 
 class Policy(Record):

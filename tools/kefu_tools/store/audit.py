@@ -2,7 +2,7 @@
 
 from sqlalchemy import insert, select
 
-from kefu_tools.results import Clock
+from kefu_tools.contract.results import Clock
 from kefu_tools.shop.records import AuditEntry
 from kefu_tools.store.database import Database
 from kefu_tools.store.schema import audit

@@ -7,9 +7,9 @@ from typing import Literal
 from pydantic import AwareDatetime
 from sqlalchemy import insert, select, update
 
-from kefu_tools.errors import ConfirmationError
+from kefu_tools.contract.errors import ConfirmationError
+from kefu_tools.contract.results import Caller, Clock, Proposal, Record, Result
 from kefu_tools.language import Language
-from kefu_tools.results import Caller, Clock, Proposal, Record, Result
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id

@@ -15,7 +15,7 @@ from sqlalchemy import Connection, Engine, Table, create_engine, event, func, in
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from kefu_tools.store import schema
 
 MIGRATIONS = Path(__file__).parent / "migrations"

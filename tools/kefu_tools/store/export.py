@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TextIO
 
-from kefu_tools.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError
 from kefu_tools.shop.records import Refund
 
 COLUMNS = (

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from sqlalchemy import bindparam, insert, select, update
 
-from kefu_tools.errors import ConflictError, NotFoundError
-from kefu_tools.results import Clock
+from kefu_tools.contract.errors import ConflictError, NotFoundError
+from kefu_tools.contract.results import Clock
 from kefu_tools.shop.policy import Allowed
 from kefu_tools.shop.records import Order, Refund, RefundKind, RefundStatus, lookup_key
 from kefu_tools.store.audit import Audit

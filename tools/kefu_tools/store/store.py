@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from kefu_tools.results import Clock
+from kefu_tools.contract.results import Clock
 from kefu_tools.shop.policy import has_shipped
 from kefu_tools.shop.protocol import Shop, Tracker
 from kefu_tools.shop.records import Order, Parcel, Refund

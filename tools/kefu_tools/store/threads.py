@@ -4,8 +4,8 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, delete, select, update
 
-from kefu_tools.errors import ThreadAccessError
-from kefu_tools.results import Clock
+from kefu_tools.contract.errors import ThreadAccessError
+from kefu_tools.contract.results import Clock
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
 from kefu_tools.store.schema import confirmations, threads, tickets, turns

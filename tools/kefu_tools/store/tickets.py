@@ -2,15 +2,31 @@
 
 from typing import Literal
 
+from pydantic import AwareDatetime
 from sqlalchemy import Select, bindparam, insert, select, update
 
-from kefu_tools.errors import ConflictError, NotFoundError
-from kefu_tools.results import Caller, Clock
-from kefu_tools.shop.records import Ticket
+from kefu_tools.contract.errors import ConflictError, NotFoundError
+from kefu_tools.contract.results import Caller, Clock, Record
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.schema import tickets
+
+
+class Ticket(Record):
+    """Work for staff. `taken` means that a person has the thread, and the agent stays silent."""
+
+    id: str
+    kind: Literal["hand_off", "approval"]
+    status: Literal["open", "taken", "closed"]
+    thread: str
+    customer_id: str
+    reason: str
+    refund_id: str | None = None
+    staff: str | None = None
+    created_at: AwareDatetime
+    updated_at: AwareDatetime
+
 
 _WAITING = select(tickets).where(tickets.c.status != "closed").order_by(tickets.c.created_at, tickets.c.id)
 _HAND_OFF = _WAITING.where(tickets.c.thread == bindparam("thread"), tickets.c.kind == "hand_off")

@@ -15,10 +15,10 @@ from kefu.comparison.stock.tools import plain_tools
 from kefu.reply import Reply, Status, Step
 from kefu_graphs.limits import Limits
 from kefu_graphs.outcomes import Reason, Usage
-from kefu_tools.errors import ConfirmationError, ModelError
+from kefu_tools.contract.errors import ConfirmationError, ModelError
+from kefu_tools.contract.redact import describe_error
+from kefu_tools.contract.results import Caller, Outcome
 from kefu_tools.language import Language
-from kefu_tools.redact import describe_error
-from kefu_tools.results import Caller, Outcome
 from kefu_tools.store.store import Store
 
 _ERROR = re.compile(rf'\{{"error":"({"|".join(get_args(Outcome))})"')

@@ -7,10 +7,10 @@ from langchain_core.tools import BaseTool, StructuredTool, Tool
 from pydantic import ValidationError
 
 from kefu.models.schemas import Json, tool_schema
-from kefu_tools.declare import ShopTool, observation
-from kefu_tools.errors import UnavailableError
-from kefu_tools.foreign import run_tool
-from kefu_tools.results import Caller, Result, acting_for
+from kefu_tools.contract.declare import ShopTool, observation
+from kefu_tools.contract.errors import UnavailableError
+from kefu_tools.contract.foreign import run_tool
+from kefu_tools.contract.results import Caller, Result, acting_for
 from kefu_tools.store.store import Store
 
 

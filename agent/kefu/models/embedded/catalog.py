@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from kefu.models.embedded.files import draft_in, publish, write_text
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 
 log = logging.getLogger(__name__)
 _CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")

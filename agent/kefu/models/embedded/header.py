@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from kefu.models.embedded.files import fingerprint, write_text
-from kefu_tools.errors import ModelError
-from kefu_tools.results import Record
+from kefu_tools.contract.errors import ModelError
+from kefu_tools.contract.results import Record
 
 _DELIMITER = re.compile(r"<[|｜].+>|<\w+_of_\w+>|\[/?[A-Z_]+\]")
 

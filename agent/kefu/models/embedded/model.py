@@ -18,8 +18,8 @@ from kefu.models.embedded.header import Header, read_header
 from kefu.models.embedded.prompt import ChatTemplate
 from kefu.models.schemas import Json, Tool, parameters_by_name, tool_schema
 from kefu.models.settings import EmbeddedSettings
-from kefu_graphs.parsing import FormatError, bind_arguments, parse_content
-from kefu_tools.results import Record
+from kefu_graphs.strategies.parsing import FormatError, bind_arguments, parse_content
+from kefu_tools.contract.results import Record
 
 
 class Description(Record):

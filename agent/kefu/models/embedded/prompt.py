@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolM
 
 from kefu.models.embedded.header import Header
 from kefu.models.schemas import Json
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 
 _TOOLS_HEADING = "Tools:"
 _HOW_TO_CALL = 'To use one, write <tool_call>{"name":"...","arguments":{...}}</tool_call>'

@@ -7,8 +7,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, InvalidToolCall, ToolCall, UsageMetadata
 
 from kefu.models.schemas import Json, parameters_by_name
-from kefu_graphs.parsing import FormatError, bind_arguments
-from kefu_graphs.parsing.step import named_call
+from kefu_graphs.strategies.parsing import FormatError, bind_arguments
+from kefu_graphs.strategies.parsing.step import named_call
 
 # What a server may put beside the content, and want back: DeepSeek, vLLM and Ollama, OpenRouter, Gemini.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")

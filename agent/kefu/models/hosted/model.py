@@ -17,7 +17,7 @@ from kefu.models.hosted.answers import read_answer
 from kefu.models.hosted.dialect import Dialect, replay_reasoning
 from kefu.models.hosted.endpoint import Endpoint, Failure
 from kefu.models.schemas import Json, Tool, tool_schema
-from kefu_tools.errors import ModelError
+from kefu_tools.contract.errors import ModelError
 
 
 class HostedModel(ChatOpenAI):

@@ -1,0 +1,1 @@
+"""What each node of the loop does. `kefu_graphs.graph` joins them."""

@@ -1,0 +1,1 @@
+"""What may reach the customer, and how it is put together."""

@@ -1,0 +1,102 @@
+"""The weather and the web. Until it is configured, each tool says that it can't look."""
+
+import logging
+from typing import Any
+
+from kefu_tools.contract.declare import ShopTool, Span, Words, shop_tool
+from kefu_tools.contract.errors import UnavailableError
+from kefu_tools.contract.results import Caller, Result, Source
+from kefu_tools.language import Language, say, show_date, show_list
+from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
+from kefu_tools.services.searxng import Page, Searxng
+from kefu_tools.services.weather import CREDIT_URL, Forecast, OpenMeteo, Place
+
+logger = logging.getLogger("kefu.lookups")
+
+_MAX_TITLE, _MAX_EXCERPT = 100, 300
+
+
+def _unavailable(caller: Caller, service: str, error: UnavailableError) -> Result:
+    logger.warning("%s", error)
+    return Result(outcome="unavailable", text=say(caller.language, f"lookups.{service}.unavailable"))
+
+
+def _sky(code: int | None, language: Language) -> str:
+    return str(say.entry(language, "lookups.sky").get(str(code), say(language, "lookups.weather.unknown_sky")))
+
+
+def _weather(caller: Caller, place: Place, forecast: Forecast) -> Result:
+    language, now, daily = caller.language, forecast.current, forecast.daily
+    where = show_list(list(dict.fromkeys(filter(None, (place.name, place.admin1, place.country)))), language)
+    current: dict[str, Any] = {"sky": _sky(now.weather_code, language), "celsius": now.temperature_2m}
+    lines, days = [say(language, "lookups.weather.now", place=where, **current)], []
+    columns = daily.time, daily.weather_code, daily.temperature_2m_min, daily.temperature_2m_max
+    for day, code, low, high in zip(*columns, strict=False):
+        if low is not None and high is not None:
+            outlook = {"sky": _sky(code, language), "low": low, "high": high}
+            days.append({"date": day.isoformat(), **outlook})
+            lines.append(say(language, "lookups.weather.day", date=show_date(day, language), **outlook))
+    return Result(
+        data={
+            "place": where,
+            "local_time": f"{now.time:%Y-%m-%d %H:%M}",
+            **current,
+            "days": days,
+            "credit": CREDIT_URL,
+        },
+        text="\n".join([*lines, say(language, "lookups.weather.credit", url=CREDIT_URL)]),
+        sources=(Source(kind="weather", ref=where, title="Open-Meteo", url=CREDIT_URL, at=caller.now),),
+    )
+
+
+def _clipped(text: str | None, limit: int) -> str:
+    """On one line, and never cut inside a figure."""
+    line = " ".join((text or "").split())
+    return line if len(line) <= limit else line[:limit].rstrip("0123456789.,") + "…"
+
+
+def _pages(caller: Caller, pages: list[Page]) -> Result:
+    found = [
+        {"title": _clipped(page.title, _MAX_TITLE), "excerpt": _clipped(page.content, _MAX_EXCERPT), "url": page.url}
+        for page in pages
+    ]
+    lines = [say(caller.language, f"lookups.web.{'page' if page['excerpt'] else 'link'}", **page) for page in found]
+    return Result(
+        data={"untrusted_pages": found},
+        text="\n".join([say(caller.language, "lookups.web.found"), *lines]),
+        sources=tuple(
+            Source(kind="web", ref=page.url or "", title=_clipped(page.title, _MAX_TITLE), url=page.url, at=caller.now)
+            for page in pages
+        ),
+    )
+
+
+def lookup_tools(weather: WeatherSettings, web: WebSettings) -> list[ShopTool]:
+    forecasts = OpenMeteo(weather) if weather.enabled else None
+    engine = Searxng(web.searxng_url, web.timeout) if web.searxng_url else None
+
+    @shop_tool()
+    def get_weather(caller: Caller, city: Span) -> Result:
+        """The weather in a city, now and for three days."""
+        if forecasts is None:
+            return Result(outcome="refused", text=say(caller.language, "lookups.weather.off"))
+        try:
+            if place := forecasts.place(city, caller.language):
+                return _weather(caller, place, forecasts.forecast(place))
+        except UnavailableError as error:
+            return _unavailable(caller, "weather", error)
+        return Result(outcome="not_found", text=say(caller.language, "lookups.weather.not_found"))
+
+    @shop_tool()
+    def web_search(caller: Caller, query: Words) -> Result:
+        """Search the web for facts from outside the shop."""
+        if engine is None:
+            return Result(outcome="refused", text=say(caller.language, "lookups.web.off"))
+        try:
+            if pages := engine.search(query, caller.language):
+                return _pages(caller, pages[: web.results])
+        except UnavailableError as error:
+            return _unavailable(caller, "web", error)
+        return Result(outcome="not_found", text=say(caller.language, "lookups.web.not_found"))
+
+    return [get_weather, web_search]

@@ -1,0 +1,1 @@
+"""Reading a customer's orders, parcels and refunds."""

@@ -1,0 +1,40 @@
+"""Finding an order on a customer's behalf. Another customer's order is found no more than one that does not exist."""
+
+import re
+
+from kefu_tools.contract.errors import UnavailableError
+from kefu_tools.contract.results import Caller, Result
+from kefu_tools.language import say
+from kefu_tools.shop.records import Order
+from kefu_tools.store.store import Store
+
+
+def own_order(store: Store, caller: Caller, order_id: str) -> Order | None:
+    order = store.order(order_id) if order_id.isprintable() else None
+    return order if order and order.customer_id == caller.customer else None
+
+
+def own_order_or_parcel(store: Store, caller: Caller, number: str) -> Order | None:
+    """The order with this id, or the one that went out under this tracking number."""
+    if order := own_order(store, caller, number):
+        return order
+    parcel = store.parcel(number) if number.isprintable() else None
+    return own_order(store, caller, parcel.order_id) if parcel else None
+
+
+def with_live_tracking(store: Store, order: Order) -> tuple[Order, bool]:
+    """The order with the carrier's news of its unsigned parcels, and whether the carrier could be reached."""
+    if store.tracker is None:
+        return order, True
+    try:
+        parcels = tuple(parcel if parcel.signed_at else store.tracker.track(parcel, order) for parcel in order.parcels)
+    except UnavailableError:
+        return order, False
+    return order.model_copy(update={"parcels": parcels}), True
+
+
+def not_found(caller: Caller, number: str) -> Result:
+    # The number is the model's, so it is repeated to the customer only if it looks like one.
+    key = "orders.not_found" if re.fullmatch(r"#?[A-Za-z-]{0,8}\d[A-Za-z0-9-]*", number) else "orders.not_found_unnamed"
+    message = "This customer has no order or parcel with that number."
+    return Result(outcome="not_found", data={"message": message}, text=say(caller.language, key, number=number))

@@ -1,0 +1,1 @@
+"""Turning to the customer or to staff."""

@@ -1,0 +1,43 @@
+"""Turning to people: a question for the customer, or a ticket for staff."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from kefu_tools.contract.declare import ShopTool, Words, shop_tool
+from kefu_tools.contract.results import Caller, Done, Result, Source
+from kefu_tools.language import join_sentences, say, show_time
+from kefu_tools.orders.views import local, present
+from kefu_tools.store.store import Store
+
+
+def ticket_view(store: Store, caller: Caller, reason: str, refund_id: str | None = None) -> Result:
+    """Open a ticket, unless the thread has this one already, and say when to expect a person."""
+    ticket, is_new = store.tickets.open(caller, reason, refund_id)
+    key = "approval" if refund_id else "opened" if is_new else "already_open"
+    sentences = [say(caller.language, f"people.{key}", ticket=ticket.id)]
+    if opening := store.settings.hours.next_opening(caller.now):
+        when = show_time(opening, store.settings.time_zone, caller.language)
+        sentences.append(say(caller.language, "people.closed", when=when))
+    return Result(
+        data=present(ticket_id=ticket.id, staff_back_at=local(opening, caller)),
+        text=join_sentences(sentences, caller.language),
+        subject=f"ticket {ticket.id}",
+        sources=(Source(kind="ticket", ref=ticket.id, at=ticket.created_at),),
+        done=(Done(action="handed_off"),),
+        ends="handed_off",
+    )
+
+
+def people_tools(store: Store) -> list[ShopTool]:
+    @shop_tool(speaks="question")
+    def ask_customer(caller: Caller, question: Annotated[str, Field(min_length=1, max_length=2000)]) -> Result:
+        """Ask the customer for something that is missing."""
+        return Result(data={"asked": True}, text=question, ends="needs_input")
+
+    @shop_tool()
+    def hand_off(caller: Caller, reason: Words) -> Result:
+        """Pass the conversation to a person."""
+        return ticket_view(store, caller, reason)
+
+    return [ask_customer, hand_off]

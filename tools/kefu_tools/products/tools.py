@@ -1,0 +1,115 @@
+"""Finding, reading and pricing products. No tool buys one."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from kefu_tools.contract.declare import Copied, ShopTool, Span, Words, shop_tool
+from kefu_tools.contract.results import Caller, Result
+from kefu_tools.language import show_list
+from kefu_tools.products import cues
+from kefu_tools.products.advice import MAX_SHOWN, listing, verdict
+from kefu_tools.products.catalog import MAX_MATCHES, Catalog
+from kefu_tools.products.conditions import without_specs
+from kefu_tools.products.judging import Candidate, listed, quoted, ranked
+from kefu_tools.products.records import Product
+from kefu_tools.products.showing import Showing
+from kefu_tools.shop.settings import ShopSettings
+
+_MAX_PAGE_TEXT = 600
+
+
+def _as_words(options: object) -> object:
+    """Models write options as text, as a list or as an object."""
+    if isinstance(options, dict):
+        return ", ".join(f"{name} {value}" for name, value in options.items())
+    return ", ".join(map(str, options)) if isinstance(options, list) else options or ""
+
+
+Options = Annotated[str, Field(max_length=300), BeforeValidator(_as_words), Copied("span")]
+
+
+def _not_found(catalog: Catalog, showing: Showing) -> Result:
+    names = [product.name_in(showing.language) for product in catalog.some(MAX_SHOWN)]
+    text = showing.say("not_found_but", names=show_list(names, showing.language)) if names else showing.say("not_found")
+    return Result(outcome="not_found", text=text)
+
+
+def _by_specs_alone(catalog: Catalog, query: str) -> list[Candidate]:
+    """For a message that names no kind of product: those that have every spec that it asks about."""
+    candidates = listed(catalog.some(), query)
+    if not candidates or all(condition.spec == "price" for condition in candidates[0].conditions):
+        return []
+    return [candidate for candidate in candidates if not candidate.having("unrecorded")]
+
+
+def _asked_about(catalog: Catalog, query: str) -> list[Product]:
+    products = catalog.named(query) or catalog.find(without_specs(query)) or catalog.find(query)
+    # "Anything lighter than B?" names B, but asks about others of its kind.
+    if len(products) == 1 and (cue := cues.INSTEAD_OF.search(query)) and catalog.find(cue["product"]) == products:
+        kin = catalog.find(products[0].category)
+        return [product for product in kin if not (cue["excluded"] and product in products)] or products
+    return products
+
+
+def _search(catalog: Catalog, showing: Showing, query: str) -> Result:
+    products = _asked_about(catalog, query)
+    if not (candidates := listed(products, query) or _by_specs_alone(catalog, query)):
+        return _not_found(catalog, showing)
+    least = cues.least(query)
+    if candidates[0].conditions or least:
+        result = verdict(showing, ranked(quoted(catalog, ranked(candidates, least)), least), len(candidates))
+    else:
+        result = listing(showing, quoted(catalog, candidates[:MAX_SHOWN]), len(candidates))
+    caveat = "by_specs" if not products else "closest_only" if len(products) == MAX_MATCHES else None
+    return result.model_copy(update={"text": f"{showing.say(caveat)}\n{result.text}"}) if caveat else result
+
+
+def _variants(catalog: Catalog, name: str, options: str = "") -> list[Candidate]:
+    """The variants of the product so named. A SKU or a link names its own, unless options choose another."""
+    exact = catalog.named(name)
+    candidates = listed(exact or catalog.find(name), options if exact else f"{name}, {options}")
+    for words in [options] if candidates and candidates[0].conditions else [options, name]:
+        if words and (own := [candidate for candidate in candidates if candidate.variant.is_called(words)]):
+            return [replace(candidate, conditions=()) for candidate in own]
+    return candidates
+
+
+def _offer(catalog: Catalog, showing: Showing, candidates: list[Candidate]) -> Result:
+    matching = [c for c in candidates if c.exact and not c.having("missed")]
+    if not matching:
+        names = show_list([showing.name(candidate) for candidate in candidates[:MAX_SHOWN]], showing.language)
+        return Result(outcome="not_found", text=showing.say("no_such_variant", names=names))
+    shown = quoted(catalog, [replace(candidate, conditions=()) for candidate in matching])
+    result = listing(showing, shown, len(matching))
+    return result if any(c.quote for c in shown) else result.model_copy(update={"outcome": "unavailable"})
+
+
+def product_tools(catalog: Catalog, shop: ShopSettings) -> list[ShopTool]:
+    @shop_tool()
+    def search_products(caller: Caller, query: Words) -> Result:
+        """Find or compare products for sale; put any budget and specs in the query."""
+        return _search(catalog, Showing(caller.language, shop.time_zone), query)
+
+    @shop_tool()
+    def read_product(caller: Caller, source_id: Span) -> Result:
+        """Read a product's page: each variant's specs and sources."""
+        showing = Showing(caller.language, shop.time_zone, in_full=True)
+        if not (found := _variants(catalog, source_id)):
+            return _not_found(catalog, showing)
+        products = list({candidate.product.id: candidate.product for candidate in found}.values())
+        variants = listed(products)
+        result = listing(showing, quoted(catalog, variants), len(variants))
+        if len(products) > 1 or not (text := products[0].description[:_MAX_PAGE_TEXT]):
+            return result
+        return result.model_copy(update={"data": result.data | {"untrusted_page_text": text}})
+
+    @shop_tool()
+    def get_offer(caller: Caller, product: Span, options: Options = "") -> Result:
+        """The current price and stock of a product with options such as its size."""
+        showing = Showing(caller.language, shop.time_zone)
+        found = _variants(catalog, product, options)
+        return _offer(catalog, showing, found) if found else _not_found(catalog, showing)
+
+    return [search_products, read_product, get_offer]

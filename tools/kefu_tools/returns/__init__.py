@@ -1,0 +1,1 @@
+"""After-sales writes: refunds, cancellations and new addresses."""

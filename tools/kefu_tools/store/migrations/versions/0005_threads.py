@@ -1,0 +1,8 @@
+"""What reaches a thread between its turns."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass

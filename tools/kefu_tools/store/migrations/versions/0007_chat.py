@@ -1,0 +1,8 @@
+"""Photos, and guests' attempts."""
+
+revision = "0007"
+down_revision = "0006"
+
+
+def upgrade() -> None:
+    pass

@@ -1,0 +1,56 @@
+"""Threads, their old turns, and what customers confirmed in them."""
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Index,
+    LargeBinary,
+    Table,
+    Text,
+)
+
+from kefu_tools.store.schema.columns import Moment, Serial, metadata
+
+threads = Table(
+    "threads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("customer_id", Text, nullable=False, index=True),
+    Column("created_at", Moment, nullable=False),
+)
+
+# Turns that have left the checkpointed window. `id` is the id of the message that opened the turn.
+turns = Table(
+    "turns",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("messages", LargeBinary, nullable=False),
+    Index("turns_by_thread", "thread", "id", unique=True),
+)
+
+confirmations = Table(
+    "confirmations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("thread", Text, nullable=False, index=True),
+    Column("customer_id", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("proposals", JSON, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("results", JSON(none_as_null=True)),
+    Column("expires_at", Moment, nullable=False),
+)
+
+# One row per business action. A row with no receipt is a write outside this database that began and may not have ended.
+writes = Table(
+    "writes",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("tool", Text, nullable=False),
+    Column("customer_id", Text, nullable=False),
+    Column("confirmation_id", Text, nullable=False),
+    Column("receipt", JSON(none_as_null=True)),
+    Column("at", Moment, nullable=False),
+)

@@ -1,0 +1,60 @@
+"""What staff and the shop's systems work from."""
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Integer,
+    Table,
+    Text,
+)
+
+from kefu_tools.store.schema.columns import Moment, Serial, metadata
+
+flags = Table(
+    "flags",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("status", Text, nullable=False, index=True),
+    Column("thread", Text, nullable=False, index=True),
+    Column("customer_id", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("refund_id", Text),
+    Column("staff", Text),
+    Column("created_at", Moment, nullable=False),
+    Column("updated_at", Moment, nullable=False),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("at", Moment, nullable=False),
+    Column("actor", Text, nullable=False),
+    Column("event", Text, nullable=False),
+    Column("thread", Text, index=True),
+    Column("customer_id", Text, index=True),
+    Column("detail", JSON, nullable=False),
+)
+
+# Written in the same transaction as the ledger. `id` is the receiver's idempotency key.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("event", Text, nullable=False),
+    Column("payload", JSON, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("next_attempt_at", Moment, nullable=False),
+    Column("delivered_at", Moment, index=True),
+    Column("last_error", Text),
+)

@@ -1,0 +1,76 @@
+"""Orders, and what kefu has paid back or changed on them."""
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    Date,
+    Index,
+    Table,
+    Text,
+)
+
+from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
+
+# `key` and `order_key` hold `lookup_key(...)` of the number that customers quote.
+orders = Table(
+    "orders",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("customer_id", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("total", Amount, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("items", JSON, nullable=False),
+    Column("shipping", Amount, nullable=False),
+    Column("refunded", Amount, nullable=False),
+    Column("placed_at", Moment),
+    Column("signed_at", Moment),
+    Column("address", Text, nullable=False),
+    Column("phone", Text, nullable=False),
+    Index("orders_by_customer", "customer_id", "placed_at"),
+)
+
+# One parcel may carry several orders, and one order may ship in several parcels.
+parcels = Table(
+    "parcels",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("order_key", Text, primary_key=True, index=True),
+    Column("number", Text, nullable=False),
+    Column("carrier", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("location", Text, nullable=False),
+    Column("signed_at", Moment),
+    Column("due_on", Date),
+    Column("scans", JSON, nullable=False),
+)
+
+# The ledger: refunds, changes and writes. No import and no erasure touches it.
+refunds = Table(
+    "refunds",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("order_key", Text, nullable=False, index=True),
+    Column("order_id", Text, nullable=False),
+    Column("customer_id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("item_ids", JSON, nullable=False),
+    Column("amount", Amount, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("updated_at", Moment, nullable=False),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("order_key", Text, nullable=False, index=True),
+    Column("field", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("at", Moment, nullable=False),
+)
