@@ -1,35 +1,73 @@
 """Settings: arguments first, then the environment and `.env`, then `kefu.toml` in the home."""
 
-import os
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from dotenv import dotenv_values
-from pydantic import AwareDatetime, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, AliasChoices, AwareDatetime, Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    ForceDecode,
+    InitSettingsSource,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+from pydantic_settings import SettingsError as UnreadableVariable
 
 from kefu.models.settings import EmbeddedSettings
 from kefu.server.settings import ServerSettings
 from kefu_graphs.limits import Limits
 from kefu_graphs.small_model.aids import Aids
 from kefu_tools.contract.errors import SettingsError
-from kefu_tools.contract.results import Record
 from kefu_tools.knowledge.settings import KnowledgeSettings
 from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
 from kefu_tools.services.shop_settings import Kuaidi100Settings, WebhookSettings
 from kefu_tools.shop.settings import ShopSettings
 
-StrategyName = Literal["tools", "react", "react-json", "act", "cot"]
-_OPENAI_NAMES = {"OPENAI_BASE_URL": "base_url", "OPENAI_API_KEY": "api_key"}
+StrategyName = Literal["tools", "react", "react-json", "act", "cot", "router", "auto"]
+_HOME = Path("~/.kefu")
+_OPENAI_VARIABLES = {"base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
 
 
-class Settings(Record):
-    """Each field can be set as `KEFU_NAME`, and each field of a table as `KEFU_TABLE__NAME`."""
+def _absolute(path: Path) -> Path:
+    return path.expanduser().absolute()
 
-    home: Path
+
+def _switches(fields: dict[str, Any]) -> dict[str, Any]:
+    """`KEFU_EXTRA_BODY__NAME=false` arrives as text, which a server would take for true."""
+    return {name: value == "true" if value in ("true", "false") else value for name, value in fields.items()}
+
+
+def _either_variable(name: str) -> AliasChoices:
+    return AliasChoices(f"KEFU_{name.upper()}", _OPENAI_VARIABLES[name])
+
+
+class Settings(BaseSettings):
+    """Each field can be set as `KEFU_NAME`, and each field of a table as `KEFU_TABLE__NAME`.
+
+    `model_fields_set` tells a strategy that was chosen from the default one.
+    """
+
+    model_config = SettingsConfigDict(
+        frozen=True,
+        validate_by_name=True,
+        loc_by_alias=False,
+        env_prefix="KEFU_",
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+        enable_decoding=False,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        dotenv_filtering="only_existing",
+    )
+
+    home: Annotated[Path, AfterValidator(_absolute)] = _HOME
     model: str | None = None
-    base_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
-    api_key: SecretStr | None = None
+    base_url: str | None = Field(default=None, pattern=r"^https?://\S+$", validation_alias=_either_variable("base_url"))
+    api_key: SecretStr | None = Field(default=None, validation_alias=_either_variable("api_key"))
+    reasoning_effort: str | None = Field(default=None, description="of a hosted model, in its server's own words")
+    extra_body: Annotated[dict[str, Any], ForceDecode, AfterValidator(_switches)] = {}
+    use_responses_api: bool | None = Field(default=None, description="unset: where the model needs it")
     strategy: StrategyName = "tools"
     now: AwareDatetime | None = None
     database_url: SecretStr | None = None
@@ -45,32 +83,22 @@ class Settings(Record):
     webhook: WebhookSettings = WebhookSettings()
     server: ServerSettings = ServerSettings()
 
-
-def _merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for name, value in over.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(name), dict)
-        merged[name] = _merge(base[name], value) if both_tables else value
-    return merged
-
-
-def _from_environment() -> dict[str, Any]:
-    try:
-        from_file = dotenv_values(".env", encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise SettingsError(".env is not UTF-8 text. Save it as UTF-8.") from None
-    found: dict[str, Any] = {}
-    for name, value in [*from_file.items(), *os.environ.items()]:
-        path = name.removeprefix("KEFU_").lower().split("__") if name.startswith("KEFU_") else [_OPENAI_NAMES.get(name)]
-        if value and path[0] in Settings.model_fields:
-            nested: Any = value
-            for part in reversed(path):
-                nested = {part: nested}
-            found = _merge(found, nested)
-    return found
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        given = (init_settings, env_settings, dotenv_settings)
+        home = _absolute(Path(next((found for source in given if (found := source().get("home"))), _HOME)))
+        return (*given, InitSettingsSource(settings_cls, _read_toml(home / "kefu.toml") | {"home": home}))
 
 
-def _from_file(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
+    """pydantic-settings' own reader refuses the byte order mark that Notepad writes."""
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
@@ -83,13 +111,15 @@ def _from_file(path: Path) -> dict[str, Any]:
 
 def load_settings(**arguments: Any) -> Settings:
     """An argument that is None counts as not given. A dict is merged into its table."""
-    given = _merge(_from_environment(), {name: value for name, value in arguments.items() if value is not None})
-    home = Path(given.get("home", "~/.kefu")).expanduser().absolute()
     try:
-        return Settings.model_validate(_merge(_from_file(home / "kefu.toml"), given) | {"home": home})
+        return Settings(**{name: value for name, value in arguments.items() if value is not None})
+    except UnicodeDecodeError:
+        raise SettingsError(".env is not UTF-8 text. Save it as UTF-8.") from None
+    except UnreadableVariable as error:
+        raise SettingsError(f"Bad setting: {error}. Write it in JSON.") from None
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(str(part) for part in first["loc"])
         cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-        variable = next((v for v, field in _OPENAI_NAMES.items() if field == name), f"KEFU_{name.replace('.', '__')}")
-        raise SettingsError(f"Bad setting {name} ({variable.upper()}, or kefu.toml): {cause}.") from None
+        variable = _OPENAI_VARIABLES.get(name, f"KEFU_{name.replace('.', '__').upper()}")
+        raise SettingsError(f"Bad setting {name} ({variable}, or kefu.toml): {cause}.") from None
