@@ -1,5 +1,7 @@
-"""Tickets: hand-offs, and refunds that wait for staff."""
+"""Tickets: all the work that waits for staff."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Literal
 
 from pydantic import AwareDatetime
@@ -7,17 +9,28 @@ from sqlalchemy import Select, bindparam, insert, select, update
 
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Caller, Clock, Record
+from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.schema import tickets
 
+Kind = Literal["hand_off", "approval", "return", "exchange", "request", "review"]
+
 
 class Ticket(Record):
-    """Work for staff. `taken` means that a person has the thread, and the agent stays silent."""
+    """Work for staff. `staff` is its one holder, or who closed it.
+
+    kind: `approval` is a refund to decide on, `return` waits for goods, `request` is one of the shop's own, and
+        `review` is money that a person must look into.
+    reason: in the customer's or the model's words.
+    cause: a code for why a person is needed or, for a request, its name.
+    outcome: how it was closed, such as `approved`, `granted`, `done` or `refused`.
+    replied: staff have written to the customer, whose next messages are therefore for them.
+    """
 
     id: str
-    kind: Literal["hand_off", "approval"]
+    kind: Kind
     status: Literal["open", "taken", "closed"]
     thread: str
     customer_id: str
@@ -26,10 +39,17 @@ class Ticket(Record):
     staff: str | None = None
     created_at: AwareDatetime
     updated_at: AwareDatetime
+    order_id: str | None = None
+    exchange_id: str | None = None
+    cause: str | None = None
+    details: dict[str, str] | None = None
+    outcome: str | None = None
+    replied: bool = False
 
 
-_WAITING = select(tickets).where(tickets.c.status != "closed").order_by(tickets.c.created_at, tickets.c.id)
-_HAND_OFF = _WAITING.where(tickets.c.thread == bindparam("thread"), tickets.c.kind == "hand_off")
+ALL = select(*(tickets.c[name] for name in Ticket.model_fields)).order_by(tickets.c.created_at, tickets.c.id)
+_WAITING = ALL.where(tickets.c.status.in_(("open", "taken")))
+_OF_THREAD = ALL.where(tickets.c.thread == bindparam("thread"), tickets.c.status != "closed")
 
 
 class Tickets:
@@ -39,7 +59,7 @@ class Tickets:
         self._clock = clock
 
     def get(self, ticket_id: str) -> Ticket:
-        if found := self._find(select(tickets).where(tickets.c.id == ticket_id)):
+        if found := self._find(ALL.where(tickets.c.id == ticket_id)):
             return found[0]
         raise NotFoundError(f"There is no ticket {ticket_id}.")
 
@@ -47,23 +67,47 @@ class Tickets:
         """All that are not closed, oldest first."""
         return self._find(_WAITING)
 
+    def of_thread(self, thread: str) -> list[Ticket]:
+        """The thread's that are not closed, oldest first."""
+        return self._find(_OF_THREAD, thread=thread)
+
+    def of_order(self, order_id: str) -> list[Ticket]:
+        """All about an order, closed ones too, oldest first."""
+        return self._find(ALL.where(tickets.c.order_key == lookup_key(order_id)))
+
+    def of_customer(self, customer_id: str) -> list[Ticket]:
+        """All of a customer's, closed ones too, oldest first."""
+        return self._find(ALL.where(tickets.c.customer_id == customer_id))
+
     def hand_off_of(self, thread: str) -> Ticket | None:
         """The thread's hand-off that is not yet closed. There is at most one."""
-        return next(iter(self._find(_HAND_OFF, thread=thread)), None)
+        return next((ticket for ticket in self.of_thread(thread) if ticket.kind == "hand_off"), None)
 
     def is_taken(self, thread: str) -> bool:
-        """Whether a person has the thread."""
-        ticket = self.hand_off_of(thread)
-        return ticket is not None and ticket.status == "taken"
+        """Whether a person has the thread, so that the agent stays silent."""
+        taken = (ticket for ticket in self.of_thread(thread) if ticket.status == "taken")
+        return any(ticket.kind == "hand_off" or ticket.replied for ticket in taken)
 
-    def open(self, caller: Caller, reason: str, refund_id: str | None = None) -> tuple[Ticket, bool]:
-        """Open an approval for a refund, or else a hand-off. Returns the ticket and whether it is new."""
+    def open(
+        self,
+        caller: Caller,
+        reason: str,
+        refund_id: str | None = None,
+        *,
+        kind: Kind | None = None,
+        order_id: str | None = None,
+        exchange_id: str | None = None,
+        cause: str | None = None,
+        details: Mapping[str, str] | None = None,
+    ) -> tuple[Ticket, bool]:
+        """With no `kind`, an approval for a refund, or else a hand-off. Returns the ticket and whether it is new."""
+        kind = kind or ("approval" if refund_id else "hand_off")
         with self._database.write(f"tickets:{caller.thread}") as connection:
-            if refund_id is None and (existing := self.hand_off_of(caller.thread)):
-                return existing, False
+            if kind == "hand_off" and (existing := self.hand_off_of(caller.thread)):
+                return (self._add_claim(existing, reason, order_id, cause) if order_id else existing), False
             ticket = Ticket(
                 id=new_id("TK"),
-                kind="approval" if refund_id else "hand_off",
+                kind=kind,
                 status="open",
                 thread=caller.thread,
                 customer_id=caller.customer,
@@ -71,23 +115,65 @@ class Tickets:
                 refund_id=refund_id,
                 created_at=caller.now,
                 updated_at=caller.now,
+                order_id=order_id,
+                exchange_id=exchange_id,
+                cause=cause,
+                details=dict(details) if details else None,
             )
-            connection.execute(insert(tickets), ticket.model_dump())
-            self._audit.record("kefu", "ticket.open", thread=caller.thread, customer=caller.customer, ticket=ticket.id)
+            connection.execute(insert(tickets), ticket.model_dump() | {"order_key": order_id and lookup_key(order_id)})
+            self._record("kefu", "open", ticket)
             return ticket, True
 
+    def take(self, ticket_id: str, staff: str, *, taking_from: str | None = None, replying: bool = False) -> Ticket:
+        """A colleague's ticket is taken only by naming them in `taking_from`."""
+        with self._held(ticket_id, staff, taking_from) as old:
+            if old.staff != staff:
+                self._record(f"staff:{staff}", "taken", old, **({"taken_from": old.staff} if old.staff else {}))
+            return self._change(old, status="taken", staff=staff, replied=old.replied or replying)
+
+    def release(self, ticket_id: str, staff: str) -> Ticket:
+        """Put it back in the queue."""
+        with self._held(ticket_id, staff) as old:
+            if old.staff:
+                self._record(f"staff:{staff}", "released", old)
+            return self._change(old, status="open", staff=None, replied=False)
+
+    def close(self, ticket_id: str, outcome: str | None = None, *, staff: str | None = None) -> Ticket:
+        """With no `staff`, events have settled it, whoever holds it: say the customer withdrew the refund."""
+        with self._held(ticket_id, staff) as old:
+            self._record(f"staff:{staff}" if staff else "kefu", "closed", old)
+            return self._change(old, status="closed", staff=staff or old.staff, outcome=outcome)
+
     def move(self, ticket_id: str, status: Literal["taken", "closed"], staff: str) -> Ticket:
-        with self._database.write(f"tickets:{self.get(ticket_id).thread}") as connection:
-            old = self.get(ticket_id)
-            if old.status == "closed":
-                raise ConflictError(f"Ticket {old.id} is already closed.")
-            if (old.status, old.staff) == (status, staff):
-                return old
-            change = {"status": status, "staff": staff, "updated_at": self._clock()}
-            connection.execute(update(tickets).where(tickets.c.id == old.id), change)
-            event = f"ticket.{status}"
-            self._audit.record(f"staff:{staff}", event, thread=old.thread, customer=old.customer_id, ticket=old.id)
-            return old.model_copy(update=change)
+        return self.take(ticket_id, staff) if status == "taken" else self.close(ticket_id, staff=staff)
+
+    @contextmanager
+    def _held(self, ticket_id: str, staff: str | None, taking_from: str | None = None) -> Iterator[Ticket]:
+        """A transaction in which the ticket is not closed, and is no colleague's."""
+        with self._database.write(f"tickets:{self.get(ticket_id).thread}"):
+            ticket = self.get(ticket_id)
+            if ticket.status == "closed":
+                raise ConflictError(f"Ticket {ticket.id} is already closed.")
+            if staff and ticket.staff not in (None, staff, taking_from):
+                raise ConflictError(f"{ticket.staff} has ticket {ticket.id}. Take it from them first.")
+            yield ticket
+
+    def _add_claim(self, ticket: Ticket, reason: str, order_id: str, cause: str | None) -> Ticket:
+        """A thread has one hand-off, so a claim that comes while it waits is added to it."""
+        if reason not in ticket.reason:
+            ticket = self._change(ticket, reason=f"{ticket.reason}\n{reason}")
+        if ticket.order_id is None:
+            ticket = self._change(ticket, order_id=order_id, order_key=lookup_key(order_id), cause=cause)
+        return ticket
+
+    def _change(self, ticket: Ticket, **change: object) -> Ticket:
+        with self._database.write() as connection:
+            connection.execute(update(tickets).where(tickets.c.id == ticket.id), change | {"updated_at": self._clock()})
+            return self.get(ticket.id)
+
+    def _record(self, actor: str, event: str, ticket: Ticket, **detail: object) -> None:
+        about = {"ticket": ticket.id, **detail}
+        self._audit.record(actor, f"ticket.{event}", thread=ticket.thread, customer=ticket.customer_id, **about)
 
     def _find(self, query: Select[*tuple[object, ...]], **values: str) -> list[Ticket]:
         with self._database.read() as connection:

@@ -2,10 +2,13 @@
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
+    Index,
     Integer,
     Table,
     Text,
+    false,
 )
 
 from kefu_tools.store.schema.columns import Moment, Serial, metadata
@@ -22,7 +25,7 @@ tickets = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("kind", Text, nullable=False),
-    Column("status", Text, nullable=False, index=True),
+    Column("status", Text, nullable=False),
     Column("thread", Text, nullable=False, index=True),
     Column("customer_id", Text, nullable=False),
     Column("reason", Text, nullable=False),
@@ -30,6 +33,15 @@ tickets = Table(
     Column("staff", Text),
     Column("created_at", Moment, nullable=False),
     Column("updated_at", Moment, nullable=False),
+    Column("order_id", Text),
+    Column("order_key", Text, index=True),
+    Column("exchange_id", Text),
+    Column("cause", Text),
+    Column("details", JSON(none_as_null=True)),
+    Column("outcome", Text),
+    Column("replied", Boolean, nullable=False, server_default=false()),
+    Column("seen", Integer),  # The thread's version when staff last read it.
+    Index("tickets_in_turn", "status", "created_at"),
 )
 
 audit = Table(

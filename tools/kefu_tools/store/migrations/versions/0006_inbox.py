@@ -1,8 +1,20 @@
 """Tickets that a team can work in, and the owner's counts."""
 
+import sqlalchemy as sa
+from alembic import op
+
 revision = "0006"
 down_revision = "0005"
 
 
 def upgrade() -> None:
-    pass
+    for name in ("order_id", "order_key", "exchange_id", "cause", "outcome"):
+        op.add_column("tickets", sa.Column(name, sa.Text()))
+    op.add_column("tickets", sa.Column("details", sa.JSON(none_as_null=True)))
+    op.add_column("tickets", sa.Column("replied", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("tickets", sa.Column("seen", sa.Integer()))
+    op.drop_index(op.f("ix_tickets_status"), "tickets")
+    op.create_index("tickets_in_turn", "tickets", ["status", "created_at"])
+    op.create_index(op.f("ix_tickets_order_key"), "tickets", ["order_key"])
+    for name in ("order_id", "order_key"):
+        op.execute(f"UPDATE tickets SET {name} = (SELECT {name} FROM refunds WHERE refunds.id = tickets.refund_id)")
