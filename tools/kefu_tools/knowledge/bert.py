@@ -1,4 +1,8 @@
-"""A BERT sentence encoder in numpy, over weights that are mapped from the file rather than loaded."""
+"""A BERT sentence encoder in numpy, over weights that are mapped from the file rather than loaded.
+
+The `embeddings` setting takes any BERT model with safetensors weights, which ONNX Runtime cannot read, and the usual
+export to ONNX needs PyTorch. fastembed also wants ONNX, and up to 0.10 cannot be installed beside tokenizers 1.0.
+"""
 
 import json
 from pathlib import Path

@@ -3,7 +3,6 @@
 import re
 import threading
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +10,14 @@ from numpy.typing import NDArray
 from kefu_tools.knowledge.bert import Floats
 from kefu_tools.knowledge.embeddings import Embedder
 from kefu_tools.knowledge.lexicon import Lexicon
-from kefu_tools.knowledge.scoring import Candidate, Texts, score
+from kefu_tools.knowledge.ranker import Texts
+from kefu_tools.knowledge.scoring import Candidate, score
 from kefu_tools.knowledge.shelf import Shelf, passage_of, unpack
+from kefu_tools.knowledge.spelling import Speller
 from kefu_tools.knowledge.terms import terms
 
 _SHORTLIST = 16  # By words, and as many again by meaning.
 _REMEMBERED = 2000
-_WORD = re.compile(r"(?<![a-z0-9])[a-z]{5,24}(?![a-z0-9])")
-_MOST_RESPELT = 12
 
 
 def _best(scores: Floats, rows: NDArray[np.intp], count: int) -> list[int]:
@@ -33,6 +32,7 @@ class Index:
         rows = shelf.columns("id", "language", "features", "model", "centre")
         self.embedder = embedder if embedder and rows and all(row.model == embedder.name for row in rows) else None
         self.lexicon = Lexicon([row.features for row in rows])
+        self.speller = Speller(self._is_word, self._words_like, shortest=5)
         self._ids = [row.id for row in rows]
         self._centres = unpack(b"".join(row.centre for row in rows), len(rows)) if self.embedder else None
         languages = np.array([row.language for row in rows])
@@ -43,7 +43,7 @@ class Index:
     def scores(self, text: str, k: int) -> Iterator[tuple[Candidate, float]]:
         """The shortlisted passages, which are `k` or more if there are that many, each with its score."""
         vector = self.embedder.embed([text]) if self.embedder else None
-        question = Texts.of([text], self.lexicon, vector)
+        question = Texts.of([text], self.lexicon.weigh, vector)
         rankings = [self.lexicon.bm25(terms(text))]
         if vector is not None and self._centres is not None:
             rankings.append(self._centres @ vector[0])
@@ -53,22 +53,14 @@ class Index:
             if candidates := self._candidates([self._ids[row] for row in sorted(shortlist)]):
                 yield from zip(candidates, score(question, candidates), strict=True)
 
-    def respelt(self, text: str) -> str:
-        """The lower-case text with its typos mended from the shop's own words, since a typo throws the model off."""
-        unknown = [
-            word
-            for word in dict.fromkeys(_WORD.findall(text))
-            if not all(map(self.lexicon.knows, terms(word))) and not (self.embedder and self.embedder.knows(word))
-        ]
-        mended = {word: self._closest(word) for word in unknown[-_MOST_RESPELT:]}
-        return _WORD.sub(lambda word: mended.get(word[0], word[0]), text)
+    def _is_word(self, word: str) -> bool:
+        return all(map(self.lexicon.knows, terms(word))) or bool(self.embedder and self.embedder.knows(word))
 
-    def _closest(self, word: str) -> str:
+    def _words_like(self, word: str) -> list[str]:
+        """The words of the passages that share the most runs of letters with it."""
         scores = self.lexicon.bm25(terms(word))
         similar = self._candidates([self._ids[row] for row in _best(scores, np.flatnonzero(scores), _SHORTLIST // 2)])
-        keys = " ".join(key for candidate in similar for key in candidate.passage.keys)
-        words: set[str] = set(re.findall(rf"\b{word[0]}[a-z]+", keys))
-        return (get_close_matches(word, words, n=1, cutoff=0.8) or [word])[0]
+        return re.findall("[a-z]+", " ".join(key for candidate in similar for key in candidate.passage.keys))
 
     def _candidates(self, ids: list[str]) -> list[Candidate]:
         with self._lock:
@@ -80,7 +72,7 @@ class Index:
                     if self.embedder:  # A process with another model may have replaced the vectors.
                         ours = row.model == self.embedder.name
                         vectors = unpack(row.vectors, len(passage.keys)) if ours else self.embedder.embed(passage.keys)
-                    keys = Texts.of(passage.keys, self.lexicon, vectors)
+                    keys = Texts.of(passage.keys, self.lexicon.weigh, vectors)
                     self._recent[row.id] = Candidate(passage, row.saved_at, keys)
             # An import may have removed some since this edition was read.
             return [self._recent[passage_id] for passage_id in ids if passage_id in self._recent]

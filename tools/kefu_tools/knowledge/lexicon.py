@@ -6,13 +6,11 @@ from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kefu_tools.knowledge.bert import Floats
 from kefu_tools.knowledge.passages import Passage
 from kefu_tools.knowledge.terms import terms
 
-Codes = NDArray[np.uint32]
 _K1, _B = 1.2, 0.75
 _PIECES = 0.7  # The share of a word's weight that its pieces carry.
 
@@ -78,13 +76,12 @@ class Lexicon:
                 scores[self._rows[postings]] += self._impacts[postings] * (self._rarity(postings) / len(lookups))
         return scores
 
-    def vector(self, text: str) -> tuple[Codes, Floats]:
-        """A sparse unit vector of the text's terms and their pieces, weighted by rarity."""
+    def weigh(self, text: str) -> dict[int, float]:
+        """The text's terms and their pieces, weighted by rarity."""
         weights: dict[int, float] = {}
         for term in set(terms(text)):
             mass, pieces = self._weight(term) ** 2, _pieces(term)
             weights[_code(term)] = mass * (1 - _PIECES) if pieces else mass
             for piece in pieces:
                 weights[piece] = weights.get(piece, 0) + mass * _PIECES / len(pieces)
-        masses = np.array(list(weights.values()), np.float32)
-        return np.array(list(weights), np.uint32), np.sqrt(masses / masses.sum())
+        return weights

@@ -55,7 +55,7 @@ def _fitting(matches: list[_Match], language: Language, least: float) -> list[_M
 def rank(index: Index, query: str, language: Language, k: int, least: float, *, abstain: bool) -> list[Hit]:
     found: list[_Match] = []
     leading: list[Passage] = []
-    for reading in readings(index.respelt(query[:_LONGEST].lower()), index.lexicon.knows):
+    for reading in readings(index.speller.mended(query[:_LONGEST].lower()), index.lexicon.knows):
         matches = _matches(index, reading, language, k)
         matches = _fitting(matches, language, least) if abstain else matches
         found += matches
