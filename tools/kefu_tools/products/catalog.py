@@ -1,6 +1,8 @@
 """The products kept in kefu's database, and their offers."""
 
 import logging
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 from sqlalchemy import JSON, Column, Integer, Table, Text, delete, func, select
 
 from kefu_tools.contract.errors import NotFoundError
+from kefu_tools.knowledge.terms import terms
 from kefu_tools.products import naming
 from kefu_tools.products.records import Offer, Product, Variant
 from kefu_tools.shop.records import lookup_key
@@ -92,6 +95,21 @@ class Catalog:
     def named(self, name: str) -> list[Product]:
         """The products with exactly this id, SKU, link or name."""
         return self.get(sorted(key for key, _, _ in self._hits({naming.identifier(name)}))[:MAX_MATCHES])
+
+    def variants(self, sku: str) -> list[tuple[Product, Variant]]:
+        """The variants with this SKU, each with its product. Shops do give one SKU to several."""
+        return [
+            (product, variant)
+            for product in self.named(sku)
+            for variant in product.variants
+            if lookup_key(sku) in (lookup_key(variant.sku), lookup_key(product.code_of(variant)))
+        ]
+
+    def has_tag(self, tag: str) -> bool:
+        """Whether any product is tagged so."""
+        # The index has the words of a tag, which a shop may also run together.
+        hits = Counter(key for key, _, _ in self._hits({*terms(tag), *terms(re.sub(r"[\W_]", "", tag))}))
+        return any(product.is_tagged(tag) for product in self.get([key for key, _ in hits.most_common(MAX_MATCHES)]))
 
     def find(self, message: str) -> list[Product]:
         """The products that a message names, or else those of the kind that it asks about, best first."""

@@ -39,7 +39,7 @@ def index_terms(product: Product) -> dict[str, int]:
         words = [term for term in terms(re.sub(r"\(.*?\)", "", name)) if term.isalpha() and len(term) > 1]
         weights |= dict.fromkeys(words[-1:], _HEAD)
     weights |= dict.fromkeys(terms(f"{product.category} {product.keywords}"), _HEAD)
-    own = [product.id, *names, *(variant.sku for variant in product.variants)]
+    own = [product.id, *names, *(code for v in product.variants for code in (v.sku, product.code_of(v)))]
     links = [source.url for variant in product.variants for source in variant.sources if source.url]
     return {term[:201]: weight for term, weight in weights.items()} | dict.fromkeys(map(identifier, own + links), 1)
 

@@ -1,5 +1,6 @@
 """Products. Prices, specs and stock belong to a variant, never to the product as a whole."""
 
+import re
 from typing import Annotated
 
 from pydantic import AwareDatetime, Field
@@ -9,6 +10,11 @@ from kefu_tools.language import Language
 from kefu_tools.shop.records import Money, lookup_key
 
 Link = Annotated[str, Field(pattern=r"^https?://\S+$")]
+_BETWEEN_TAGS = re.compile(r"[,;|>，；、]|(?<=[\u3400-\u9fff])\s|\s(?=[\u3400-\u9fff])")
+
+
+def _tag_key(tag: str) -> str:
+    return re.sub(r"[\W_]", "", lookup_key(tag))
 
 
 class Offer(Record):
@@ -44,8 +50,9 @@ class Variant(Offer, Datasheet):
         return (self, *self.other_sources)
 
     def is_called(self, name: str) -> bool:
-        """Whether this is its SKU, its label or its link."""
-        return lookup_key(name) in [lookup_key(own) for own in (self.sku, self.label, self.url) if own]
+        """Whether this is its SKU, its label, both of them, or its link."""
+        names = (self.sku, self.label, f"{self.sku} {self.label}", self.url)
+        return lookup_key(name) in [lookup_key(own) for own in names if own]
 
 
 class Product(Record):
@@ -61,3 +68,13 @@ class Product(Record):
 
     def name_in(self, language: Language) -> str:
         return self.name_en if language == "en" and self.name_en else self.name
+
+    def code_of(self, variant: Variant) -> str:
+        """What names this variant alone: its SKU, with its label if another variant shares the SKU."""
+        shared = sum(other.sku == variant.sku for other in self.variants) > 1
+        return f"{variant.sku} {variant.label}" if shared else variant.sku
+
+    def is_tagged(self, tag: str) -> bool:
+        """Whether a category or a keyword is this, whatever the case and hyphens: `Final Sale` is `final-sale`."""
+        own = _BETWEEN_TAGS.split(f"{self.category},{self.keywords}")
+        return _tag_key(tag) in filter(None, map(_tag_key, own))

@@ -61,7 +61,7 @@ class Showing:
         stock = "unknown" if offer.stock is None else "sold_out" if offer.sold_out else offer.stock
         found = {
             "variant": self.name(candidate),
-            "source_id": variant.sku,
+            "source_id": candidate.product.code_of(variant),
             "price": plain(offer.price),
             "currency": offer.currency,
             "specs": {spec: values if len(values) > 1 else values[0] for spec, values in specs.items()},
