@@ -15,6 +15,7 @@ from kefu_tools.language import Language, detect_language
 
 Id = Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 router = router_for("customer", "/v1/threads/{thread}", "customers")
+routers = [router]
 
 
 class NewMessage(Record):

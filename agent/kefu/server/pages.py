@@ -1,4 +1,4 @@
-"""The chat page and the staff inbox."""
+"""The chat page, the staff inbox and the owner's overview."""
 
 from functools import cache
 from pathlib import Path
@@ -15,7 +15,7 @@ from kefu_tools.shop.demo import DEMO_CUSTOMERS
 STATIC = Path(__file__).with_name("static")
 _LANGUAGES: tuple[Language, ...] = get_args(Language)
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
 )
 wording = Phrasebook(Path(__file__).with_name("wording"))
@@ -30,6 +30,11 @@ async def chat(request: Request, service: Shared) -> HTMLResponse:
 @router.get("/inbox")
 async def inbox(request: Request, service: Shared) -> HTMLResponse:
     return await _page("inbox", request, service, ["'none'"])
+
+
+@router.get("/overview")
+async def overview(request: Request, service: Shared) -> HTMLResponse:
+    return await _page("overview", request, service, ["'none'"])
 
 
 @router.get("/embed.js")

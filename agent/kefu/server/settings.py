@@ -12,6 +12,7 @@ _ORIGIN = re.compile(r"https?://(?:[a-z0-9.-]+|\[[0-9a-f:]+\])(?::\d+)?")
 
 class ServerSettings(Record):
     secret: SecretStr | None = Field(default=None, description="signs tokens, in place of the generated one")
+    metrics_token: SecretStr | None = Field(default=None, description="the bearer token that /metrics then asks for")
     allowed_origins: tuple[str, ...] = Field(default=(), description="sites that may embed the chat or call the API")
     body_bytes: int = Field(default=32_768, ge=1024)
     messages_per_minute: int = Field(default=30, ge=1, description="a customer's POST requests, on each worker")
