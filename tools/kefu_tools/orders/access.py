@@ -11,7 +11,7 @@ from kefu_tools.store.store import Store
 
 def own_order(store: Store, caller: Caller, order_id: str) -> Order | None:
     order = store.order(order_id) if order_id.isprintable() else None
-    return order if order and order.customer_id == caller.customer else None
+    return order if order and order.belongs_to(caller.customer) else None
 
 
 def own_order_or_parcel(store: Store, caller: Caller, number: str) -> Order | None:

@@ -76,7 +76,7 @@ def order_tools(store: Store) -> list[ShopTool]:
     @shop_tool()
     def list_orders(caller: Caller) -> Result:
         """The customer's latest orders, for when they give no order number."""
-        orders = [order for order in store.orders(caller.customer, _LISTED + 1) if order.customer_id == caller.customer]
+        orders = [order for order in store.orders(caller.customer, _LISTED + 1) if order.belongs_to(caller.customer)]
         if not orders:
             return Result(data={"orders": []}, text=say(caller.language, "orders.none"))
         views = [order_view(order, caller) for order in orders[:_LISTED]]

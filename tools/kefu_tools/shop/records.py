@@ -1,4 +1,4 @@
-"""Orders, parcels, refunds and tickets."""
+"""Orders, parcels, refunds and exchanges."""
 
 import unicodedata
 from datetime import date
@@ -12,8 +12,12 @@ from kefu_tools.contract.results import Record
 Money = Annotated[Decimal, Field(ge=0)]
 OrderStatus = Literal["unpaid", "paid", "shipped", "delivered", "cancelled", "refunded"]
 ParcelStatus = Literal["unknown", "in_transit", "out_for_delivery", "signed", "problem", "returned"]
-RefundKind = Literal["no_reason", "quality", "cancellation"]
-RefundStatus = Literal["awaiting_approval", "submitted", "approved", "paid", "rejected", "failed"]
+ReturnKind = Literal["no_reason", "quality"]
+RefundKind = Literal[ReturnKind, "cancellation", "exchange", "granted"]
+RefundStatus = Literal[
+    "awaiting_approval", "awaiting_return", "submitted", "approved", "paid", "rejected", "failed", "withdrawn"
+]
+ExchangeStatus = Literal["awaiting_return", "submitted", "completed", "rejected", "withdrawn"]
 
 
 def lookup_key(number: str) -> str:
@@ -21,8 +25,20 @@ def lookup_key(number: str) -> str:
     return "".join(unicodedata.normalize("NFKC", number).split()).lstrip("#").upper()
 
 
+def customer_key(customer_id: str) -> str:
+    """The form that customers' ids are compared in: an e-mail address has no case, and any other id keeps its own."""
+    return customer_id.lower() if "@" in customer_id else customer_id
+
+
 class Item(Record):
-    """One line of an order. `unit_price` is before order-level discounts; `category` is what the policy reads."""
+    """One line of an order.
+
+    id: names the line in the ledger, so it must never change. It is also the SKU, unless `sku` is set.
+    unit_price: before any discount. `discount` is the line's own, for all of its units together.
+    category: what the policy reads.
+    shipped: None where the line goes with the rest of its order.
+    refunded, refunded_units: what the shop's own records show as paid back for this line.
+    """
 
     id: str
     name: str
@@ -30,6 +46,11 @@ class Item(Record):
     quantity: int = Field(default=1, ge=1)
     category: str = ""
     name_en: str = ""
+    sku: str = ""
+    discount: Money = Decimal(0)
+    shipped: bool | None = None
+    refunded: Money = Decimal(0)
+    refunded_units: int = Field(default=0, ge=0)
 
 
 class Scan(Record):
@@ -51,8 +72,9 @@ class Parcel(Record):
 
 
 class Order(Record):
-    """`total` is all that was paid, `shipping` included. `refunded` is what went back outside kefu's ledger.
+    """`total` is all that was paid, `shipping` included, and `owed` is what the customer has yet to pay on top.
 
+    `refunded` is all that the shop's own records show as paid back, with or without kefu's refunds.
     `signed_at` is the courier's signature, for systems that keep it on the order and not on a parcel.
     """
 
@@ -69,9 +91,27 @@ class Order(Record):
     address: str = ""
     phone: str = ""
     parcels: tuple[Parcel, ...] = ()
+    owed: Money = Decimal(0)
+    email: str = ""
+
+    def belongs_to(self, customer_id: str) -> bool:
+        return customer_key(self.customer_id) == customer_key(customer_id)
+
+
+class ShopFigures(Record):
+    """What the shop's own records show as paid back on an order: the amount, and the units of each line."""
+
+    amount: Money = Decimal(0)
+    units: dict[str, int] = {}
 
 
 class Refund(Record):
+    """`quantities` are the units of each line. A line that is only in `item_ids` is refunded whole.
+
+    fee: what the shop keeps of those units' price.
+    shop_figures: as they stood when it was made, so that a later export which includes it can be told apart.
+    """
+
     id: str
     order_id: str
     customer_id: str
@@ -83,11 +123,51 @@ class Refund(Record):
     status: RefundStatus
     created_at: AwareDatetime
     updated_at: AwareDatetime
+    quantities: dict[str, int] = {}
+    fee: Money = Decimal(0)
+    approved_at: AwareDatetime | None = None
+    return_by: date | None = None
+    tracking_number: str = ""
+    thread: str = Field(default="", exclude=True)
+    shop_figures: ShopFigures | None = Field(default=None, exclude=True)
 
     @property
     def stands(self) -> bool:
         """Whether it counts against what was paid."""
-        return self.status not in ("rejected", "failed")
+        return self.status not in ("rejected", "failed", "withdrawn")
+
+
+class Swap(Record):
+    """One unit of a line, and the variant that takes its place."""
+
+    item_id: str
+    new_sku: str
+    new_name: str
+    paid: Money
+    new_price: Money
+
+
+class Exchange(Record):
+    """`difference` is the new price less what was paid. Below zero, it is refunded when the exchange is completed."""
+
+    id: str
+    order_id: str
+    customer_id: str
+    reason: str
+    swaps: tuple[Swap, ...]
+    difference: Decimal
+    currency: str
+    after_delivery: bool
+    status: ExchangeStatus
+    ticket_id: str
+    created_at: AwareDatetime
+    updated_at: AwareDatetime
+    return_by: date | None = None
+    tracking_number: str = ""
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("awaiting_return", "submitted")
 
 
 class AuditEntry(Record):

@@ -5,14 +5,18 @@ from decimal import Decimal
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
 
 
 class Policy(Record):
-    """Return windows count from the day after the courier's signature to 24:00 on their last day."""
+    """Return windows count from the day after the courier's signature to 24:00 on their last day.
+
+    goods_first: a return is refunded only once the shop has the goods, which must be sent within `return_days`.
+    return_fee, refund_shipping: for no-reason returns. Faulty goods and cancellations cost the customer nothing.
+    """
 
     no_reason_days: int = Field(default=7, ge=0, le=3650)
     quality_days: int = Field(default=15, ge=0, le=3650)
@@ -20,6 +24,19 @@ class Policy(Record):
     staff_limit: Decimal = Field(default=Decimal(3000), ge=0)
     refund_working_days: tuple[int, int] = (1, 3)
     confirmation_minutes: float = Field(default=15, gt=0, le=10_080)
+    goods_first: bool = False
+    return_address: str = ""
+    return_days: int = Field(default=7, ge=1, le=365)
+    return_fee: Decimal = Field(default=Decimal(0), ge=0, decimal_places=2)
+    refund_shipping: bool = True
+
+
+class RequestKind(Record):
+    """Something that the shop's staff do on request. `fields` are names, or names with the words to ask for each."""
+
+    name: str = Field(min_length=1, max_length=64)
+    description: str = Field(min_length=1, max_length=300)
+    fields: tuple[str, ...] | dict[str, str] = ()
 
 
 class BusinessHours(Record):
@@ -48,7 +65,10 @@ class BusinessHours(Record):
 
 
 class ShopSettings(Record):
-    """`language` is used when a message shows none, such as a bare order number."""
+    """`language` is used when a message shows none, such as a bare order number.
+
+    `instructions` guide the model, and can loosen no rule.
+    """
 
     name: str = "比特严选 (Bit Select)"
     tone: str = "friendly and brief"
@@ -57,3 +77,13 @@ class ShopSettings(Record):
     time_zone: ZoneInfo = Field(default_factory=lambda: ZoneInfo("Asia/Shanghai"))
     hours: BusinessHours = BusinessHours()
     policy: Policy = Policy()
+    instructions: str = ""
+    requests: tuple[RequestKind, ...] = ()
+
+    @field_validator("requests")
+    @classmethod
+    def _named_once(cls, kinds: tuple[RequestKind, ...]) -> tuple[RequestKind, ...]:
+        names = [kind.name for kind in kinds]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"two kinds of request are named {twice}")
+        return kinds

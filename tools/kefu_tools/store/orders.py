@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import RowMapping, Table, bindparam, delete, select
 
-from kefu_tools.shop.records import Order, Parcel, lookup_key
+from kefu_tools.shop.records import Order, Parcel, customer_key, lookup_key
 from kefu_tools.store.database import Database
 from kefu_tools.store.schema import orders, parcels
 
@@ -21,7 +21,7 @@ _PARCEL = (
 
 
 def _fields(row: RowMapping) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if name not in ("key", "order_key")}
+    return {name: value for name, value in row.items() if name not in ("key", "order_key", "customer_key")}
 
 
 def _order(row: RowMapping, sent: Iterable[RowMapping]) -> Order:
@@ -40,7 +40,7 @@ class StoredOrders:
             return _order(row, connection.execute(_PARCELS, key).mappings())
 
     def orders(self, customer_id: str, limit: int = 20) -> Sequence[Order]:
-        newest = select(orders.c.key).where(orders.c.customer_id == customer_id)
+        newest = select(orders.c.key).where(orders.c.customer_key == customer_key(customer_id))
         with self._database.read() as connection:
             keys = connection.scalars(newest.order_by(orders.c.placed_at.desc().nulls_last()).limit(limit)).all()
         found = self.by_key(keys)
@@ -76,7 +76,8 @@ class StoredOrders:
         batch = list(records)
         rows = [
             order.model_dump(exclude={"items", "parcels"})
-            | {"key": lookup_key(order.id), "items": [i.model_dump(mode="json") for i in order.items]}
+            | {"key": lookup_key(order.id), "customer_key": customer_key(order.customer_id)}
+            | {"items": [item.model_dump(mode="json", exclude_defaults=True) for item in order.items]}
             for order in batch
         ]
         with self._database.write():

@@ -28,7 +28,10 @@ orders = Table(
     Column("signed_at", Moment),
     Column("address", Text, nullable=False),
     Column("phone", Text, nullable=False),
-    Index("orders_by_customer", "customer_id", "placed_at"),
+    Column("owed", Amount, nullable=False, server_default="0"),
+    Column("email", Text, nullable=False, server_default=""),
+    Column("customer_key", Text, nullable=False, server_default=""),
+    Index("orders_by_customer", "customer_key", "placed_at"),
 )
 
 # One parcel may carry several orders, and one order may ship in several parcels.
@@ -63,6 +66,27 @@ refunds = Table(
     Column("status", Text, nullable=False),
     Column("created_at", Moment, nullable=False),
     Column("updated_at", Moment, nullable=False),
+    Column("quantities", JSON, nullable=False, server_default="{}"),
+    Column("fee", Amount, nullable=False, server_default="0"),
+    Column("approved_at", Moment),
+    Column("return_by", Date),
+    Column("tracking_number", Text, nullable=False, server_default=""),
+    Column("thread", Text, nullable=False, server_default=""),
+    Column("shop_figures", JSON(none_as_null=True)),
+)
+
+# The ledger's other entries, such as exchanges. `record` is the whole entry, and the rest is what it is found by.
+entries = Table(
+    "entries",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("subject", Text, nullable=False),
+    Column("order_key", Text, nullable=False, index=True),
+    Column("customer_key", Text, nullable=False, index=True),
+    Column("ticket_id", Text, nullable=False, index=True),
+    Column("status", Text, nullable=False, index=True),
+    Column("record", JSON, nullable=False),
 )
 
 changes = Table(
