@@ -1,6 +1,8 @@
 """Every failure as a status and one shape of JSON."""
 
 import logging
+import sqlite3
+import sys
 import traceback
 from collections.abc import Mapping
 from http import HTTPStatus
@@ -26,7 +28,15 @@ _CALLERS_MISTAKES: dict[type[Exception], tuple[int, str]] = {
     errors.MessageError: (422, "invalid"),
     errors.ThreadBusyError: (503, "busy"),
 }
-_OUTAGES = (errors.UnavailableError, errors.ModelError, database_errors.OperationalError, database_errors.TimeoutError)
+_OUTAGES = (
+    errors.UnavailableError,
+    errors.ModelError,
+    database_errors.OperationalError,
+    database_errors.InterfaceError,
+    database_errors.TimeoutError,
+    sqlite3.OperationalError,
+    OSError,
+)
 _NOT_JSON = "The body must be a JSON object in UTF-8, sent with Content-Type: application/json."
 _CODES = {413: "too_large", 429: "rate_limited"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "5"}}
@@ -55,9 +65,8 @@ def describe(error: Exception) -> Problem:
         code = _CODES.get(error.status_code) or HTTPStatus(error.status_code).name.lower()
         return Problem(status=error.status_code, error=code, message=error.detail)
     # An exception's text may quote a customer or a key, so neither the log nor the caller gets it.
-    if isinstance(error, _OUTAGES):
-        # A ModelError gets this far only from loading the model, before it has seen any message.
-        log.error("A request failed: %s", error if isinstance(error, errors.ModelError) else type(error).__name__)
+    if _is_outage(error):
+        log.error("A request failed: %s", _cause(error))
         return Problem(status=503, error="unavailable", message="The service is unavailable. Try again shortly.")
     log.error(
         "A request failed with %s at:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
@@ -67,6 +76,19 @@ def describe(error: Exception) -> Problem:
 
 async def answer_problem(_request: Request, error: Exception) -> JSONResponse:
     return describe(error).response(error.headers if isinstance(error, HTTPException) else None)
+
+
+def _is_outage(error: Exception) -> bool:
+    # Checkpoints and locks use the drivers directly. psycopg is optional, and can have raised only if it is loaded.
+    psycopg = sys.modules.get("psycopg")
+    return isinstance(error, _OUTAGES + ((psycopg.OperationalError, psycopg.InterfaceError) if psycopg else ()))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, errors.ModelError):  # It gets this far only from loading the model, before any message.
+        return str(error)
+    error = getattr(error, "orig", None) or error
+    return str(getattr(error, "sqlite_errorname", None) or getattr(error, "strerror", None) or type(error).__name__)
 
 
 def _first_fault(error: RequestValidationError) -> str:

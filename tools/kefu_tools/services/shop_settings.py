@@ -35,13 +35,27 @@ class Kuaidi100Settings(Record):
 class WebhookSettings(Record):
     url: Url | None = None
     secret: SecretStr | None = None
-    timeout: float = Field(default=10, gt=0, le=60)
+    timeout: float = Field(default=20, gt=0, le=60)
 
     @model_validator(mode="after")
     def _signed(self) -> Self:
         if self.url and not self.signing_key():
             raise ValueError("a url needs a secret to sign with")
         return self
+
+    def warnings(self) -> list[str]:
+        """Where the secret departs from Standard Webhooks. It is used all the same, since receivers depend on it."""
+        if not (self.url and self.secret):
+            return []
+        found = []
+        if not 24 <= (length := len(self.signing_key())) <= 64:
+            found.append(f"webhook.secret should have 24 to 64 bytes, and has {length}.")
+        if not self.secret.get_secret_value().startswith("whsec_"):
+            found.append(
+                "webhook.secret does not start with whsec_, so its text is the key. A Standard Webhooks library would"
+                " decode it as base64: give the library whsec_ followed by the text's base64."
+            )
+        return found
 
     def signing_key(self) -> bytes:
         """The secret's own bytes or, after `whsec_`, the bytes that its base64 stands for."""

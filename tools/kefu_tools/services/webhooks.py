@@ -6,7 +6,9 @@ import hmac
 import json
 import logging
 import random
+import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -22,9 +24,12 @@ from kefu_tools.store.schema import outbox, refunds
 
 logger = logging.getLogger(__name__)
 
+GONE = "The webhook answered 410 Gone. Events wait until its url changes, or for kefu outbox deliver --now."
 _FIRST_WAIT = 5
 _LONGEST_WAIT = 3600
 _PAGE = 200
+_ORDERS_AT_ONCE = 8
+_GONE = "webhook_gone"
 
 
 @dataclass(frozen=True)
@@ -44,8 +49,8 @@ class Event:
 @dataclass(frozen=True)
 class _Refusal:
     cause: str
-    reached: bool = True
     retry_after: int = 0
+    gone: bool = False
 
 
 def _real_time() -> datetime:
@@ -62,6 +67,9 @@ class Outbox:
         self._database = database
         self._settings = settings
         self._clock = clock
+        self._interrupted = threading.Event()
+        for warning in settings.warnings():
+            logger.warning(warning)
 
     def waiting(self) -> Iterator[Event]:
         """Oldest first. No connection is held between pages."""
@@ -77,25 +85,51 @@ class Outbox:
             after = events[-1].seq
 
     def deliver_due(self, *, retry_now: bool = False) -> int:
-        """Send what is due, and return how many events the shop accepted. `retry_now` cuts every backoff short."""
+        """Send what is due, and return how many events the shop accepted.
+
+        `retry_now` cuts every backoff short, and tries a webhook that answered 410.
+        """
         if not (url := self._settings.url):
             return 0
-        delivered = 0
-        held_up: set[str] = set()
+        if self.is_gone():
+            if not retry_now:
+                return 0
+            self._database.set_flag(_GONE, "")
+        interrupted = self._interrupted
+        by_order: dict[str, list[Event]] = {}
         for event in self.waiting():
-            order = lookup_key(event.payload["order_id"])
-            if order in held_up or not (self._is_due(event, retry_now) and self._claim(event)):
-                held_up.add(order)
-            elif self._is_settled(event):
+            by_order.setdefault(lookup_key(event.payload.get("order_id") or event.id), []).append(event)
+        # Orders that have failed go last, so that many of them cannot crowd out a new one.
+        due = [events for events in by_order.values() if self._is_due(events[0], retry_now)]
+        due.sort(key=lambda events: events[0].attempts)
+        with ThreadPoolExecutor(_ORDERS_AT_ONCE, "kefu-webhook") as pool:
+            return sum(pool.map(lambda events: self._deliver_in_turn(url, events, retry_now, interrupted), due))
+
+    def interrupt(self) -> None:
+        """Have the deliveries that are under way end after their present request. The rest stays in the outbox."""
+        self._interrupted.set()
+        self._interrupted = threading.Event()
+
+    def is_gone(self) -> bool:
+        """Whether this URL answered 410, which asks for no more events."""
+        return self._database.flag(_GONE) == self._url_digest()
+
+    def _url_digest(self) -> str:
+        return hashlib.sha256((self._settings.url or "").encode()).hexdigest()  # The URL itself may hold a key.
+
+    def _deliver_in_turn(self, url: str, events: list[Event], retry_now: bool, interrupted: threading.Event) -> int:
+        delivered = 0
+        for event in events:
+            if interrupted.is_set() or self.is_gone() or not (self._is_due(event, retry_now) and self._claim(event)):
+                break
+            if self._is_settled(event):
                 self._update(event, delivered_at=self._clock(), last_error="not sent: the shop already knew of it")
-            elif (refusal := self._send(url, event)) is None:
+            elif refusal := self._send(url, event):
+                self._postpone(event, refusal)
+                break
+            else:
                 self._update(event, delivered_at=self._clock())
                 delivered += 1
-            else:
-                held_up.add(order)
-                self._postpone(event, refusal)
-                if not refusal.reached:
-                    break  # Each of the others would wait for the same timeout.
         return delivered
 
     def _is_due(self, event: Event, retry_now: bool) -> bool:
@@ -128,7 +162,11 @@ class Outbox:
         backoff = _FIRST_WAIT * 2 ** min(event.attempts, 20) * random.uniform(1, 1.25)
         wait = min(max(backoff, refusal.retry_after), _LONGEST_WAIT)
         self._update(event, next_attempt_at=self._clock() + timedelta(seconds=wait), last_error=refusal.cause)
-        logger.warning("Webhook %s was not accepted (%s). Trying again in %d s.", event.id, refusal.cause, wait)
+        if refusal.gone:
+            self._database.set_flag(_GONE, self._url_digest())
+            logger.error(GONE)
+        else:
+            logger.warning("Webhook %s was not accepted (%s). Trying again in %d s.", event.id, refusal.cause, wait)
 
     def _headers(self, event: Event, body: bytes) -> dict[str, str]:
         sent_at = str(int(self._clock().timestamp()))
@@ -155,7 +193,8 @@ class Outbox:
             with httpx.stream("POST", url, content=body, headers=headers, timeout=self._settings.timeout) as response:
                 after = response.headers.get("retry-after", "")
         except httpx.HTTPError as error:
-            return _Refusal(type(error).__name__, reached=False)  # Its message may hold the URL, and a key in it.
+            return _Refusal(type(error).__name__)  # Its message may hold the URL, and a key in it.
         if response.is_success:
             return None
-        return _Refusal(f"HTTP {response.status_code}", retry_after=int(after) if after.isdecimal() else 0)
+        status = response.status_code
+        return _Refusal(f"HTTP {status}", int(after) if after.isdecimal() else 0, gone=status == httpx.codes.GONE)

@@ -3,11 +3,13 @@
 import hashlib
 import json
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from filelock import FileLock
@@ -15,10 +17,12 @@ from sqlalchemy import Connection, Engine, Table, create_engine, event, func, in
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from kefu_tools.contract.errors import SettingsError
+from kefu_tools.contract.errors import SettingsError, UnavailableError
 from kefu_tools.store import schema
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_LOG_SECONDS = 3
+_SPARE_BYTES = 2**20
 _open: ContextVar[tuple["Database", Connection] | None] = ContextVar("kefu_transaction", default=None)
 
 
@@ -31,6 +35,20 @@ def tune_sqlite(connection: sqlite3.Connection) -> None:
     connection.execute("PRAGMA secure_delete=ON")
     # A short log is soon overwritten in place, which syncs faster than growing it to the default 4 MB.
     connection.execute("PRAGMA wal_autocheckpoint=128")
+
+
+def empty_log(path: Path) -> None:
+    """Empty a SQLite file's write-ahead log, where erased rows would linger."""
+    deadline = time.monotonic() + _LOG_SECONDS
+    # Writers wait for as long as an attempt waits for readers, so attempts are short, with room between them.
+    with closing(sqlite3.connect(path, timeout=0.05)) as connection:
+        while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            if time.monotonic() > deadline:
+                raise UnavailableError(
+                    f"Erasing could not finish: another program is using {path.name}, so its log still holds"
+                    " the erased words. Erase again once that program is done."
+                )
+            time.sleep(0.1)
 
 
 def _prepare_sqlite(connection: Any, _record: object) -> None:
@@ -65,6 +83,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.path = Path(self.engine.url.database or "") if self.is_sqlite else None
         try:
             self._migrate()
         except (DBAPIError, OSError) as error:
@@ -115,10 +134,19 @@ class Database:
             connection.execute(statement.on_conflict_do_update(index_elements=["name"], set_={"value": value}))
 
     def flush(self) -> None:
-        """Empty SQLite's write-ahead log, where erased rows would linger."""
-        if self.is_sqlite:
-            with self.read() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Leave no erased rows in SQLite's log, or raise."""
+        if self.path:
+            empty_log(self.path)
+
+    def check(self) -> None:
+        """Raise unless the database can be read and has room to be written to."""
+        self.flag("data")
+        if self.path is None:
+            self.set_flag("checked", "yes")
+            return
+        # A write to SQLite would queue behind an import, and could fit in the log of a disk that is full.
+        with TemporaryFile(dir=self.path.parent) as spare:
+            spare.write(bytes(_SPARE_BYTES))
 
     def close(self) -> None:
         self.engine.dispose()
@@ -135,7 +163,7 @@ class Database:
             raise SettingsError(f"The database has schema {found}, from a newer kefu. Upgrade kefu to open it.")
         if self.is_sqlite:
             # Switching to WAL fails at once, whatever the timeout, if another process is doing the same.
-            with FileLock(f"{self.engine.url.database}.lock"), self.read() as connection:
+            with FileLock(f"{self.path}.lock"), self.read() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         from kefu_tools.store.migrations import upgrade
 

@@ -44,6 +44,22 @@ tickets = Table(
     Index("tickets_in_turn", "status", "created_at"),
 )
 
+# One row for each finished turn, for the owner's page. `questions` are those that found no article.
+counts = Table(
+    "counts",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", Text, nullable=False),
+    Column("turn", Text, nullable=False),
+    Column("at", Moment, nullable=False, index=True),
+    Column("stopped", Text),
+    Column("blocked_replies", Integer, nullable=False),
+    Column("input_tokens", Integer, nullable=False),
+    Column("output_tokens", Integer, nullable=False),
+    Column("questions", JSON(none_as_null=True)),
+    Index("counts_by_thread", "thread", "turn", unique=True),
+)
+
 audit = Table(
     "audit",
     metadata,

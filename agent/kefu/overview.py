@@ -1,0 +1,22 @@
+"""What a finished turn adds to the owner's page."""
+
+from kefu.reply import Turn
+from kefu_tools.store.counts import TurnCount, add_count
+from kefu_tools.store.store import Store
+
+
+def count_turn(store: Store, thread: str, turn: Turn) -> None:
+    if (reply := turn.reply) is None:
+        return
+    missed = [step for step in reply.steps if (step.tool, step.outcome) == ("search_knowledge", "not_found")]
+    count = TurnCount(
+        thread=thread,
+        turn=turn.id,
+        at=turn.at,
+        stopped=reply.reason,
+        blocked_replies=reply.usage.blocked_replies,
+        input_tokens=reply.usage.input_tokens,
+        output_tokens=reply.usage.output_tokens,
+        questions=[str(step.args.get("query") or turn.text) for step in missed] or None,
+    )
+    add_count(store.database, count)

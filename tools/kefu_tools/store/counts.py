@@ -1,0 +1,110 @@
+"""How the service is going, counted from each finished turn and from the tickets."""
+
+from collections import Counter
+from datetime import datetime
+
+from pydantic import AwareDatetime
+from sqlalchemy import Connection, delete, exists, func, select, update
+
+from kefu_tools.contract.results import Record
+from kefu_tools.store.database import Database
+from kefu_tools.store.schema.conversations import threads
+from kefu_tools.store.schema.operations import counts, tickets
+
+_QUESTIONS_SHOWN = 50
+_GOODS = ("return", "exchange")  # Staff handle a parcel for these, but not the conversation.
+_SUMS = ("blocked_replies", "input_tokens", "output_tokens")
+
+
+class TurnCount(Record):
+    thread: str
+    turn: str
+    at: AwareDatetime
+    stopped: str | None
+    blocked_replies: int
+    input_tokens: int
+    output_tokens: int
+    questions: list[str] | None
+
+
+class Question(Record):
+    text: str
+    conversations: int
+
+
+class Overview(Record):
+    """`settled` conversations needed no person and did not end on a stopped turn. `questions` found no article."""
+
+    since: AwareDatetime
+    conversations: int
+    settled: int
+    turns: int
+    blocked_replies: int
+    input_tokens: int
+    output_tokens: int
+    hand_offs: dict[str, int]
+    tickets: dict[str, int]
+    stopped: dict[str, int]
+    questions: list[Question]
+
+
+def add_count(database: Database, count: TurnCount) -> None:
+    """A turn counts once, however often its reply is given."""
+    with database.write() as connection:
+        if connection.scalar(select(threads.c.id).where(threads.c.id == count.thread)):  # It may just have been erased.
+            connection.execute(database.insert(counts).on_conflict_do_nothing(), count.model_dump())
+
+
+def forget_thread(connection: Connection, thread: str) -> None:
+    """Erase a thread's counts and hand-offs. Its other tickets are about money or goods, and lose only their words."""
+    connection.execute(delete(counts).where(counts.c.thread == thread))
+    connection.execute(delete(tickets).where(tickets.c.thread == thread, tickets.c.kind == "hand_off"))
+    connection.execute(update(tickets).where(tickets.c.thread == thread).values(reason="", details=None))
+
+
+def overview(database: Database, since: datetime) -> Overview:
+    recent, opened = counts.c.at >= since, tickets.c.created_at >= since
+    last_turns = select(func.max(counts.c.seq)).where(recent).group_by(counts.c.thread)
+    needed_staff = exists().where(
+        tickets.c.thread == counts.c.thread,
+        tickets.c.kind.not_in(_GOODS),
+        (tickets.c.updated_at >= since) | (tickets.c.status != "closed"),
+    )
+    settled = select(func.count()).where(counts.c.seq.in_(last_turns), counts.c.stopped.is_(None), ~needed_staff)
+    totals = select(
+        func.count(counts.c.thread.distinct()).label("conversations"),
+        func.count().label("turns"),
+        *(func.coalesce(func.sum(counts.c[name]), 0).label(name) for name in _SUMS),
+    )
+    tallied = {
+        "hand_offs": (tickets.c.cause, opened & (tickets.c.kind == "hand_off")),
+        "tickets": (tickets.c.kind, opened),
+        "stopped": (counts.c.stopped, recent & counts.c.stopped.is_not(None)),
+    }
+    with database.read() as connection:
+        tallies = {}
+        for name, (column, which) in tallied.items():
+            rows = connection.execute(
+                select(column, func.count()).where(which).group_by(column).order_by(func.count().desc(), column)
+            )
+            tallies[name] = {value or "other": number for value, number in rows}
+        return Overview(
+            since=since,
+            settled=connection.execute(settled).scalar_one(),
+            questions=_questions(connection, since),
+            **connection.execute(totals.where(recent)).one()._asdict(),
+            **tallies,
+        )
+
+
+def _questions(connection: Connection, since: datetime) -> list[Question]:
+    """The most asked first, then the latest. Case, spacing and a closing mark do not make another question."""
+    query = select(counts.c.thread, counts.c.questions).where(counts.c.at >= since, counts.c.questions.is_not(None))
+    wordings: dict[str, str] = {}
+    askers: dict[tuple[str, str], None] = {}
+    for thread, questions in connection.execute(query.order_by(counts.c.seq.desc())):
+        for text in questions:
+            key = " ".join(text.casefold().split()).rstrip("?？.。!！")
+            askers[wordings.setdefault(key, text), thread] = None
+    asked = Counter(text for text, _ in askers)
+    return [Question(text=text, conversations=number) for text, number in asked.most_common(_QUESTIONS_SHOWN)]
