@@ -48,6 +48,8 @@ def demo_orders(now: datetime) -> list[Order]:
             items=tuple(items),
             placed_at=ago(age),
             address="北京市海淀区中关村大街1号" if customer == "c1001" else "上海市徐汇区漕溪北路88号",
+            email=f"{customer}@example.com",
+            phone=f"1380000{customer[1:]}",
             parcels=(parcel.model_copy(update={"order_id": number}),) if parcel else (),
         )
 

@@ -9,6 +9,7 @@ from pydantic import AwareDatetime, Field
 
 from kefu_tools.contract.results import Record
 
+GUEST = "kefu-guest:"
 Money = Annotated[Decimal, Field(ge=0)]
 OrderStatus = Literal["unpaid", "paid", "shipped", "delivered", "cancelled", "refunded"]
 ParcelStatus = Literal["unknown", "in_transit", "out_for_delivery", "signed", "problem", "returned"]
@@ -28,6 +29,11 @@ def lookup_key(number: str) -> str:
 def customer_key(customer_id: str) -> str:
     """The form that customers' ids are compared in: an e-mail address has no case, and any other id keeps its own."""
     return customer_id.lower() if "@" in customer_id else customer_id
+
+
+def guest_of(order_id: str) -> str:
+    """The customer id of someone who has proved one order without signing in. It opens that order alone."""
+    return GUEST + order_id
 
 
 class Item(Record):
@@ -95,6 +101,8 @@ class Order(Record):
     email: str = ""
 
     def belongs_to(self, customer_id: str) -> bool:
+        if customer_id.startswith(GUEST):
+            return customer_id == guest_of(self.id)
         return customer_key(self.customer_id) == customer_key(customer_id)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from kefu_tools.contract.results import Clock
 from kefu_tools.shop.policy import has_shipped
 from kefu_tools.shop.protocol import Shop, Tracker
-from kefu_tools.shop.records import Order, Parcel, Refund
+from kefu_tools.shop.records import GUEST, Order, Parcel, Refund
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.confirmations import Confirmations
@@ -48,6 +48,9 @@ class Store:
         return self._amended(order) if order else None
 
     def orders(self, customer_id: str, limit: int = 20) -> Sequence[Order]:
+        if customer_id.startswith(GUEST):
+            order = self.order(customer_id.removeprefix(GUEST))
+            return [order] if order else []
         return [self._amended(order) for order in self._source.orders(customer_id, limit)]
 
     def parcel(self, number: str) -> Parcel | None:

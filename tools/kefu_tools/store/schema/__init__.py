@@ -3,7 +3,7 @@
 from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
 from kefu_tools.store.schema.conversations import confirmations, threads, turns, writes
 from kefu_tools.store.schema.operations import audit, flags, outbox, tickets
-from kefu_tools.store.schema.sales import changes, entries, orders, parcels, refunds
+from kefu_tools.store.schema.sales import changes, exchanges, orders, parcels, refunds
 
 __all__ = [
     "Amount",
@@ -12,7 +12,7 @@ __all__ = [
     "audit",
     "changes",
     "confirmations",
-    "entries",
+    "exchanges",
     "flags",
     "metadata",
     "orders",

@@ -75,16 +75,13 @@ refunds = Table(
     Column("shop_figures", JSON(none_as_null=True)),
 )
 
-# The ledger's other entries, such as exchanges. `record` is the whole entry, and the rest is what it is found by.
-entries = Table(
-    "entries",
+# `record` is the whole exchange, and the rest is what it is found by.
+exchanges = Table(
+    "exchanges",
     metadata,
     Column("seq", Serial, primary_key=True),
     Column("id", Text, nullable=False, unique=True),
-    Column("subject", Text, nullable=False),
     Column("order_key", Text, nullable=False, index=True),
-    Column("customer_key", Text, nullable=False, index=True),
-    Column("ticket_id", Text, nullable=False, index=True),
     Column("status", Text, nullable=False, index=True),
     Column("record", JSON, nullable=False),
 )

@@ -1,4 +1,4 @@
-"""Refunds by line and unit, exchanges, and the shop's own requests."""
+"""Refunds by line and unit, and exchanges."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -41,13 +41,10 @@ def upgrade() -> None:
     _orders()
     _refunds()
     op.create_table(
-        "entries",
+        "exchanges",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
         sa.Column("id", sa.Text(), nullable=False, unique=True),
-        sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("order_key", sa.Text(), nullable=False, index=True),
-        sa.Column("customer_key", sa.Text(), nullable=False, index=True),
-        sa.Column("ticket_id", sa.Text(), nullable=False, index=True),
         sa.Column("status", sa.Text(), nullable=False, index=True),
         sa.Column("record", sa.JSON(), nullable=False),
     )
