@@ -117,3 +117,21 @@ def test_the_demo_has_the_same_articles_in_both_languages_and_they_state_the_def
     policy = Policy()
     for article in (p for p in demo_passages() if p.title in ("Return policy", "退货政策")):
         assert re.findall(r"\d+", article.text)[:2] == [str(policy.no_reason_days), str(policy.quality_days)]
+
+
+def test_a_composed_reply_picks_whole_sentences_and_keeps_the_source(knowledge):
+    steps = "1. Open the app and find your order.\n2. Pick a reason, e.g. the size, and send it.\n"
+    add(knowledge, "help.md", f"# Returns\n{steps}\nWe pay the postage on faulty goods. Yes.")
+    assert [(line.text, line.always) for line in ask(knowledge, "returns").lines] == [
+        ("1. Open the app and find your order.", False),
+        ("2. Pick a reason, e.g. the size, and send it.", False),
+        ("We pay the postage on faulty goods.", False),
+        ("Yes.", False),
+        ("(Source: help.md › Returns)", True),
+    ]
+
+
+def test_the_answers_to_two_questions_are_one_line_each(demo):
+    result = ask(demo, "What's the return policy, and how long does shipping take?")
+    assert {line.gist for line in result.lines} == {"Return policy", "Delivery times"}
+    assert "\n".join(line.text for line in result.lines) == result.text

@@ -168,3 +168,63 @@ def test_a_long_list_says_how_much_is_left_out(catalog, use):
 def test_changing_an_unknown_variant_is_an_error(catalog):
     with pytest.raises(NotFoundError, match="Z-1"):
         catalog.update("Z-1", stock=0)
+
+
+def test_a_small_model_reads_a_short_english_gist_of_each_line(demo, use):
+    vary_laptop_c(demo, "sold_out")
+    result = use("search_products", "zh", query=CHOICE)
+    assert [(line.gist, line.always) for line in result.lines] == [
+        ("Laptop C (16 GB/512 GB): fits, ¥5,999, weight 1.42 kg, sold out", True),
+        ("Laptop A (8 GB/512 GB): compromise, ¥5,499, weight 1.35 kg, in stock", True),
+        ("Laptop B (16 GB/512 GB): fails on weight", False),
+        ("Laptop A (16 GB/512 GB): fails on price", False),
+        ("wait for restock?", True),
+    ]
+    assert all(line.text in result.text for line in result.lines)
+
+
+def test_a_caveat_cannot_be_left_out_of_a_reply(demo, use):
+    caveat = use("search_products", query="a phone with 16 GB").lines[0]
+    assert (caveat.gist, caveat.always) == ("matched by specs only", True)
+
+
+def fitting(result):
+    return [offer["source_id"] for offer in result.data["offers"] if offer["fit"] == "fits"]
+
+
+@pytest.mark.parametrize(
+    ("query", "typed", "expected"),
+    [
+        ("My old laptop cost 3000; budget 6000", {}, "A-8-512 B-16-512 C-16-512"),
+        ("预算6000，上一台笔记本花了3000元", {}, "A-8-512 B-16-512 C-16-512"),
+        (
+            "My last laptop was under 3000, and I can now go to twice that",
+            {"max_price": 6000},
+            "A-8-512 B-16-512 C-16-512",
+        ),
+        ("a laptop under 1.5 kg", {"max_price": "5500", "must": None}, "A-8-512"),
+        ("laptop, mine weighs 1 kg", {"must": "Weight <= 1.5, RAM>=16GB, price<6,000"}, "C-16-512"),
+        ("laptop", {"max_price": 0, "must": {"重量": ">1500g", "memory": "16 GB"}}, "B-16-512"),
+        ("laptop", {"must": ["memory!=16 gb"]}, "A-8-512"),
+    ],
+)
+def test_typed_conditions_win_over_the_reading_of_the_text(demo, use, query, typed, expected):
+    assert fitting(use("search_products", query=query, **typed)) == expected.split()
+
+
+def test_a_typed_preference_allows_a_compromise(demo, use):
+    result = use("search_products", query="laptop", max_price=5500, prefer="memory>=16GB")
+    assert "If you can give up your preference, there is Laptop A (8 GB" in result.text
+
+
+def test_a_typed_choice_is_found_in_labels_and_an_unknown_one_is_never_said_to_fit(catalog, use):
+    catalog.save([product("Tee", *[(f"{c}{s}", f"{c}/{s}", 59, {}) for c in ("Red", "Blue") for s in ("M", "42")])])
+    assert fitting(use("search_products", query="tee", must="colour=red|green, size=42")) == ["Red42"]
+    assert fitting(use("search_products", query="tee", must="colour=green")) == []
+
+
+@pytest.mark.parametrize("must", ["light", "weight<a bit", "price<=cheap"])
+def test_what_is_no_comparison_goes_back_to_the_model(demo, use, must):
+    result = use("search_products", query="laptop", must=must)
+    assert result.outcome == "invalid"
+    assert must in result.data["message"]

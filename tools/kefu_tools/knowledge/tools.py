@@ -1,11 +1,47 @@
 """The tool that answers from the shop's help articles."""
 
+import re
+
 from kefu_tools.contract.declare import ShopTool, Words, shop_tool
-from kefu_tools.contract.results import Caller, Result, Source
+from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.knowledge.base import Knowledge
-from kefu_tools.language import say
+from kefu_tools.knowledge.passages import sentences
+from kefu_tools.knowledge.ranking import Hit
+from kefu_tools.language import Language, say
 
 _FIRST_SEARCH_SECONDS = 120  # It may have to fetch the model and embed the articles.
+_MOST_LINES = 6
+_SHORTEST_LINE, _LONGEST_GIST = 30, 150  # In bytes.
+_STEP_NUMBER = re.compile(r"(?:^|[\n.:])\s*\d{1,2}\.$")
+
+
+def _statements(text: str) -> list[str]:
+    """A few runs of whole sentences. An abbreviation or the number of a step stays with what follows it."""
+    least = max(_SHORTEST_LINE, len(text.encode()) // _MOST_LINES)
+    runs: list[str] = []
+    for sentence in sentences(text):
+        unfinished = runs and (sentence.lstrip()[:1].islower() or _STEP_NUMBER.search(runs[-1]))
+        if runs and (unfinished or len(runs[-1].encode()) < least or not sentence.strip()):
+            runs[-1] += sentence
+        else:
+            runs.append(sentence)
+    return [run.strip() for run in runs]
+
+
+def _gist(text: str) -> str:
+    whole = " ".join(text.split()).encode()
+    return whole[:_LONGEST_GIST].decode(errors="ignore") + "…" * (len(whole) > _LONGEST_GIST)
+
+
+def _lines(hits: list[Hit], language: Language) -> list[Line]:
+    """One answer sentence by sentence, or the answers to several questions, each whole under its title."""
+    if len(hits) > 1 or len(statements := _statements(hits[0].text)) == 1:
+        cited = [say(language, "knowledge.cited", text=hit.text, source=hit.source) for hit in hits]
+        gists = [hit.title if len(hits) > 1 else f"{hit.title}: {hit.text}" for hit in hits]
+        return [Line(text=text, gist=_gist(gist)) for text, gist in zip(cited, gists, strict=True)]
+    source = say(language, "knowledge.cited", text="", source=hits[0].source).strip()
+    quoted = [Line(text=statement, gist=_gist(statement)) for statement in statements]
+    return [*quoted, Line(text=source, gist="source", always=True)]
 
 
 def knowledge_tools(knowledge: Knowledge) -> list[ShopTool]:
@@ -19,6 +55,7 @@ def knowledge_tools(knowledge: Knowledge) -> list[ShopTool]:
         return Result(
             data={"passages": [{"title": hit.title, "text": hit.text, "source": hit.source} for hit in hits]},
             text="\n".join(cited),
+            lines=tuple(_lines([hit for hit in hits if hit.leads], caller.language)),
             sources=tuple(Source(kind="knowledge", ref=hit.source, at=hit.saved_at, title=hit.title) for hit in hits),
         )
 

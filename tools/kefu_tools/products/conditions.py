@@ -99,6 +99,7 @@ class _Reader:
                 spec, after, position = self._names[trailing[1]], after[trailing.end() :], position + trailing.end()
             relation, used = cues.relation(before, after, relation, last=following is None)
             position += used
+            relation = relation or ("<=" if spec == "price" and cues.BUDGET.search(before) else None)
             leaning = cues.preference(before if following else f"{before} {after}")
             preferred = preferred if leaning is None else leaning
             for condition in self._conditions(figure, spec, relation, after):
@@ -189,4 +190,7 @@ def read_conditions(message: str, specs: Specs, currency: str, names: Sequence[s
         else:
             found += [*reader.clause(clause), *_choices(clause, specs)]
             last = max(len(found) - 1, 0) if _FIGURE.search(clause) else len(found)
+    # Beside a budget, another amount is only mentioned, like the price of the customer's last laptop.
+    if any(condition.spec == "price" and not (condition.implied or condition.preferred) for condition in found):
+        found = [c for c in found if c.spec != "price" or c.preferred or not c.implied]
     return list(dict.fromkeys(found))

@@ -10,6 +10,7 @@ Relation = Literal["<", "<=", "=", "~", ">=", ">"]
 
 ROUGHLY = Decimal("0.1")
 MONEY = "budget|price|spend|cost|预算|价"
+BUDGET = re.compile("budget|预算")
 YES_OR_NO = frozenset(("yes", "no", "true", "false", "none", "是", "否", "有", "无", "支持", "不支持"))
 COUNTED = re.compile(r" ?(?:[%台个件款天年月日号人岁部只双张]|(?:days?|years?|people|units|pieces|pcs|items|of)\b)")
 INSTEAD_OF = re.compile(

@@ -12,6 +12,7 @@ from kefu_tools.products.conditions import Condition, read_conditions
 from kefu_tools.products.cues import ROUGHLY
 from kefu_tools.products.measures import Quantity, read_quantity, recorded
 from kefu_tools.products.records import Offer, Product, Variant
+from kefu_tools.products.stated import Stated
 
 Check = Literal["met", "missed", "disputed", "unrecorded"]
 Fit = Literal["fits", "unverified", "stock_unknown", "sold_out", "misses_preference", "misses"]
@@ -85,8 +86,10 @@ class Candidate:
         return "missed" if not any(holds) else "disputed" if len(holds) > 1 else "met"
 
 
-def listed(products: Sequence[Product], message: str = "") -> list[Candidate]:
-    """Every variant at its listed offer, under the conditions that the message sets."""
+def listed(products: Sequence[Product], message: str = "", stated: Sequence[Stated] = ()) -> list[Candidate]:
+    """Every variant at its listed offer. What is `stated` of a spec replaces what the message seems to say of it."""
+    if not products:
+        return []
     pairs = [(product, variant) for product in products for variant in product.variants]
     specs: dict[str, dict[str, None]] = {}
     for _, variant in pairs:
@@ -94,7 +97,10 @@ def listed(products: Sequence[Product], message: str = "") -> list[Candidate]:
             specs.setdefault(spec, {}).update(dict.fromkeys(values))
     names = [name for product in products for name in (product.name, product.name_en)]
     known = {spec: list(values) for spec, values in specs.items()}
-    conditions = read_conditions(message, known, pairs[0][1].currency, names) if pairs else []
+    currency = pairs[0][1].currency
+    conditions = [comparison.condition(known, currency) for comparison in stated]
+    settled = {condition.spec for condition in conditions}
+    conditions += [read for read in read_conditions(message, known, currency, names) if read.spec not in settled]
     return [Candidate(product, variant, variant, conditions) for product, variant in pairs]
 
 

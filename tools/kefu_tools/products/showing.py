@@ -1,11 +1,11 @@
 """A variant as the model reads it, as the customer reads it and as a page draws it. Each keeps its link and time."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from typing import Any
 
-from kefu_tools.contract.results import Source
+from kefu_tools.contract.results import Line, Source
 from kefu_tools.language import Language, join_sentences, say, show_money, show_time
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.products.conditions import Condition
@@ -15,6 +15,20 @@ from kefu_tools.products.measures import show_spec
 # A longer value is prose from a page. It may hold anything, so kefu does not say it in its own voice.
 _MAX_VALUE = 60
 _BRIEF_SPECS = 4
+# What a small model reads in place of a verdict or a caveat, whatever the customer's language.
+_GISTS = {
+    "fits": "recommended",
+    "unverified": "may fit, unverified",
+    "stock_unknown": "fits",
+    "sold_out": "fits",
+    "compromise": "compromise",
+    "misses": "fails on {specs}",
+    "none": "none fits",
+    "wait": "wait for restock?",
+    "more": "{count} more",
+    "by_specs": "matched by specs only",
+    "closest_only": "closest matches only",
+}
 
 
 @dataclass(frozen=True)
@@ -32,23 +46,32 @@ class Showing:
         name, label = candidate.product.name_in(self.language), candidate.variant.label
         return self.say("variant", name=name, label=label) if label else name
 
-    def line(self, candidate: Candidate, key: str = "listed") -> str:
-        """The offer, the specs and any doubts, under the opening that `key` names."""
-        offer = candidate.offer
+    def caveat(self, key: str, **values: object) -> Line:
+        return Line(text=self.say(key, **values), gist=_GISTS[key].format(**values), always=True)
+
+    def line(self, candidate: Candidate, verdict: str = "") -> Line:
+        """The offer, the specs and any doubts. With a `verdict` on it, no reply may leave the line out."""
         specs = self._specs(candidate)
-        facts = [show_money(offer.price, offer.currency)]
-        facts += [self._spec(spec, values[0]) for spec, values in specs.items() if self._is_news(candidate, values)]
-        sentences = [self.say(key, name=self.name(candidate), facts=self._join([*facts, self.stock(candidate)]))]
+        opening = f"verdict.{verdict}" if verdict else "listed"
+        sentences = [self.say(opening, name=self.name(candidate), facts=self._join(self._facts(candidate)))]
         sentences += [self._dispute(spec, values) for spec, values in specs.items() if len(values) > 1]
         sentences += [self._unrecorded(candidate, condition) for condition in candidate.having("unrecorded")]
-        time = show_time(offer.at, self.zone, self.language)
+        time = show_time(candidate.offer.at, self.zone, self.language)
         sentences.append(self.say("quoted" if candidate.quote else "not_quoted", time=time))
-        return self._linked(join_sentences(list(dict.fromkeys(sentences)), self.language), candidate)
+        text = self._linked(join_sentences(list(dict.fromkeys(sentences)), self.language), candidate)
+        judged = [_GISTS[verdict]] if verdict else []
+        gist = self._gist(candidate, [*judged, *self._english._facts(candidate)])
+        return Line(text=text, gist=gist, always=bool(verdict))
 
-    def shortfall(self, candidate: Candidate) -> str:
+    def shortfall(self, candidate: Candidate) -> Line:
         """Only what rules the variant out, so that none of its other figures is read as an offer."""
-        reasons = [self._reason(candidate, condition) for condition in candidate.having("missed")]
-        return self._linked(self.say("listed", name=self.name(candidate), facts=self._join(reasons)), candidate)
+        missed = candidate.having("missed")
+        reasons = self._join(self._reason(candidate, condition) for condition in missed)
+        specs = self._english._join(show_spec(condition.spec, "en") for condition in missed)
+        return Line(
+            text=self._linked(self.say("listed", name=self.name(candidate), facts=reasons), candidate),
+            gist=self._gist(candidate, [_GISTS["misses"].format(specs=specs)]),
+        )
 
     def stock(self, candidate: Candidate) -> str:
         stock = candidate.offer.stock
@@ -101,6 +124,18 @@ class Showing:
             for candidate in candidates
             for sheet in candidate.variant.sources
         )
+
+    @property
+    def _english(self) -> "Showing":
+        return replace(self, language="en")
+
+    def _gist(self, candidate: Candidate, facts: list[str]) -> str:
+        return f"{self._english.name(candidate)}: {self._english._join(facts)}"
+
+    def _facts(self, candidate: Candidate) -> list[str]:
+        specs = self._specs(candidate).items()
+        news = [self._spec(spec, values[0]) for spec, values in specs if self._is_news(candidate, values)]
+        return [show_money(candidate.offer.price, candidate.offer.currency), *news, self.stock(candidate)]
 
     def _local(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.zone):%Y-%m-%d %H:%M}"

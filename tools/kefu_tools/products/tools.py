@@ -15,6 +15,7 @@ from kefu_tools.products.conditions import without_specs
 from kefu_tools.products.judging import Candidate, listed, quoted, ranked
 from kefu_tools.products.records import Product
 from kefu_tools.products.showing import Showing
+from kefu_tools.products.stated import Stated, stated
 from kefu_tools.shop.settings import ShopSettings
 
 _MAX_PAGE_TEXT = 600
@@ -30,15 +31,25 @@ def _as_words(options: object) -> object:
 Options = Annotated[str, Field(max_length=300), BeforeValidator(_as_words), Copied("span")]
 
 
+def _as_comparisons(given: object) -> object:
+    if isinstance(given, dict):
+        given = [f"{name}{'=' * (not str(value).startswith(tuple('<>=!')))}{value}" for name, value in given.items()]
+    return _as_words(given)
+
+
+Comparisons = Annotated[str, Field(max_length=300), BeforeValidator(_as_comparisons)]
+Price = Annotated[float | None, Field(ge=0, lt=1e12)]
+
+
 def _not_found(catalog: Catalog, showing: Showing) -> Result:
     names = [product.name_in(showing.language) for product in catalog.some(MAX_SHOWN)]
     text = showing.say("not_found_but", names=show_list(names, showing.language)) if names else showing.say("not_found")
     return Result(outcome="not_found", text=text)
 
 
-def _by_specs_alone(catalog: Catalog, query: str) -> list[Candidate]:
+def _by_specs_alone(catalog: Catalog, query: str, typed: list[Stated]) -> list[Candidate]:
     """For a message that names no kind of product: those that have every spec that it asks about."""
-    candidates = listed(catalog.some(), query)
+    candidates = listed(catalog.some(), query, typed)
     if not candidates or all(condition.spec == "price" for condition in candidates[0].conditions):
         return []
     return [candidate for candidate in candidates if not candidate.having("unrecorded")]
@@ -53,17 +64,19 @@ def _asked_about(catalog: Catalog, query: str) -> list[Product]:
     return products
 
 
-def _search(catalog: Catalog, showing: Showing, query: str) -> Result:
+def _search(catalog: Catalog, showing: Showing, query: str, typed: list[Stated]) -> Result:
     products = _asked_about(catalog, query)
-    if not (candidates := listed(products, query) or _by_specs_alone(catalog, query)):
+    if not (candidates := listed(products, query, typed) or _by_specs_alone(catalog, query, typed)):
         return _not_found(catalog, showing)
     least = cues.least(query)
     if candidates[0].conditions or least:
         result = verdict(showing, ranked(quoted(catalog, ranked(candidates, least)), least), len(candidates))
     else:
         result = listing(showing, quoted(catalog, candidates[:MAX_SHOWN]), len(candidates))
-    caveat = "by_specs" if not products else "closest_only" if len(products) == MAX_MATCHES else None
-    return result.model_copy(update={"text": f"{showing.say(caveat)}\n{result.text}"}) if caveat else result
+    if products and len(products) < MAX_MATCHES:
+        return result
+    caveat = showing.caveat("closest_only" if products else "by_specs")
+    return result.model_copy(update={"text": f"{caveat.text}\n{result.text}", "lines": (caveat, *result.lines)})
 
 
 def _variants(catalog: Catalog, name: str, options: str = "") -> list[Candidate]:
@@ -88,9 +101,15 @@ def _offer(catalog: Catalog, showing: Showing, candidates: list[Candidate]) -> R
 
 def product_tools(catalog: Catalog, shop: ShopSettings) -> list[ShopTool]:
     @shop_tool()
-    def search_products(caller: Caller, query: Words) -> Result:
-        """Find or compare products for sale; put any budget and specs in the query."""
-        return _search(catalog, Showing(caller.language, shop.time_zone), query)
+    def search_products(
+        caller: Caller, query: Words, max_price: Price = None, must: Comparisons = "", prefer: Comparisons = ""
+    ) -> Result:
+        """Find or compare products for sale. must and prefer look like: weight<=1.5kg, colour=red"""
+        try:
+            typed = stated(max_price, must, prefer)
+        except ValueError as error:
+            return Result(outcome="invalid", data={"message": str(error)})
+        return _search(catalog, Showing(caller.language, shop.time_zone), query, typed)
 
     @shop_tool()
     def read_product(caller: Caller, source_id: Span) -> Result:
