@@ -44,6 +44,7 @@ class Item(Record):
     category: what the policy reads.
     shipped: None where the line goes with the rest of its order.
     refunded, refunded_units: what the shop's own records show as paid back for this line.
+    disputed: a claim on it is open outside kefu, such as on the platform that sold it.
     """
 
     id: str
@@ -57,6 +58,7 @@ class Item(Record):
     shipped: bool | None = None
     refunded: Money = Decimal(0)
     refunded_units: int = Field(default=0, ge=0)
+    disputed: bool = False
 
 
 class Scan(Record):
