@@ -11,6 +11,12 @@ from kefu_tools.contract.errors import ModelError
 
 log = logging.getLogger(__name__)
 _CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_SHARDED = (
+    "config.json",
+    "tokenizer.json",
+    "chat_template.jinja",
+    *(f"model-0000{n}-of-00002.safetensors" for n in "12"),
+)
 
 
 @dataclass(frozen=True)
@@ -25,11 +31,12 @@ class Published:
 
     @property
     def needs_converting(self) -> bool:
-        return self.files == _CHECKPOINT
+        return not self.files[-1].endswith(".gguf")
 
 
 KNOWN = {
     "qwen3": Published("Qwen3-1.7B", "Q8_0", 1.8, "Qwen/Qwen3-1.7B-GGUF", ("Qwen3-1.7B-Q8_0.gguf",)),
+    "smollm3": Published("SmolLM3-3B", "Q4_0", 6.2, "HuggingFaceTB/SmolLM3-3B", _SHARDED),
     "smollm2": Published("SmolLM2-1.7B-Instruct", "Q4_0", 3.4, "HuggingFaceTB/SmolLM2-1.7B-Instruct"),
     "smollm2-135m": Published("SmolLM2-135M-Instruct", "Q4_0", 0.3, "HuggingFaceTB/SmolLM2-135M-Instruct"),
 }

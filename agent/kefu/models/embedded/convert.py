@@ -1,4 +1,4 @@
-"""Write a SmolLM2 checkpoint as a Q4_0 GGUF file, with numpy alone."""
+"""Write a SmolLM2 or SmolLM3 checkpoint as a Q4_0 GGUF file, with numpy alone."""
 
 import json
 from collections.abc import Mapping
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 _Quantisation = gguf.GGMLQuantizationType
+# llama.cpp's name for the way that each architecture's tokenizer splits text.
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def _read_json(path: Path) -> Any:
@@ -47,14 +49,16 @@ def _add_architecture(writer: gguf.GGUFWriter, config: Mapping[str, Any]) -> Non
     writer.add_eos_token_id(config["eos_token_id"])
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Mapping[str, Any]) -> None:
-    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    vocabulary = tokenizer["model"]["vocab"] | added
+def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Mapping[str, Any], architecture: str) -> None:
+    added = {token["content"]: token for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | {text: token["id"] for text, token in added.items()}
+    # A control token is left out of the output, so `<tool_call>` must not be one.
+    kinds = {t: gguf.TokenType.CONTROL if each["special"] else gguf.TokenType.USER_DEFINED for t, each in added.items()}
     tokens = sorted(vocabulary, key=vocabulary.__getitem__)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[architecture])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in added else gguf.TokenType.NORMAL for token in tokens])
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges(
         [pair if isinstance(pair, str) else " ".join(pair) for pair in tokenizer["model"]["merges"]]
     )
@@ -78,16 +82,25 @@ def _quantisation(name: str, tensor: NDArray[np.uint16]) -> gguf.GGMLQuantizatio
     return _Quantisation.Q8_0 if "embed_tokens" in name else _Quantisation.Q4_0
 
 
+def _chat_template(source: Mapping[str, Path]) -> str:
+    if own_file := source.get("chat_template.jinja"):
+        return own_file.read_text(encoding="utf-8")
+    return str(_read_json(source["tokenizer_config.json"])["chat_template"])
+
+
 def convert(source: Mapping[str, Path], target: Path, title: str) -> None:
     """`source` holds the checkpoint's files by name. One tensor is in memory at a time."""
-    config, tensors = _read_json(source["config.json"]), _read_tensors(source["model.safetensors"])
+    config = _read_json(source["config.json"])
+    shards = [_read_tensors(path) for name, path in source.items() if name.endswith(".safetensors")]
+    tensors = {name: tensor for shard in shards for name, tensor in shard.items()}
+    architecture = config.get("model_type", "llama")
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, architecture)
     writer.add_name(title)
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
-    writer.add_chat_template(_read_json(source["tokenizer_config.json"])["chat_template"])
+    writer.add_chat_template(_chat_template(source))
     _add_architecture(writer, config)
-    _add_tokenizer(writer, _read_json(source["tokenizer.json"]))
+    _add_tokenizer(writer, _read_json(source["tokenizer.json"]), architecture)
     for name, tensor in tensors.items():
         kind = _quantisation(name, tensor)
         block, block_bytes = gguf.GGML_QUANT_SIZES[kind]
