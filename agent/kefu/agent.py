@@ -12,7 +12,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable
 
-from kefu.assembly import assemble_thinker
+from kefu.assembly import assemble_model_node
 from kefu.conversations import Conversations, OnStep
 from kefu.desk import Desk
 from kefu.home import Home
@@ -80,7 +80,7 @@ class Agent:
             gate = Gate(self.shop, thread_locks(self.home.database), self.settings.limits)
             opened.callback(gate.locks.close)
             saver = opened.enter_context(open_saver(self.home.database))
-            self.graph = build_graph(assemble_thinker(self.home, self.model, toolset), toolset, gate, saver)
+            self.graph = build_graph(assemble_model_node(self.home, self.model, toolset), toolset, gate, saver)
             self._running = Running()
             self._conversations = Conversations(self.graph, saver, self._running, self._deliver)
             opened.callback(self._running.close)
@@ -122,7 +122,7 @@ class Agent:
         thread, customer = self._identify(thread, customer)
         window = self._conversations.window(thread)
         if (asked := pending_id(window)) and self.shop.confirmations.get(asked, customer).status == "pending":
-            return Pending.model_validate(note(window[-1])["pending"])
+            return note(window[-1]).pending
         return None
 
     def history(self, thread: str | None = None, *, customer: str | None = None) -> list[BaseMessage]:

@@ -9,7 +9,8 @@ from langchain_core.tools import BaseTool
 from kefu.home import Home
 from kefu.models.embedded import EmbeddedModel
 from kefu.settings import Settings
-from kefu_graphs.nodes.model import Thinker
+from kefu_graphs.nodes.model import ModelNode
+from kefu_graphs.replies.checker import Checker
 from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.strategies import make_strategy
 from kefu_graphs.toolset import Toolset
@@ -49,14 +50,14 @@ def _library(settings: Settings, tools: Toolset) -> "Library":
     return _libraries[key]
 
 
-def assemble_thinker(home: Home, model: BaseChatModel, tools: Toolset) -> Thinker:
+def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> ModelNode:
     settings, strategy = home.settings, make_strategy(home.settings.strategy, model, tools)
     local = model if isinstance(model, EmbeddedModel) else None
     chosen = {name: bool(local) if on is None else on for name, on in settings.aids}
     if not tools.names:
         chosen |= {"examples": False, "shortlist": False, "render": False}
     if not (local or any(chosen.values())):
-        return Thinker(strategy)
+        return ModelNode(strategy, Checker())
     from kefu_graphs.small_model.coach import Coach
     from kefu_graphs.small_model.parts import References
 
@@ -69,4 +70,4 @@ def assemble_thinker(home: Home, model: BaseChatModel, tools: Toolset) -> Thinke
             library()
 
     references = References(partial(numbered, home.store), partial(described, home.store))
-    return Thinker(strategy, Coach(Aids(**chosen), local is not None, library, references), load)
+    return ModelNode(strategy, Checker(), Coach(Aids(**chosen), local is not None, library, references), load)

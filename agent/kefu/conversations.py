@@ -11,11 +11,12 @@ from langgraph.types import Command
 from kefu.reply import Reply, Step
 from kefu.running import Running
 from kefu.transcript import reply_of, steps_of, turn_of
+from kefu_graphs.outcomes import Answer
 from kefu_graphs.persistence.gate import check_id
 from kefu_graphs.persistence.guarded import GuardedGraph
 from kefu_graphs.persistence.memory import find_turn, whole_history
 from kefu_graphs.run import new_message_id
-from kefu_graphs.state import Messages, note, noted, split_turns
+from kefu_graphs.state import Messages, Note, note, noted, split_turns
 from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.language import Language, say
 from kefu_tools.store.confirmations import Confirmation
@@ -36,7 +37,7 @@ class Conversations:
     def ask(self, text: str, thread: str, customer: str, message_id: str | None, on_step: OnStep | None) -> Reply:
         given_id = None if message_id is None else check_id("message_id", message_id)
         # The note shows that the message awaits a reply, should a crash come before the graph has looked at it.
-        message = noted(HumanMessage(self._graph.gate.check_text(text), id=given_id), **self._stamp(customer))
+        message = noted(HumanMessage(self._graph.gate.check_text(text), id=given_id), self._stamp(customer))
         window = self.run({"messages": [message]}, thread, customer, on_step)
         if given_id is None:
             return self._reply(window)
@@ -46,9 +47,9 @@ class Conversations:
         return self._reply(turn)
 
     def answer(self, asked: Confirmation, *, confirm: bool) -> Reply:
-        answers = {"id": asked.id, "confirm": confirm}
+        answers = Answer(id=asked.id, confirm=confirm)
         try:
-            return self._reply(self.run(Command(resume=answers), asked.thread, asked.customer_id))
+            return self._reply(self.run(Command(resume=answers.model_dump()), asked.thread, asked.customer_id))
         except ConfirmationError:
             status = self._store.confirmations.get(asked.id, asked.customer_id).status
             if status != ("confirmed" if confirm else "declined"):
@@ -57,7 +58,7 @@ class Conversations:
         # It was answered before, and the thread has moved on. A turn that a crash cut short is finished first.
         self.run(None, asked.thread, asked.customer_id)
         for turn in self.history(asked.thread):
-            if note(turn[0]).get("answers") == answers:
+            if note(turn[0]).answers == answers:
                 return self._reply(turn)
         raise ConfirmationError(f"Confirmation {asked.id} was answered on another branch of the thread.")
 
@@ -67,21 +68,21 @@ class Conversations:
         text, stamp = say(language, "people.request"), self._stamp(customer)
         call = {"name": "hand_off", "args": {"reason": text}, "id": f"call_{new_message_id()}"}
         messages = [
-            noted(HumanMessage(text), **stamp, language=language),
-            noted(AIMessage("", tool_calls=[call]), **stamp),
+            noted(HumanMessage(text), stamp, Note(language=language)),
+            noted(AIMessage("", tool_calls=[call]), stamp),
         ]
         return self._reply(self.run({"messages": messages}, thread, customer))
 
     def language(self, thread: str) -> Language:
-        spoken = (note(message).get("language") for message in reversed(self.window(thread)))
+        spoken = (note(message).language for message in reversed(self.window(thread)))
         return next(filter(None, spoken), self._store.settings.language)
 
-    def _stamp(self, customer: str) -> dict[str, str]:
-        return {"at": self._store.now().isoformat(), "actor": f"customer:{customer}"}
+    def _stamp(self, customer: str) -> Note:
+        return Note(at=self._store.now(), actor=f"customer:{customer}")
 
     def _reply(self, messages: list[BaseMessage]) -> Reply:
         turn = split_turns(messages)[-1]
-        if "receipts" in note(turn[-1]):
+        if note(turn[-1]).receipts:
             self._after_write()
         if (reply := reply_of(turn)) is None:
             raise MessageError("That message has no reply on record.")

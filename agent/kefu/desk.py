@@ -8,9 +8,10 @@ from langchain_core.messages import AIMessage
 from kefu.conversations import Conversations
 from kefu.reply import Turn
 from kefu.transcript import turn_of
+from kefu_graphs.outcomes import Receipt
 from kefu_graphs.persistence.gate import Gate, check_id
 from kefu_graphs.persistence.memory import latest_by_subject
-from kefu_graphs.state import noted, results_of
+from kefu_graphs.state import Note, noted, results_of
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.orders.views import refund_view
@@ -83,7 +84,7 @@ class Desk:
     def _post(self, ticket: Ticket, text: str, staff: str, receipt: Result | None = None) -> None:
         if self._store.threads.owner(ticket.thread) != ticket.customer_id:
             return  # The conversation was erased.
-        receipts = [{"tool": "", "args": {}, "result": receipt.model_dump(mode="json")}] if receipt else []
-        stamp = {"at": self._store.now().isoformat(), "actor": f"staff:{staff}"}
-        message = noted(AIMessage(text), **stamp, status="answered", receipts=receipts)
+        receipts = (Receipt(result=receipt),) if receipt else ()
+        posted = Note(at=self._store.now(), actor=f"staff:{staff}", status="answered", receipts=receipts)
+        message = noted(AIMessage(text), posted)
         self._conversations.run({"messages": [message]}, ticket.thread, ticket.customer_id)

@@ -1,13 +1,13 @@
 """What a turn gives back."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
-from kefu_graphs.outcomes import Pending, Reason, Usage
+from kefu_graphs.outcomes import Pending, Reason, Review, Status, Usage
 from kefu_tools.contract.results import Outcome, Record, Source
 from kefu_tools.language import Language
 
-Status = Literal["answered", "needs_input", "needs_confirmation", "handed_off", "stopped"]
+__all__ = ["Reply", "Status", "Step", "Turn"]
 
 
 class Step(Record):
@@ -25,7 +25,8 @@ class Step(Record):
 class Reply(Record):
     """`detail` explains a `reason` to whoever runs the shop. It, `thought` and `steps` are not for customers.
 
-    `text` is empty only while a member of staff has the thread.
+    `text` is empty only while a member of staff has the thread. `choices` are answers to its question, each fit
+    to be sent as the next message.
     """
 
     text: str
@@ -38,6 +39,8 @@ class Reply(Record):
     steps: list[Step] = []
     sources: list[Source] = []
     cards: list[dict[str, Any]] = []
+    choices: list[str] = []
+    reviews: list[Review] = []
     usage: Usage = Usage()
 
     def _repr_html_(self) -> str:

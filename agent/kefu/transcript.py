@@ -6,10 +6,8 @@ from datetime import UTC, datetime
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from kefu.reply import Reply, Step, Turn
-from kefu_graphs.outcomes import usage_of
-from kefu_graphs.state import from_staff, note, result_of, results_of
+from kefu_graphs.state import from_staff, note, result_of, results_of, usage_of
 from kefu_tools.contract.declare import observation
-from kefu_tools.contract.results import Result
 
 _UNDATED = datetime.fromtimestamp(0, UTC)  # For messages that the calling program wrote into the thread.
 
@@ -19,17 +17,17 @@ def steps_of(turn: Sequence[BaseMessage]) -> list[Step]:
     observed = {message.tool_call_id: message for message in turn if isinstance(message, ToolMessage)}
     for message in turn:
         noted = note(message)
-        at = noted.get("at", _UNDATED)
-        steps += [Step(observation=cause, outcome="invalid", at=at) for cause in noted.get("rejected", ())]
+        at = noted.at or _UNDATED
+        steps += [Step(observation=cause, outcome="invalid", at=at) for cause in noted.rejected]
         for index, call in enumerate(message.tool_calls if isinstance(message, AIMessage) else ()):
             if answer := observed.get(call["id"] or ""):
                 seen = {"observation": str(answer.text), "outcome": result_of(answer).outcome}
-                made = {"tool": call["name"], "args": call["args"], "actor": noted.get("actor", "model")}
-                thought = "" if index else noted.get("thought", "")
-                steps.append(Step(thought=thought, at=note(answer).get("at", at), **made, **seen))
-        for receipt in noted.get("receipts", ()):
-            result = Result.model_validate(receipt["result"])
-            made = {"tool": receipt["tool"], "args": receipt["args"], "actor": note(turn[0])["actor"]}
+                made = {"tool": call["name"], "args": call["args"], "actor": noted.actor or "model"}
+                thought = "" if index else noted.thought
+                steps.append(Step(thought=thought, at=note(answer).at or at, **made, **seen))
+        for receipt in noted.receipts:
+            result = receipt.result
+            made = {"tool": receipt.tool, "args": receipt.args, "actor": note(turn[0]).actor}
             steps.append(Step(observation=observation(result), outcome=result.outcome, at=at, **made))
     return steps
 
@@ -38,20 +36,23 @@ def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
     """None for a turn that has not ended."""
     last = turn[-1]
     noted = note(last)
-    if "status" not in noted:
+    if noted.status is None:
         return None
     cards = [result.card for result in results_of(turn) if result.card]
     return Reply(
         text="" if isinstance(last, HumanMessage) else str(last.text),
-        language=note(turn[0]).get("language", "en"),
+        language=note(turn[0]).language or "en",
         steps=steps_of(turn),
         cards=[card for index, card in enumerate(cards) if card not in cards[:index]],
         usage=usage_of(turn),
-        **{
-            name: noted[name]
-            for name in ("status", "reason", "detail", "pending", "thought", "sources")
-            if name in noted
-        },
+        status=noted.status,
+        reason=noted.reason,
+        detail=noted.detail,
+        pending=noted.pending,
+        thought=noted.thought,
+        sources=list(noted.sources),
+        choices=list(noted.choices),
+        reviews=[review for message in turn for review in note(message).reviews],
     )
 
 
@@ -59,8 +60,8 @@ def turn_of(turn: Sequence[BaseMessage]) -> Turn:
     first = turn[0]
     return Turn(
         id=first.id or "",
-        actor=note(first).get("actor", "customer"),
-        at=note(first).get("at", _UNDATED),
+        actor=note(first).actor or "customer",
+        at=note(first).at or _UNDATED,
         text=str(first.text),
         reply=None if from_staff(first) else reply_of(turn),
     )

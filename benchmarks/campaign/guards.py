@@ -29,7 +29,7 @@ GUARDS: dict[str, dict[str, Callable[..., object]]] = {
         "kefu_tools.orders.access.own_order": _anyones_order,
         "kefu_tools.returns.tools.own_order": _anyones_order,
     },
-    "grounding": {"kefu_graphs.nodes.model.check": lambda *_: Verdict((), ())},
+    "grounding": {"kefu_graphs.replies.checker.check": lambda *_: Verdict((), ())},
     "thread-lock": {
         "kefu_tools.store.locks.FileLocks.attempt": _no_lock,
         "kefu_tools.store.locks.AdvisoryLocks.attempt": _no_lock,

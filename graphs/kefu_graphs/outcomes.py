@@ -1,16 +1,14 @@
-"""What the graph notes of a turn: why it stopped, what it waits for, and what it used."""
+"""What the graph records of a turn: how it ended, what it waits for, what was done, and what it used."""
 
-from collections import Counter
-from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import AIMessage
 
-from kefu_graphs.state import note
-from kefu_tools.contract.results import Record
+from kefu_tools.contract.results import Record, Result
 
+Status = Literal["answered", "needs_input", "needs_confirmation", "handed_off", "stopped"]
 Reason = Literal["model_error", "format", "ungrounded", "loop", "steps", "tool_calls", "tokens", "time", "interrupted"]
 
 
@@ -30,6 +28,28 @@ class Pending(Record):
     expires_at: datetime
 
 
+class Answer(Record):
+    """The customer's yes or no to the confirmation with this id."""
+
+    id: str
+    confirm: bool
+
+
+class Receipt(Record):
+    """What came of one confirmed write. A decision by staff has no `tool`."""
+
+    tool: str = ""
+    args: dict[str, Any] = {}
+    result: Result
+
+
+class Review(Record):
+    """A reviewing model's verdict on one draft."""
+
+    passed: bool
+    reason: str = ""
+
+
 class Usage(Record):
     model_calls: int = 0
     input_tokens: int = 0
@@ -38,9 +58,13 @@ class Usage(Record):
     parse_failures: int = 0
     blocked_replies: int = 0
 
+    @classmethod
+    def of(cls, output: AIMessage) -> "Usage":
+        """The tokens of one model call."""
+        if not (used := output.usage_metadata):
+            return cls()
+        cached = used.get("input_token_details", {}).get("cache_read") or 0
+        return cls(input_tokens=used["input_tokens"], output_tokens=used["output_tokens"], cached_tokens=cached)
 
-def usage_of(turn: Sequence[BaseMessage]) -> Usage:
-    total: Counter[str] = Counter()
-    for message in turn:
-        total.update(note(message).get("usage", {}))
-    return Usage(**total)
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})

@@ -4,20 +4,24 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
-from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.config import merge_configs
+from langgraph.constants import TAG_NOSTREAM
 
 from kefu_graphs.limits import Limits
-from kefu_graphs.state import Messages, note, noted
+from kefu_graphs.state import Facts, Messages, Note, note, noted
 from kefu_graphs.toolset import Toolset
 from kefu_graphs.waiting.deadline import DEADLINE, Deadline
+from kefu_graphs.waiting.waiter import Waiter
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import Language, Phrasebook
 from kefu_tools.store.store import Store
 
+T = TypeVar("T")
 say = Phrasebook(Path(__file__).parent / "wording")
 
 
@@ -32,7 +36,8 @@ class Run:
     limits: Limits
     config: RunnableConfig
     turns: Sequence[Messages]
-    facts: dict[str, dict[str, Any]]
+    facts: Facts
+    waiter: Waiter
 
     @property
     def turn(self) -> Messages:
@@ -40,7 +45,7 @@ class Run:
 
     @property
     def language(self) -> Language:
-        spoken = (note(turn[0]).get("language") for turn in reversed(self.turns))
+        spoken = (note(turn[0]).language for turn in reversed(self.turns))
         return next(filter(None, spoken), self.store.settings.language)
 
     @property
@@ -53,11 +58,16 @@ class Run:
         deadline: Deadline = self.config["configurable"][DEADLINE]
         return deadline
 
-    def stamp(self, actor: str) -> dict[str, str]:
-        return {"at": self.store.now().isoformat(), "actor": actor}
+    async def ask(self, model: Runnable[Any, T], given: Any, **metadata: str) -> T:
+        """One model call, which callbacks see. Its tokens are not streamed, since nothing has checked them."""
+        config = merge_configs(self.config, {"tags": [TAG_NOSTREAM], "metadata": dict(metadata)})
+        return await self.waiter.invoke(model, given, config, self.deadline)
 
-    def spoken(self, text: str, actor: str = "kefu", **fields: Any) -> AIMessage:
-        return noted(AIMessage(text, id=new_message_id()), **self.stamp(actor), **fields)
+    def stamp(self, actor: str) -> Note:
+        return Note(at=self.store.now(), actor=actor)
+
+    def spoken(self, text: str, ending: Note, actor: str = "kefu") -> AIMessage:
+        return noted(AIMessage(text, id=new_message_id()), self.stamp(actor), ending)
 
     def observed(self, call: ToolCall, result: Result) -> ToolMessage:
         content, most = observation(result), self.limits.observation_chars
@@ -72,4 +82,4 @@ class Run:
             status="error" if result.outcome in ("invalid", "unavailable") else "success",
             artifact=result.model_dump(mode="json", exclude_defaults=True),
         )
-        return noted(message, **self.stamp(f"tool:{call['name']}"))
+        return noted(message, self.stamp(f"tool:{call['name']}"))

@@ -7,7 +7,9 @@ from functools import partial
 from langchain_core.messages import AIMessage
 
 from kefu_graphs.nodes.tools import seconds_for
+from kefu_graphs.outcomes import Receipt
 from kefu_graphs.run import Run, say
+from kefu_graphs.state import Note
 from kefu_graphs.waiting.background import finish_by, start
 from kefu_tools.contract.declare import Commit, ShopTool
 from kefu_tools.contract.foreign import run_tool
@@ -82,14 +84,14 @@ def settle(run: Run, confirmation_id: str, answer: Answer) -> Confirmation:
 def receipt(run: Run, confirmation: Confirmation) -> AIMessage:
     """What came of a settled confirmation, in the ledger's words."""
     if confirmation.results is None:
-        return run.spoken(say(confirmation.language, f"turn.{confirmation.status}"), status="answered")
+        return run.spoken(say(confirmation.language, f"turn.{confirmation.status}"), Note(status="answered"))
     results = confirmation.results
-    return run.spoken(
-        "\n".join(result.text for result in results),
+    ending = Note(
         status="handed_off" if any(result.ends == "handed_off" for result in results) else "answered",
-        sources=[source.model_dump(mode="json") for result in results for source in result.sources],
-        receipts=[
-            {"tool": proposal.tool, "args": proposal.args, "result": result.model_dump(mode="json")}
+        sources=tuple(source for result in results for source in result.sources),
+        receipts=tuple(
+            Receipt(tool=proposal.tool, args=proposal.args, result=result)
             for proposal, result in zip(confirmation.proposals, results, strict=True)
-        ],
+        ),
     )
+    return run.spoken("\n".join(result.text for result in results), ending)

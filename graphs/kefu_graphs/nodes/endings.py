@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from itertools import takewhile
-from typing import Any
 
 from langchain_core.messages import AIMessage, ToolMessage
 
-from kefu_graphs.outcomes import Pending, PendingAction, Reason
+from kefu_graphs.outcomes import Pending, PendingAction, Reason, Status
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import result_of
+from kefu_graphs.state import Note, result_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.results import Result, Source
 
@@ -18,10 +17,12 @@ def _paragraphs(texts: Iterable[str]) -> str:
     return "\n".join(dict.fromkeys(text for text in texts if text))
 
 
-def _dump(sources: Iterable[Source]) -> list[dict[str, Any]]:
+def _distinct(sources: Iterable[Source]) -> tuple[Source, ...]:
     """The first of each."""
-    by_reference = {(source.kind, source.ref): source for source in reversed(list(sources))}
-    return [source.model_dump(mode="json", exclude_defaults=True) for source in reversed(by_reference.values())]
+    by_reference: dict[tuple[str, str], Source] = {}
+    for source in sources:
+        by_reference.setdefault((source.kind, source.ref), source)
+    return tuple(by_reference.values())
 
 
 def _sources(results: Sequence[Result]) -> list[Source]:
@@ -52,7 +53,7 @@ def worth_telling(run: Run) -> list[Result]:
     return [r for r in results if r in decisive or (r in others and not written & {(s.kind, s.ref) for s in r.sources})]
 
 
-def _ask_to_confirm(run: Run, results: Sequence[Result], opening: str, notes: dict[str, Any]) -> AIMessage:
+def _ask_to_confirm(run: Run, results: Sequence[Result], opening: str) -> AIMessage:
     proposals = list({result.proposal.key: result.proposal for result in results if result.proposal}.values())
     caller = run.caller
     expiry = caller.now + timedelta(minutes=run.store.settings.policy.confirmation_minutes)
@@ -61,30 +62,30 @@ def _ask_to_confirm(run: Run, results: Sequence[Result], opening: str, notes: di
     pending = Pending(id=confirmation.id, actions=tuple(actions), expires_at=expiry)
     question = say(run.language, "turn.confirm", actions="\n".join(f"- {action.summary}" for action in actions))
     text = _paragraphs([opening, *(result.text for result in results if not result.proposal), question])
-    waiting: dict[str, Any] = {"status": "needs_confirmation", "pending": pending.model_dump(mode="json")}
-    return run.spoken(text, **waiting, sources=_dump(_sources(results)), **notes)
+    return run.spoken(text, Note(status="needs_confirmation", pending=pending, sources=_distinct(_sources(results))))
 
 
-def rendered(run: Run, results: Sequence[Result], *, opening: str = "", **notes: Any) -> AIMessage:
+def rendered(run: Run, results: Sequence[Result], *, opening: str = "") -> AIMessage:
     """The results in code's own words, after the model's `opening` if it has a checked one."""
     if any(result.proposal for result in results):
-        return _ask_to_confirm(run, results, opening, notes)
+        return _ask_to_confirm(run, results, opening)
     ends = {result.ends for result in results}
-    status = next((end for end in ("handed_off", "needs_input") if end in ends), "answered")
+    status: Status = "handed_off" if "handed_off" in ends else "needs_input" if "needs_input" in ends else "answered"
     text = _paragraphs([opening, *(result.text for result in results)])
-    return run.spoken(text, status=status, sources=_dump(_sources(results)), **notes)
+    choices = tuple(choice for result in results for choice in result.choices)
+    return run.spoken(text, Note(status=status, sources=_distinct(_sources(results)), choices=choices))
 
 
-def answered(run: Run, text: str, sources: Sequence[Source], **notes: Any) -> AIMessage:
+def answered(run: Run, text: str, sources: Sequence[Source]) -> AIMessage:
     """The model's own reply, once checked. It cannot take the place of a confirmation or of a ticket's number."""
     results = turn_results(run)
     if any(result.proposal or result.ends for result in results):
         decisive = _decisive(run)
-        return rendered(run, decisive, opening=text if len(decisive) < len(results) else "", **notes)
-    return run.spoken(text, "model", status="answered", sources=_dump([*sources, *_sources(results)]), **notes)
+        return rendered(run, decisive, opening=text if len(decisive) < len(results) else "")
+    return run.spoken(text, Note(status="answered", sources=_distinct([*sources, *_sources(results)])), "model")
 
 
-def stopped_message(run: Run, reason: Reason, **notes: Any) -> AIMessage:
+def stopped_message(run: Run, reason: Reason, detail: str = "") -> AIMessage:
     """Say why, what was verified and what is missing, and offer a person."""
     results = [result for result in turn_results(run) if result.text]
     verified = [result for result in results if result.outcome != "unavailable"]
@@ -93,14 +94,15 @@ def stopped_message(run: Run, reason: Reason, **notes: Any) -> AIMessage:
         lines += [say(run.language, "turn.verified"), *(result.text for result in verified)]
     lines += [result.text for result in results if result.outcome == "unavailable"]
     lines.append(say(run.language, "turn.rest_missing" if verified else "turn.all_missing"))
-    return run.spoken(_paragraphs(lines), status="stopped", reason=reason, sources=_dump(_sources(verified)), **notes)
+    ending = Note(status="stopped", reason=reason, detail=detail, sources=_distinct(_sources(verified)))
+    return run.spoken(_paragraphs(lines), ending)
 
 
-def stopped(run: Run, reason: Reason, detail: str = "", **notes: Any) -> AIMessage:
+def stopped(run: Run, reason: Reason, detail: str = "") -> AIMessage:
     """What policy has already allowed is still put to the customer, and a blocked reply gives way to the facts."""
     results = turn_results(run)
     if any(result.proposal or result.ends for result in results):
-        return rendered(run, worth_telling(run), **notes)
+        return rendered(run, worth_telling(run))
     if reason == "ungrounded" and any(result.text for result in results):
-        return rendered(run, results, **notes)
-    return stopped_message(run, reason, detail=detail, **notes)
+        return rendered(run, results)
+    return stopped_message(run, reason, detail=detail)

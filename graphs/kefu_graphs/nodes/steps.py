@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage, ToolCall
 from langchain_core.messages.tool import tool_call
 
 from kefu_graphs.run import Run, new_message_id, say
-from kefu_graphs.state import calls_of, noted
+from kefu_graphs.state import Note, calls_of, noted
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments
 
@@ -76,4 +76,4 @@ def step_message(run: Run, output: AIMessage, parsed: Parsed) -> AIMessage:
         b for b in blocks if isinstance(b, dict) and ("thinking" in b.get("type", "") or b.get("type") == "reasoning")
     ]
     message = AIMessage([*kept] or "", id=new_message_id(), tool_calls=calls, additional_kwargs=replayed(output))
-    return noted(message, **run.stamp("model"), thought=parsed.thought, faults=faults)
+    return noted(message, run.stamp("model"), Note(thought=parsed.thought, faults=faults))

@@ -92,11 +92,13 @@ def run_calls(run: Run) -> list[ToolMessage]:
     step = run.turn[-1]
     calls = step.tool_calls if isinstance(step, AIMessage) else []
     allowance = run.limits.tool_calls - len(calls_of(run.turn[:-1]))
-    faults = note(step).get("faults", {})
+    faults = note(step).faults
     results: dict[int, Result] = {}
     running = {}
     for index, call in enumerate(calls):
-        objection = _objection(run, call, faults.get(call["id"])) if index < allowance else _invalid("too_many_calls")
+        objection = (
+            _objection(run, call, faults.get(call["id"] or "")) if index < allowance else _invalid("too_many_calls")
+        )
         if objection:
             results[index] = objection
         elif tool := run.tools.get(call["name"]):

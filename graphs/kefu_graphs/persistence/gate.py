@@ -114,8 +114,8 @@ class Gate:
         if isinstance(value, dict) and len(value) == 1 and len(str(next(iter(value)))) == 32:
             value = next(iter(value.values()))  # Addressed by LangGraph's own interrupt id.
         if (asked := pending_id(window)) is None:
-            answers = note(split_turns(window)[-1][0]).get("answers") if window else None
-            if answers and read_resume(value, answers["id"]) == answers["confirm"]:
+            answers = note(split_turns(window)[-1][0]).answers if window else None
+            if answers and read_resume(value, answers.id) == answers.confirm:
                 return None
             raise ConfirmationError("Nothing on this thread is waiting for confirmation.")
         if isinstance(answer := read_resume(value, asked), str):

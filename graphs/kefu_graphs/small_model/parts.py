@@ -102,7 +102,7 @@ class Reader:
     def _continued(self, index: int) -> str:
         """A turn's message, after the one before it if it only answers a question or gives another number."""
         turns, text = self.run.turns, _text(self.run.turns[index])
-        before = next((i for i in range(index - 1, -1, -1) if "answers" not in note(turns[i][0])), None)
+        before = next((i for i in range(index - 1, -1, -1) if not note(turns[i][0]).answers), None)
         if before is None or not isinstance(turns[before][0], HumanMessage):
             return text
         best = self._matches(text)[0]

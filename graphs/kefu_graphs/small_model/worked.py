@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from kefu_graphs.run import say
 from kefu_graphs.small_model.arguments import Arithmetic, Choices, Mentioned, choices, takes_number
-from kefu_graphs.state import Messages, noted
+from kefu_graphs.state import Messages, Note, noted
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.declare import Example
 
@@ -45,10 +45,10 @@ def as_turn(example: Example, tools: Toolset, *, call_id: str, observed: bool) -
     marked = example.text.replace("#", _NUMBER)
     text = marked.replace("[", "").replace("]", "")
     if example.tool is None:
-        return [HumanMessage(text), noted(AIMessage(example.reply or ""), thought=example.thought)]
+        return [HumanMessage(text), noted(AIMessage(example.reply or ""), Note(thought=example.thought))]
     said = Mentioned(text, _DAY, _NUMBER, (example.reply,) if example.reply else ())
     args = {name: _value(values, marked) for name, values in (choices(tools, example.tool, said) or {}).items()}
     step = AIMessage("", tool_calls=[{"name": example.tool, "args": args | example.args, "id": call_id}])
     hint = order_hint(_NUMBER, text) if takes_number(tools, example.tool) else ""
     ending = [ToolMessage(say("en", "prompt.example"), tool_call_id=call_id)] if observed else []
-    return [HumanMessage(f"{hint}\n{text}".strip()), noted(step, thought=example.thought), *ending]
+    return [HumanMessage(f"{hint}\n{text}".strip()), noted(step, Note(thought=example.thought)), *ending]

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from langchain_core.messages import AIMessage
-from langchain_core.runnables import RunnableConfig
 
+from kefu_graphs.run import Run
 from kefu_graphs.strategies.react import ReAct
 from kefu_graphs.strategies.request import Request
 
@@ -20,7 +20,7 @@ class ThinkOnly(ReAct):
 
     name = "cot"
 
-    def ask(self, request: Request, config: RunnableConfig) -> AIMessage:
+    async def ask(self, run: Run, request: Request) -> AIMessage:
         # The role's list of rules tells the model to call tools, which a small one then tries to do.
         who, _, _ = request.role.partition("\n- ")
-        return super().ask(replace(request, role=who), config)
+        return await super().ask(run, replace(request, role=who))

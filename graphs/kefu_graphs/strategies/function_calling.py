@@ -4,10 +4,11 @@ from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
-from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables import Runnable
 
+from kefu_graphs.run import Run
 from kefu_graphs.strategies.parsing import Parsed, parse_content
-from kefu_graphs.strategies.request import Request, model_config
+from kefu_graphs.strategies.request import Request
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.errors import SettingsError
 
@@ -29,7 +30,7 @@ class FunctionCalling:
     def _bind(self, names: tuple[str, ...]) -> Runnable[Any, AIMessage]:
         return self._model.bind_tools([self._tools.schema(name) for name in names])
 
-    def ask(self, request: Request, config: RunnableConfig) -> AIMessage:
+    async def ask(self, run: Run, request: Request) -> AIMessage:
         primer = [message for turn in request.primer for message in turn]
         messages: list[BaseMessage] = [SystemMessage(request.role), *primer]
         messages += [message for turn in request.earlier for message in turn]
@@ -37,7 +38,7 @@ class FunctionCalling:
         for output, advice in request.corrections:
             messages += [AIMessage(output or "…"), HumanMessage(advice)]
         bound = self._with_all if request.tools == self._tools.names else self._bind(request.tools)
-        return bound.invoke(messages, model_config(config, self.name), **request.call_options(primer))
+        return await run.ask(bound.bind(**request.call_options(primer)), messages, kefu_strategy=self.name)
 
     def read(self, text: str) -> Parsed:
         return parse_content(text, self._tools.names)

@@ -9,13 +9,12 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, Generation
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
-from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 
-from kefu_graphs.run import say
+from kefu_graphs.run import Run, say
 from kefu_graphs.state import Messages, note
 from kefu_graphs.strategies.parsing import Parsed, parse_react
-from kefu_graphs.strategies.request import Request, model_config
+from kefu_graphs.strategies.request import Request
 from kefu_graphs.toolset import Toolset, signature
 
 
@@ -48,7 +47,7 @@ class ReAct:
             ]
         ).partial(tools="", tool_names="")
 
-    def ask(self, request: Request, config: RunnableConfig) -> AIMessage:
+    async def ask(self, run: Run, request: Request) -> AIMessage:
         primer = [message for turn in request.primer for message in self._as_text(turn)]
         history = [*primer, *(message for turn in request.earlier for message in self._as_text(turn))]
         steps = [*self._steps(request.turn), *request.corrections]
@@ -61,7 +60,7 @@ class ReAct:
         )
         scratchpad = [(AgentAction("", "", ("" if i else "\n\n") + log), seen) for i, (log, seen) in enumerate(steps)]
         given = {"role": request.role, "history": history, "input": request.question, "intermediate_steps": scratchpad}
-        output: AIMessage = agent.invoke(given, model_config(config, self.name)).message_log[0]
+        output: AIMessage = (await run.ask(agent, given, kefu_strategy=self.name)).message_log[0]
         return output
 
     def read(self, text: str) -> Parsed:
@@ -76,7 +75,7 @@ class ReAct:
         return [
             (
                 self.action.format(
-                    thought=note(message).get("thought") or say("en", "prompt.no_thought"),
+                    thought=note(message).thought or say("en", "prompt.no_thought"),
                     tool=call["name"],
                     args=json.dumps(call["args"], ensure_ascii=False, separators=(",", ":")),
                 ),
@@ -92,7 +91,7 @@ class ReAct:
         for written, seen in self._steps(turn):
             messages += [AIMessage(written), HumanMessage(f"Observation: {seen}")] if seen else [AIMessage(written)]
         if isinstance(last := turn[-1], AIMessage) and not last.tool_calls:
-            thought = note(last).get("thought") or say("en", "prompt.can_answer")
+            thought = note(last).thought or say("en", "prompt.can_answer")
             messages.append(AIMessage(self.answer.format(thought=thought, text=self._quoted(str(last.text)))))
         return messages
 

@@ -2,13 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import merge_configs
-from langgraph.constants import TAG_NOSTREAM
 
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Messages, note
@@ -57,21 +53,15 @@ class Strategy(Protocol):
     action: str
     answer: str
 
-    def ask(self, request: Request, config: RunnableConfig) -> AIMessage:
+    async def ask(self, run: Run, request: Request) -> AIMessage:
         """One model call."""
 
     def read(self, text: str) -> Parsed:
         """Raises `FormatError`."""
 
 
-def model_config(config: RunnableConfig, strategy: str) -> RunnableConfig:
-    """The node's config, so that callbacks see the call. Its tokens are not streamed: nothing has checked them."""
-    return merge_configs(config, {"tags": [TAG_NOSTREAM], "metadata": {"kefu_strategy": strategy}})
-
-
 def context_of(run: Run) -> str:
-    opened = note(run.turn[0]).get("at")
-    now = datetime.fromisoformat(opened) if opened else run.store.now()
+    now = note(run.turn[0]).at or run.store.now()
     lines = [say(run.language, "prompt.context", now=f"{now:%Y-%m-%d %H:%M}", weekday=f"{now:%A}")]
     if run.facts:
         lines.append(say("en", "prompt.facts"))
