@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 
+from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import HumanMessage, ToolMessage
 
 from kefu_graphs.outcomes import Review, Usage
@@ -34,6 +35,11 @@ def evidence_of(run: Run) -> Evidence:
 
 
 class Checker:
+    """With no `reviewer` this is `checked` mode."""
+
+    def __init__(self, reviewer: BaseChatModel | None = None) -> None:
+        self._reviewer = reviewer
+
     async def verdict(self, run: Run, draft: str) -> Verdict:
         found = check(draft, evidence_of(run))
         if not found.problems:
