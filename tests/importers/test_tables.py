@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 from openpyxl import Workbook
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import formats
@@ -94,6 +94,8 @@ def test_a_workbook_reads_shared_and_partly_bold_strings_as_excel_writes_them(tm
     with zipfile.ZipFile(workbook(tmp_path / "empty.xlsx")) as empty:
         parts = {name: empty.read(name).decode() for name in empty.namelist()}
     parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", declared)
+    link = f'<Relationship Id="s" Type="{REL_NS}/sharedStrings" Target="sharedStrings.xml"/></Relationships>'
+    parts["xl/_rels/workbook.xml.rels"] = parts["xl/_rels/workbook.xml.rels"].replace("</Relationships>", link)
     parts["xl/sharedStrings.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}">{strings}</sst>'
     parts["xl/worksheets/sheet1.xml"] = f'<worksheet xmlns="{SHEET_MAIN_NS}"><sheetData>{rows}</sheetData></worksheet>'
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as book:

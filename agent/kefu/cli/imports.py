@@ -83,7 +83,7 @@ def _import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportRepor
             )
     for warning in report.warnings:
         typer.echo(f"Warning: {warning}", err=True)
-    typer.echo(report)
+    typer.echo("\n".join([str(report), *report.notes]))
 
 
 def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:

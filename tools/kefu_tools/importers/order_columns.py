@@ -36,7 +36,7 @@ _SIGNED = _names(
 
 ORDER_COLUMNS = Columns(
     {
-        "order_id": ("name", *_ORDER_ID, "tid", "id"),
+        "order_id": (*_ORDER_ID, "tid", "id"),
         "customer_id": _names(
             "买家会员名, 下单帐号, 下单账号, 客户ID, 客户编号, 顾客ID, 用户ID, 会员ID, 会员编号, 买家ID, 买家账号, "
             "會員編號, buyer id, user id, member id, email, customer email, buyer email, 邮箱, 买家昵称, 会员名, "
@@ -97,8 +97,11 @@ ORDER_COLUMNS = Columns(
         "sub_order_id": _names("子订单编号, 子订单号"),
     },
     required=("order_id",),
-    # Shopify's `Name` is the number that customers quote. Anywhere else it is a person's or a product's.
-    only_beside={"name": _names("financial status, fulfillment status, lineitem name")},
+)
+SHOPIFY = Columns(
+    {**ORDER_COLUMNS.synonyms, "order_id": ("name",)},
+    required=("order_id",),
+    signs=[("name", other) for other in _names("financial status, fulfillment status, lineitem name")],
 )
 
 TRACKING_COLUMNS = Columns(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.order_columns import ORDER_COLUMNS
+from kefu_tools.importers.order_columns import ORDER_COLUMNS, SHOPIFY
 from kefu_tools.importers.order_lines import Line, LineReader
 from kefu_tools.importers.order_merge import OrderMerge
 from kefu_tools.importers.parcels import parcels_by_key
@@ -48,4 +48,4 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
             stored.remove_parcels(dropped)
             stored.save(changed)
 
-    return staging.run(paths, ORDER_COLUMNS, LineReader(store.settings, options.get("statuses")), save)
+    return staging.run(paths, [ORDER_COLUMNS, SHOPIFY], LineReader(store.settings, options.get("statuses")), save)

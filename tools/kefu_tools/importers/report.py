@@ -13,7 +13,10 @@ def no_progress(label: str, done: int, total: int) -> None:
 
 @dataclass
 class ImportReport:
-    """`noun` is what was counted, in the plural. After a dry run, the counts say what an import would do."""
+    """`noun` is what was counted, in the plural. After a dry run, the counts say what an import would do.
+
+    `notes` say how each file was read.
+    """
 
     noun: str
     added: int = 0
@@ -22,8 +25,11 @@ class ImportReport:
     removed: int = 0
     dry_run: bool = False
     warnings: list[str] = field(default_factory=list)
+    skipped: int = 0
+    notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         counts = f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
         removed = f", {self.removed:,} removed" if self.removed else ""
+        counts += f", {self.skipped:,} skipped" if self.skipped else ""
         return f"{self.noun.capitalize()}: {counts}{removed}.{' Dry run: nothing was saved.' if self.dry_run else ''}"

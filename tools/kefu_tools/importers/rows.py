@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Protocol, TypeVar
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
+from kefu_tools.importers.columns import Columns, split_unit
 from kefu_tools.importers.values import AmbiguousError, DateOrder, DecimalMark
+
+__all__ = ["Header", "Row", "clean", "split_unit"]
 
 T = TypeVar("T")
 
@@ -19,7 +22,6 @@ _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufef
 _NULLS = frozenset(("null", "NULL", "\\N"))
 _BLANKS = frozenset(("", "-", "--", "—", "/", "n/a", "none", "nan", "nat", "无", "暂无", "0000-00-00 00:00:00"))
 _SHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#{3,})")
-_UNIT = re.compile(r"[(\[（【](.*)[)\]）】]\s*$")
 _SCALED = re.compile(r"[分角万千%]|cents?\b|\bfen\b|thousand|million|000|\bk\b", re.IGNORECASE)
 
 
@@ -35,13 +37,6 @@ def clean(cell: str) -> str:
     return "" if cell in _NULLS else cell
 
 
-@lru_cache(maxsize=1024)
-def split_unit(header: str) -> tuple[str, str]:
-    """`总金额（元）` as its name and its unit."""
-    match = _UNIT.search(header)
-    return (header[: match.start()], match[1].strip()) if match else (header, "")
-
-
 class Spelling(Protocol):
     """How a file as a whole writes what one value leaves open. None if it does not show."""
 
@@ -54,12 +49,28 @@ class Spelling(Protocol):
 
 @dataclass(frozen=True)
 class Header:
-    """`place` reads like `orders.csv, row`. `positions` gives the column of each field that was found."""
+    """`place` reads like `orders.csv, row`. `positions` gives the column of each field that was found.
+
+    `several` has all the columns of the fields that may have more than one. `groups` has the numbered ones, by
+    number, and `left_out` those of no field.
+    """
 
     place: str
     names: Sequence[str]
     positions: dict[str, int]
     spelling: Spelling
+    columns: Columns
+    several: dict[str, list[int]]
+    groups: Sequence[dict[str, int]]
+    left_out: Sequence[int]
+
+    @cached_property
+    def parts(self) -> dict[str, list["Header"]]:
+        return {field: [replace(self, positions={field: at}) for at in ats] for field, ats in self.several.items()}
+
+    @cached_property
+    def entries(self) -> list["Header"]:
+        return [replace(self, positions=self.positions | group) for group in self.groups]
 
 
 class Row:
@@ -84,11 +95,25 @@ class Row:
         """The field's header, as the file spells it."""
         return self.header.names[self.header.positions[field]] if self.has(field) else field
 
+    def parts(self, field: str) -> list["Row"]:
+        """The row as seen through each of the field's columns, best first."""
+        if len(headers := self.header.parts.get(field, ())) > 1:
+            return [Row(header, self.number, self.cells) for header in headers]
+        return [self] if self.has(field) else []
+
+    def entries(self) -> list["Row"]:
+        """The row once for each group of numbered columns that it fills, or else as it is."""
+        filled = (
+            Row(header, self.number, self.cells)
+            for header, group in zip(self.header.entries, self.header.groups, strict=True)
+            if any(at < len(self.cells) and clean(self.cells[at]) for at in group.values())
+        )
+        return list(filled) or [self]
+
     def others(self) -> dict[str, str]:
         """The filled cells that belong to no field, by header."""
-        taken = set(self.header.positions.values())
-        cells = enumerate(zip(self.header.names, map(clean, self.cells), strict=False))
-        return {name: cell for position, (name, cell) in cells if position not in taken and name and cell}
+        cells = ((self.header.names[at], clean(self.cells[at])) for at in self.header.left_out if at < len(self.cells))
+        return {name: cell for name, cell in cells if cell}
 
     def texts(self) -> Iterable[str]:
         """The cells of all the fields."""

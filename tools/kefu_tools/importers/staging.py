@@ -94,7 +94,7 @@ class Staging:
         unmet = dict(mapping or {})
         for path in table_files(paths):
             table = Table(path, columns, mapping=mapping, encoding=encoding, dates=dates, progress=self._progress)
-            yield from _with_whole_ids(iter(table), columns.required[0])
+            yield from _with_whole_ids(iter(table), "order_id" if self._report.noun == "orders" else "tracking_number")
             self._report.warnings += table.warnings
             unmet = {name: header for name, header in unmet.items() if name not in table.mapped}
         for name, header in unmet.items():

@@ -6,45 +6,35 @@ for row in Table(path, columns):
 """
 
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import formats, values
-from kefu_tools.importers.encoding import detect_encoding
+from kefu_tools.importers.columns import Columns, Meanings
+from kefu_tools.importers.encoding import detect_encoding, encoding_name
 from kefu_tools.importers.formats import Cells
+from kefu_tools.importers.json_records import flatten, is_json, json_records
 from kefu_tools.importers.report import Progress, no_progress
-from kefu_tools.importers.rows import Header, Row, clean, split_unit
+from kefu_tools.importers.rows import Header, Row, clean
 from kefu_tools.importers.values import DateOrder, DecimalMark
 
 __all__ = ["SUFFIXES", "Columns", "Row", "Table", "table_files"]
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
 _HEADER_WITHIN = 50
+_MAX_LEFT_OUT = 200
 _TOTALS = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计|汇总)[:：]?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Columns:
-    """Each field with the headers that mean it, best first. The field's own name is the best of all.
-
-    Headers match whatever their case, spacing and punctuation. Nested JSON has dotted ones, such as `items.name`.
-    A header in `only_beside` has its meaning only in a table that also has one of the headers listed for it.
-    """
-
-    synonyms: Mapping[str, Sequence[str]]
-    required: Sequence[str]
-    only_beside: Mapping[str, Sequence[str]] | None = None
+OnBadRow = Callable[[Row, DataError], None]
 
 
-@lru_cache(maxsize=4096)
-def _key(header: str) -> str:
-    return re.sub(r"[^\w#]|_", "", unicodedata.normalize("NFKC", header).casefold())
+def _refuse(_: Row, error: DataError) -> None:
+    raise error
 
 
 def table_files(paths: Sequence[Path]) -> list[Path]:
@@ -60,46 +50,49 @@ def table_files(paths: Sequence[Path]) -> list[Path]:
 
 
 class Table:
-    """Iterate for the rows. `mapping` is the user's, from field to header. `warnings` says what was passed over."""
+    """Iterate for the rows. Of several layouts, it takes the one whose signs it has most of, or else the first.
+
+    `mapping` is the user's, from field to header. A row whose cells have slid sideways goes to `on_bad_row`.
+    Once it has been read, `warnings` says what was passed over, and `left_out` which headers mean no field.
+    """
 
     def __init__(
         self,
         path: Path,
-        columns: Columns,
+        columns: Columns | Sequence[Columns],
         *,
         mapping: Mapping[str, str] | None = None,
+        ignore: Collection[str] = (),
         encoding: str | None = None,
         dates: DateOrder | None = None,
         progress: Progress | None = None,
+        on_bad_row: OnBadRow | None = None,
     ) -> None:
         self.path = Path(path)
         self.warnings: list[str] = []
-        self._required = columns.required
-        self._mapping = dict(mapping or {})
+        self.left_out: dict[str, None] = {}
+        self.mapped: set[str] = set()
+        """The fields of `mapping` whose header has been met."""
+        layouts = [columns] if isinstance(columns, Columns) else columns
+        self._layouts = [Meanings(layout, mapping or {}, ignore) for layout in layouts]
+        self._required = layouts[0].required
         self._encoding = encoding
         self._dates = dates
         self._progress = progress or no_progress
-        if unknown := next((field for field in self._mapping if field not in columns.synonyms), None):
-            raise DataError(f"The mapping names no field {unknown}. The fields are {', '.join(columns.synonyms)}.")
-        self._meanings = {
-            _key(name): (field, rank)
-            for field, names in columns.synonyms.items()
-            for rank, name in enumerate((field, *names))
-        } | {_key(name): (field, -1) for field, name in self._mapping.items()}
-        self._companions = {
-            _key(name): set(map(_key, others))
-            for name, others in (columns.only_beside or {}).items()
-            if _key(name) not in map(_key, self._mapping.values())
-        }
-        self.mapped: set[str] = set()
-        """The fields of `mapping` whose header has been met."""
+        self._on_bad_row = on_bad_row
+        self._read_as: dict[str, None] = {}
 
     def __iter__(self) -> Iterator[Row]:
         row = None
-        for row in self._rows(self._progress):
+        for row in self._rows(self._progress, self._on_bad_row or _refuse):
             yield row
         if row is None:
             raise DataError(f"{self.path} has no rows of data.")
+
+    @property
+    def source(self) -> str:
+        """Such as `orders.csv: Shopify layout, UTF-8.`"""
+        return f"{self.path}: {', '.join(reversed(self._read_as))}."
 
     @cached_property
     def date_order(self) -> DateOrder | None:
@@ -122,51 +115,59 @@ class Table:
 
     def _cells(self) -> Iterator[str]:
         # A second pass, made only for a file that has an ambiguous value.
-        for row in self._rows(no_progress):
+        for row in self._rows(no_progress, lambda *_: None):
             yield from row.texts()
 
-    def _rows(self, progress: Progress) -> Iterator[Row]:
+    def _rows(self, progress: Progress, on_bad_row: OnBadRow) -> Iterator[Row]:
         try:
             if formats.is_workbook(self.path):
+                self._read_as["XLSX"] = None
                 yield from self._workbook_rows(progress)
-            elif formats.is_json(self.path, encoding := detect_encoding(self.path, self._encoding)):
-                yield from self._json_rows(encoding, progress)
+                return
+            encoding = detect_encoding(self.path, self._encoding)
+            self._read_as[encoding_name(encoding)] = None
+            if is_json(self.path, encoding):
+                yield from formats.in_time(self.path, self._json_rows(encoding, progress))
             else:
-                yield from self._delimited_rows(encoding, progress)
+                cut_off = formats.ends_mid_line(self.path)
+                yield from _aligned(self._delimited_rows(encoding, progress), cut_off, on_bad_row)
         except OSError as error:
             raise DataError(f"Cannot read {self.path}: {error.strerror}.") from error
 
-    def _meaning(self, name: str) -> tuple[str, int] | None:
-        return self._meanings.get(_key(name)) or self._meanings.get(_key(split_unit(name)[0]))
+    def _layout(self, names: Sequence[str]) -> Meanings:
+        return max(self._layouts, key=lambda layout: layout.signs_in(names))
 
-    def _candidates(self, names: Sequence[str]) -> list[tuple[int, str, int]]:
-        """The rank, field and position of each header that has a meaning, best first."""
-        keys = [_key(name) for name in names]
-        return sorted(
-            (meaning[1], meaning[0], at)
-            for at, (name, key) in enumerate(zip(names, keys, strict=True))
-            if (meaning := self._meaning(name)) and not self._companions.get(key, {key}).isdisjoint(keys)
-        )
-
-    def _fit(self, names: Sequence[str]) -> tuple[bool, int]:
-        fields = {field for _, field, _ in self._candidates([clean(name) for name in names])}
+    def _fit(self, cells: Sequence[str]) -> tuple[bool, int]:
+        names = [clean(cell) for cell in cells]
+        fields = self._layout(names).candidates(names).keys()
         return fields >= set(self._required), len(fields)
 
     def _header(self, place: str, number: int, cells: Sequence[str]) -> Header:
         names = [clean(cell) for cell in cells]
-        best: dict[str, tuple[int, int]] = {}
-        for rank, field, at in self._candidates(names):
-            if best.setdefault(field, (rank, at)) != (rank, at) and best[field][0] == rank:
-                twins = f'"{names[best[field][1]]}" and "{names[at]}"'
+        layout = self._layout(names)
+        found, groups = layout.candidates(names), layout.groups(names)
+        several = {field: [at for _, at in found[field]] for field in layout.columns.several if field in found}
+        for field, ((rank, at), *rest) in found.items():
+            if rest and rest[0][0] == rank and field not in several:
+                twins = f'"{names[at]}" and "{names[rest[0][1]]}"'
                 raise DataError(f"{place} {number}: the columns {twins} may both be {field}. Rename or remove one.")
-        if missing := [field for field in self._required if field not in best]:
+            if rank < 0:
+                self.mapped.add(field)
+                several.pop(field, None)
+        if missing := [field for field in self._required if field not in found]:
             seen = ", ".join(name[:30] for name in names[:12] if name.isprintable() and name) or "nothing"
             raise DataError(
                 f"{place} {number}: no column for {' or '.join(missing)} among: {seen}. "
                 f"Name it with --map {missing[0]}=HEADER."
             )
-        self.mapped.update(field for field, (rank, _) in best.items() if rank < 0)
-        return Header(place, names, {field: at for field, (_, at) in best.items()}, self)
+        positions = {field: columns[0][1] for field, columns in found.items()}
+        taken = set(chain(positions.values(), *several.values(), *(group.values() for group in groups)))
+        left_out = [at for at, name in enumerate(names) if name and at not in taken]
+        if len(self.left_out) < _MAX_LEFT_OUT:
+            self.left_out |= dict.fromkeys(names[at] for at in left_out)
+        if layout.columns.name:
+            self._read_as[f"{layout.columns.name} layout"] = None
+        return Header(place, names, positions, self, layout.columns, several, groups, left_out)
 
     def _delimited_rows(self, encoding: str, progress: Progress) -> Iterator[Row]:
         def fit(separator: str) -> tuple[tuple[bool, int], int]:
@@ -178,7 +179,7 @@ class Table:
             return best
 
         cells = formats.delimited_cells(self.path, encoding, max(formats.SEPARATORS, key=fit), progress)
-        yield from _aligned(self._below_header(f"{self.path}, row", cells), formats.ends_mid_line(self.path))
+        return self._below_header(f"{self.path}, row", cells)
 
     def _workbook_rows(self, progress: Progress) -> Iterator[Row]:
         from kefu_tools.importers.workbooks import workbook_sheets
@@ -199,14 +200,23 @@ class Table:
 
     def _json_rows(self, encoding: str, progress: Progress) -> Iterator[Row]:
         def is_required(name: str) -> bool:
-            return (meaning := self._meaning(name)) is not None and meaning[0] in self._required
+            return any(field in self._required for layout in self._layouts for field in layout.of(name))
 
-        header = None
-        for number, record in formats.json_records(self.path, encoding, is_required, progress):
-            for cells in formats.flatten(record, lambda name: self._meaning(name) is not None):
-                if header is None or header.names != list(cells):
-                    header = self._header(f"{self.path}, record", number, list(cells))
-                yield Row(header, number, list(cells.values()))
+        @lru_cache(maxsize=4096)
+        def makes_row(name: str) -> bool:
+            return any(field not in layout.columns.joined for layout in self._layouts for field in layout.of(name))
+
+        @lru_cache(maxsize=16)
+        def header(names: tuple[str, ...]) -> Header:
+            return self._header(f"{self.path}, record", number, names)
+
+        for number, record in json_records(self.path, encoding, is_required, progress):
+            try:
+                rows = flatten(record, makes_row, join=bool(self._layouts[0].columns.joined))
+            except ValueError as error:
+                raise DataError(f"{self.path}, record {number}: {error}.") from None
+            for cells in rows:
+                yield Row(header(tuple(cells)), number, list(cells.values()))
 
     def _below_header(self, place: str, cells: Cells) -> Iterator[Row]:
         filled = ((number, row) for number, row in cells if not _is_blank(row))
@@ -241,20 +251,19 @@ def _is_totals(row: Row) -> bool:
     )
 
 
-def _aligned(rows: Iterator[Row], ends_mid_line: bool) -> Iterator[Row]:
+def _aligned(rows: Iterator[Row], ends_mid_line: bool, on_bad_row: OnBadRow) -> Iterator[Row]:
     """Refuses a row whose cells have slid sideways, as an unquoted 1,999 makes them, and a file that was cut off."""
-    first = row = None
-    short = 0
-    for row in rows:
-        short += len(row.cells) < len(row.header.names)
-        first = first or row
-        width = len(row.header.names)
-        # Some exports end every row with a separator. Any that is longer than the others is another matter.
-        for long, other in ((row, first), (first, row)):
-            if len(long.cells) > width and (len(long.cells) > len(other.cells) or "".join(long.cells[width:]).strip()):
-                raise long.error(
-                    f"{len(long.cells)} cells under {width} headers. Quote any cell that holds a separator"
-                )
-        yield row
-    if row and ends_mid_line and short == 1 and len(row.cells) < len(row.header.names):
+    top = list(islice(rows, _HEADER_WITHIN))
+    width = len(top[0].header.names) if top else 0
+    # Some exports end every row with a separator. Any that is longer than the others is another matter.
+    longest = max(width, min((len(row.cells) for row in top), default=0))
+    row, short = None, 0
+    for row in chain(top, rows):
+        short += len(row.cells) < width
+        if len(row.cells) > longest or "".join(row.cells[width:]).strip():
+            cause = f"{len(row.cells)} cells under {width} headers. Quote any cell that holds a separator"
+            on_bad_row(row, row.error(cause))
+        else:
+            yield row
+    if row and ends_mid_line and short == 1 and len(row.cells) < width:
         raise row.error("the file ends in the middle of this row, as if it was cut off")

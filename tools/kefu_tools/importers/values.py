@@ -6,6 +6,8 @@ from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from typing import Literal
 
+from kefu_tools.mentions.days import month_number
+
 DateOrder = Literal["dmy", "mdy"]
 DecimalMark = Literal[".", ","]
 
@@ -40,8 +42,6 @@ _WITH_MARK: dict[DecimalMark, re.Pattern[str]] = {
 }
 _MAX_AMOUNT = Decimal(10**12)
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {name[:n]: number for number, name in enumerate(_MONTHS.split(), 1) for n in (3, 4, 9)}
 _WEEKDAY = re.compile(r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b,?|\(?(?:星期|周)[一二三四五六日天]\)?")
 _CLOCK = re.compile(
     r"(?:t|\bat )?(?P<half>上午|下午|晚上|凌晨|中午)? ?(?P<hour>\d\d?)[:时点](?P<minute>\d\d?)"
@@ -169,8 +169,8 @@ def _year_month_day(text: str, order: DateOrder | None) -> tuple[int, int, int]:
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = (int(part) for part in match.groups() if part)
         return year, month, day
-    if (match := _DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text)) and match["month"] in _MONTH_NUMBERS:
-        return _full_year(int(match["year"])), _MONTH_NUMBERS[match["month"]], int(match["day"])
+    if (match := _DAY_MONTH.fullmatch(text) or _MONTH_DAY.fullmatch(text)) and (named := month_number(match["month"])):
+        return _full_year(int(match["year"])), named, int(match["day"])
     if not (match := _YEAR_LAST.fullmatch(text) or _SHORT_YEAR.fullmatch(text)):
         raise ValueError("is not a date: write it like 2026-06-22 14:30")
     first, second, year = (int(part) for part in match.groups())

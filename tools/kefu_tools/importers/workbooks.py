@@ -1,55 +1,34 @@
 """An XLSX file's sheets as streams of cells.
 
-openpyxl's read-only mode still keeps an object for every string and for every row that has a height, which comes to
-a gigabyte at a million rows. This drives its parser without those.
+Neither library keeps an import under 500 MB at a million rows. On 200,000 rows, python-calamine 0.11 took 229 MB, as
+it holds a whole sheet, and openpyxl 3.1's read-only mode took 98 MB for the rows' heights alone. calamine also aborts
+under a 1 GB cap on a 5 KB sheet with a cell at CA1000000, and reads #REF! as an empty cell.
 """
 
-import warnings
+import posixpath
 from array import array
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import Element, XMLPullParser
+from zipfile import ZipFile
 
-from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+from openpyxl.utils import column_index_from_string
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import WorkSheetParser
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.formats import MAX_BYTES, Cells, open_watched
+from kefu_tools.importers import formats
 from kefu_tools.importers.report import Progress
 from kefu_tools.importers.values import Number
 
+MAX_STRING_BYTES = 500 * 1024**2
+_LONGEST_CELL = 131_072  # As in a CSV file.
 _EXACT_DIGITS = 15  # All that a spreadsheet keeps of a number.
-_STRING, _RUN, _TEXT = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("si", "r", "t"))
-
-
-class _PackedStrings:
-    def __init__(self, source: IO[bytes]) -> None:
-        self._text, self._ends = bytearray(), array("Q", [0])
-        events = iterparse(source, ("start", "end"))
-        _, root = next(events)
-        for event, node in events:
-            if event == "end" and node.tag == _STRING:
-                text = "".join(part.findtext(_TEXT, "") for part in (node, *node.findall(_RUN)))
-                self._text += unescape(text).encode(errors="replace")
-                self._ends.append(len(self._text))
-                root.clear()
-
-    def __getitem__(self, index: int) -> str:
-        return self._text[self._ends[index] : self._ends[index + 1]].decode()
-
-
-class _Reader(ExcelReader):  # type: ignore[misc]
-    def read_strings(self) -> None:
-        if part := self.package.find(SHARED_STRINGS):
-            with self.archive.open(part.PartName[1:]) as source:
-                self.shared_strings = _PackedStrings(source)
 
 
 @contextmanager
@@ -58,44 +37,138 @@ def _as_workbook_error(path: Path) -> Iterator[None]:
         yield
     except DataError:
         raise
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
+    except OverflowError:
+        raise DataError(f"{path} has a cell longer than the limit of {_LONGEST_CELL:,} characters.") from None
+    except Exception as error:  # The zip and XML readers raise many kinds.
         raise DataError(f"{path} is damaged, or is not an Excel workbook ({type(error).__name__}).") from error
 
 
-def _text(sheet: Any, cell: dict[str, Any]) -> str:
-    value = cell["value"]
-    if value is None or isinstance(value, str):
-        return value or ""
-    if isinstance(value, datetime):
-        return (value + timedelta(milliseconds=500)).isoformat(" ", "seconds")
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value)
-    if abs(value) >= 10**_EXACT_DIGITS:
-        return Number(f"{value:.5E}")
-    shown = format(Decimal(f"{value:.{_EXACT_DIGITS}g}"), "f")
-    pattern = ReadOnlyCell(sheet, **cell).number_format if cell["style_id"] else ""
-    return Number(shown.zfill(len(pattern)) if set(pattern) == {"0"} else shown)  # 00123 is stored as 123.
+def _string(node: Element) -> str:
+    """Runs of bold or plain text are joined, and phonetic guides left out."""
+    text: str = unescape("".join(part.findtext("t", "") for part in (node, *node.findall("r"))))
+    if len(text) > _LONGEST_CELL:
+        raise OverflowError
+    return text
 
 
-def _cells(path: Path, reader: _Reader, sheet: Any) -> Cells:
-    book = reader.wb
-    with _as_workbook_error(path), sheet._get_source() as source:
-        parser = WorkSheetParser(source, reader.shared_strings, True, book.epoch, book._date_formats)
-        for number, cells in parser.parse():
-            parser.row_dimensions.clear()
-            texts = {cell["column"]: _text(sheet, cell) for cell in cells}
-            yield number, [texts.get(column + 1, "") for column in range(max(texts, default=0))]
+class _Workbook:
+    def __init__(self, path: Path, archive: ZipFile) -> None:
+        self._path, self._archive = path, archive
+        self._text, self._ends = bytearray(), array("Q", [0])
+        self._formats: list[str] = []
+        self._epoch = WINDOWS_EPOCH
+        self.sheets: dict[str, str] = {}
+        main = next(part for kind, part in self._links("").values() if kind == "officeDocument")
+        links = self._links(main)
+        for node in self._elements(main, "workbookPr", "sheet", until="sheets"):
+            if node.get("date1904") in ("1", "true"):
+                self._epoch = MAC_EPOCH
+            elif node.tag == "sheet" and node.get("state", "visible") == "visible":
+                self.sheets[node.attrib["name"]] = next(links[v][1] for k, v in node.items() if k.endswith("}id"))
+        for kind, part in links.values():
+            if kind == "sharedStrings":
+                self._read_strings(part)
+            elif kind == "styles":
+                self._read_formats(part)
+
+    def _elements(self, part: str, *tags: str, until: str = "") -> Iterator[Element]:
+        """Each whole element with one of these tags, less namespaces. Nothing else is kept."""
+        parser = XMLPullParser(("start", "end"))
+        opened: list[Element] = []
+        inside = pending = 0
+        with self._archive.open(part) as source:
+            for block in iter(partial(source.read, 1 << 16), b""):
+                if (pending := pending + len(block)) > formats.MAX_RECORD_BYTES:
+                    limit = formats.MAX_RECORD_BYTES >> 20
+                    raise DataError(f"{self._path} has a row or a cell larger than the limit of {limit} MB.")
+                parser.feed(block)
+                for event, node in parser.read_events():
+                    if event == "start":
+                        node.tag = node.tag.rpartition("}")[2]
+                        inside += node.tag in tags
+                        opened.append(node)
+                        if len(opened) > formats.MAX_DEPTH:
+                            raise DataError(f"{self._path} is nested deeper than the limit of {formats.MAX_DEPTH}.")
+                        continue
+                    opened.pop()
+                    if node.tag in tags:
+                        inside, pending = inside - 1, 0
+                        yield node
+                    if node.tag == until:
+                        return
+                    if opened and not inside:
+                        del opened[-1][:]
+        parser.close()
+
+    def _links(self, part: str) -> dict[str, tuple[str, str]]:
+        """The kind and path of each part that this one refers to, by id."""
+        folder, name = posixpath.split(part)
+        return {
+            link.attrib["Id"]: (
+                posixpath.basename(link.attrib["Type"]),
+                posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/"),
+            )
+            for link in self._elements(posixpath.join(folder, "_rels", f"{name}.rels"), "Relationship")
+        }
+
+    def _read_strings(self, part: str) -> None:
+        if part not in self._archive.namelist():
+            return
+        if self._archive.getinfo(part).file_size > MAX_STRING_BYTES:
+            raise DataError(f"{self._path} has more text than the limit of {MAX_STRING_BYTES >> 20} MB. Split it.")
+        for node in formats.in_time(self._path, self._elements(part, "si")):
+            self._text += _string(node).encode(errors="replace")
+            self._ends.append(len(self._text))
+
+    def _read_formats(self, part: str) -> None:
+        # Excel leaves out the codes of its Chinese, Japanese and Korean dates.
+        codes = dict.fromkeys((*range(27, 37), *range(50, 59)), "yyyy-mm-dd") | BUILTIN_FORMATS
+        for node in formats.in_time(self._path, self._elements(part, "numFmt", "xf", "cellStyleXfs", until="cellXfs")):
+            number = int(node.get("numFmtId", 0))
+            if node.tag == "numFmt":
+                codes[number] = node.get("formatCode", "")[:255]
+            elif node.tag == "xf":
+                self._formats.append(codes.get(number, ""))
+            else:
+                self._formats.clear()  # Those were the named styles', and the cells' own come next.
+
+    def _cell(self, cell: Element) -> str:
+        kind, value = cell.get("t", "n"), cell.findtext("v", "")
+        if kind == "inlineStr":
+            return "".join(map(_string, cell.findall("is")))
+        if kind == "s" and value:
+            return self._text[self._ends[int(value)] : self._ends[int(value) + 1]].decode()
+        if kind != "n" or not value:
+            return str(value == "1") if kind == "b" else value
+        number, style = float(value), int(cell.get("s", 0))
+        pattern = self._formats[style] if style < len(self._formats) else ""
+        if 1 <= number < 1e6 and is_date_format(pattern):
+            moment: datetime = from_excel(number, self._epoch)
+            return (moment + timedelta(milliseconds=500)).isoformat(" ", "seconds")
+        if abs(number) >= 10**_EXACT_DIGITS:
+            return Number(f"{number:.5E}")
+        shown = format(Decimal(f"{number:.{_EXACT_DIGITS}g}"), "f")
+        return Number(shown.zfill(len(pattern)) if set(pattern) == {"0"} else shown)  # 00123 is stored as 123.
+
+    def cells(self, part: str) -> formats.Cells:
+        number = 0
+        with _as_workbook_error(self._path):
+            for row in self._elements(part, "row", until="sheetData"):
+                number, column, texts = int(row.get("r", number + 1)), 0, {}
+                for cell in row.findall("c"):
+                    letters = cell.get("r", "").rstrip("0123456789")
+                    column = column_index_from_string(letters) if letters else column + 1
+                    if text := self._cell(cell):
+                        texts[column] = text
+                yield number, [texts.get(at + 1, "") for at in range(max(texts, default=0))]
 
 
-def workbook_sheets(path: Path, progress: Progress) -> Iterator[tuple[str, Cells]]:
+def workbook_sheets(path: Path, progress: Progress) -> Iterator[tuple[str, formats.Cells]]:
     """Each visible sheet, with its name."""
-    with open_watched(path, progress) as file:
-        with _as_workbook_error(path), warnings.catch_warnings(action="ignore"):
-            reader = _Reader(file, read_only=True, data_only=True, keep_links=False)
-            if sum(part.file_size for part in reader.archive.infolist()) > MAX_BYTES:
-                raise DataError(f"{path} unpacks to more than the limit of {MAX_BYTES >> 30} GB. Split it.")
-            reader.read()
-        with closing(reader.wb):
-            for sheet in reader.wb.worksheets:
-                if sheet.sheet_state == "visible":
-                    yield sheet.title, _cells(path, reader, sheet)
+    with formats.open_watched(path, progress) as file:
+        with _as_workbook_error(path):
+            archive = ZipFile(file)
+            formats.check_unpacking(path, archive, formats.MAX_BYTES)
+            book = _Workbook(path, archive)
+        for name, part in book.sheets.items():
+            yield name, formats.in_time(path, book.cells(part))

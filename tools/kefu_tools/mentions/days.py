@@ -25,11 +25,9 @@ _OFFSET = re.compile(
     rf"|(?:\bin|after|plus|过|[往向]后[推数]?) ?{_SPANS})|" + "|".join(f"({names})" for names in _NAMED)
 )
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = (
-    r"(?<![a-z])(?P<m>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])\.?"
-)
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:end]: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for end in (None, 3)} | {"sept": 9}
+_MONTH = rf"(?<![a-z])(?P<m>{'|'.join(_MONTHS)})(?![a-z])\.?"
 _DAY, _YEAR = r"(?P<d>\d\d?)(?!\d)(?:st|nd|rd|th)?", r"(?:,?[ -](?P<y>\d{4}(?!\d)|(?:last|this|next)(?= year)))?"
 _STEPS = {"前": -2, "上上": -2, "去": -1, "上": -1, "last": -1, "明": 1, "下": 1, "next": 1, "后": 2, "下下": 2}
 _WEEKDAYS = ["mon", "tues", "wednes", "thurs", "fri", "satur", "sun"]
@@ -43,6 +41,16 @@ _DATES = (
     r"(?P<weeks>上上|下下|[上下本这])个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])",
     rf"\b(?P<weeks>last|this|next) (?P<weekday>{'|'.join(_WEEKDAYS)})day",
 )
+
+
+def month_number(name: str) -> int | None:
+    """6 for `June` or `jun`."""
+    return _MONTHS.get(name.lower())
+
+
+def month_pattern(number: int) -> str:
+    """A regular expression for a month's English names, in lower case."""
+    return rf"(?:{'|'.join(name for name in _MONTHS if _MONTHS[name] == number)})\.?"
 
 
 def _days(spans: str) -> int:
@@ -80,7 +88,7 @@ def _readings(parts: dict[str, str], today: date) -> Iterator[date]:
         month += 1
     else:
         year = int(parts["y"]) if parts["y"].isdigit() else today.year + _STEPS.get(parts["y"], 0)
-        month = int(parts["m"]) if parts["m"].isdigit() else _MONTHS.index(parts["m"][:3]) + 1
+        month = int(parts["m"]) if parts["m"].isdigit() else _MONTHS[parts["m"]]
     day = int(parts["d"])
     for order in [(month, day), (day, month)] if "either" in parts else [(month, day)]:
         with suppress(ValueError):
