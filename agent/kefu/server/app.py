@@ -5,40 +5,25 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
-from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.exceptions import HTTPException
 
 from kefu.agent import Agent
 from kefu.models.embedded import EmbeddedModel
-from kefu.server import customers, pages, staff
+from kefu.server import customers, operations, pages, staff
 from kefu.server.demo import router as demo_router
 from kefu.server.problems import answer_problem, log
-from kefu.server.service import NOT_A_DEMO, Service, Shared
+from kefu.server.service import NOT_A_DEMO, Service
 from kefu.server.watch import Watch
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.services.webhooks import Outbox
 
 _OUTBOX_SECONDS = 1.0
-_operations = APIRouter(tags=["operations"])
-
-
-@_operations.get("/healthz")
-@_operations.head("/healthz", include_in_schema=False)
-def health(service: Shared) -> dict[str, str]:
-    """200 while this worker can reach the database, else 503."""
-    service.agent.home.database.flag("data")
-    return {"status": "ok"}
-
-
-@_operations.get("/metrics", response_class=Response)
-def metrics(service: Shared) -> Response:
-    """In Prometheus's text format."""
-    return Response(service.metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
+_ROUNDS_AT_ONCE = 4
 
 
 def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
@@ -55,7 +40,7 @@ def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     service = app.state.service = Service(agent, demo=demo)
-    for router in (customers.router, staff.router, _operations, pages.router, *([demo_router] if demo else [])):
+    for router in (*customers.routers, staff.router, operations.router, pages.router, *([demo_router] if demo else [])):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.add_middleware(Watch, metrics=service.metrics)
@@ -63,8 +48,8 @@ def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
         CORSMiddleware,
         allow_origins=agent.settings.server.allowed_origins,
         allow_methods=["GET", "POST", "PUT"],
-        allow_headers=["Authorization"],
-        expose_headers=["Retry-After"],
+        allow_headers=["Authorization", "If-None-Match"],
+        expose_headers=["Retry-After", "ETag"],
     )
     return app
 
@@ -84,10 +69,20 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 async def _deliver(outbox: Outbox, stopping: asyncio.Event) -> None:
+    """Rounds overlap, so that one that waits for a stuck order does not put off the next."""
+    rounds: set[asyncio.Task[None]] = set()
     while not stopping.is_set():
-        try:
-            await asyncio.to_thread(outbox.deliver_due)
-        except Exception as error:
-            log.error("Webhooks are held up by %s.", type(error).__name__)
+        rounds = {task for task in rounds if not task.done()}
+        if len(rounds) < _ROUNDS_AT_ONCE:
+            rounds.add(asyncio.create_task(asyncio.to_thread(_deliver_due, outbox)))
         with suppress(TimeoutError):
             await asyncio.wait_for(stopping.wait(), _OUTBOX_SECONDS)
+    outbox.interrupt()
+    await asyncio.gather(*rounds)
+
+
+def _deliver_due(outbox: Outbox) -> None:
+    try:
+        outbox.deliver_due()
+    except Exception as error:
+        log.error("Webhooks are held up by %s.", type(error).__name__)

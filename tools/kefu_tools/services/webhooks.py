@@ -7,7 +7,7 @@ import json
 import logging
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -61,9 +61,18 @@ class Outbox:
     """Delivers each event at least once, and one order's events in turn. Any number of workers may share one.
 
     `clock` is real time, not the shop's clock: a frozen one would never come to a retry.
+    `hold_back` is asked about each event's id just before it leaves, and gives the reason if it never must.
     """
 
-    def __init__(self, database: Database, settings: WebhookSettings, clock: Clock = _real_time) -> None:
+    def __init__(
+        self,
+        database: Database,
+        settings: WebhookSettings,
+        clock: Clock = _real_time,
+        *,
+        hold_back: Callable[[str], str | None] | None = None,
+    ) -> None:
+        self._hold_back = hold_back or self._already_settled
         self._database = database
         self._settings = settings
         self._clock = clock
@@ -122,8 +131,8 @@ class Outbox:
         for event in events:
             if interrupted.is_set() or self.is_gone() or not (self._is_due(event, retry_now) and self._claim(event)):
                 break
-            if self._is_settled(event):
-                self._update(event, delivered_at=self._clock(), last_error="not sent: the shop already knew of it")
+            if reason := self._hold_back(event.id):
+                self._update(event, delivered_at=self._clock(), last_error=reason)
             elif refusal := self._send(url, event):
                 self._postpone(event, refusal)
                 break
@@ -144,13 +153,11 @@ class Outbox:
         with self._database.write() as connection:
             return connection.execute(update(outbox).where(*unclaimed), claim).rowcount == 1
 
-    def _is_settled(self, event: Event) -> bool:
-        """Whether the shop has already acted on this refund, say from an export. Sending it could pay it twice."""
+    def _already_settled(self, event_id: str) -> str | None:
+        """The shop may have acted on a refund already, say from an export. Sending it could pay it twice."""
         with self._database.read() as connection:
-            return connection.scalar(select(refunds.c.status).where(refunds.c.id == event.id)) not in (
-                None,
-                "submitted",
-            )
+            status = connection.scalar(select(refunds.c.status).where(refunds.c.id == event_id))
+        return None if status in (None, "submitted") else "not sent: the shop already knew of it"
 
     def _update(self, event: Event, **values: object) -> None:
         """Does nothing if the claim has run out and another worker has taken the event."""
