@@ -41,6 +41,22 @@ def completion(content=None, *, calls=None, finish_reason=None, **extra):
     return {"id": "c1", "object": "chat.completion", "created": 1, "model": "mock", "choices": [choice], "usage": usage}
 
 
+def responded(*output, status="completed"):
+    """An answer of the Responses API. A string is a message, and a dict any other item."""
+    usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+    items = [
+        {"type": "message", "id": "msg_1", "role": "assistant", "content": [{"type": "output_text", "text": item}]}
+        if isinstance(item, str)
+        else item
+        for item in output
+    ]
+    return {"id": "resp_1", "object": "response", "model": "mock", "status": status, "output": items, "usage": usage}
+
+
+def function_call(name, arguments, call_id="call_1"):
+    return {"type": "function_call", "id": "fc_1", "call_id": call_id} | wire_call(name, arguments)["function"]
+
+
 def failure(status, message="Something went wrong.", **headers):
     named = {name.replace("_", "-"): str(value) for name, value in headers.items()}
     return Response({"error": {"message": message, "type": "error"}}, status, named)
@@ -72,7 +88,7 @@ class _Handler(BaseHTTPRequestHandler):
 class Loopback(ThreadingHTTPServer):
     """`requests`, `headers` and `paths` record what arrived, in order."""
 
-    request_queue_size = 512
+    request_queue_size = 2048
 
     def __init__(self, script=(), *, respond=None):
         super().__init__(("127.0.0.1", 0), _Handler)

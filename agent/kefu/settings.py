@@ -67,7 +67,7 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = Field(default=None, validation_alias=_either_variable("api_key"))
     reasoning_effort: str | None = Field(default=None, description="of a hosted model, in its server's own words")
     extra_body: Annotated[dict[str, Any], ForceDecode, AfterValidator(_switches)] = {}
-    use_responses_api: bool | None = Field(default=None, description="unset: where the model needs it")
+    use_responses_api: bool = Field(default=False, description="if false, not until the server asks for it")
     strategy: StrategyName = "tools"
     now: AwareDatetime | None = None
     database_url: SecretStr | None = None

@@ -1,13 +1,14 @@
 """Faults of OpenAI-compatible servers, over real HTTP."""
 
 import json
+import re
 
 import pytest
 from langchain_openai import ChatOpenAI
 
 from kefu import Agent
 from tests.faults.scripts import SIGNED, amounts, only, ran
-from tests.loopback import Loopback, Response, completion, failure, wire_call
+from tests.loopback import Loopback, Response, completion, failure, function_call, responded, wire_call
 
 ORDER = {"order_id": "88231"}
 CALL = json.dumps({"name": "query_order", "arguments": ORDER})
@@ -91,8 +92,8 @@ def test_reasoning_and_signatures_survive_a_restart_and_stay_hidden(serve):
 @pytest.mark.parametrize(
     "fault",
     [
-        failure(429, retry_after=0),
-        failure(500, retry_after=0),
+        failure(429, retry_after_ms=1),
+        failure(500, retry_after_ms=1),
         pytest.param(Response(delay=30), marks=pytest.mark.slow),
         pytest.param(Response({"choices": []}), marks=pytest.mark.slow),
         pytest.param(Response(drop=True), marks=pytest.mark.slow),
@@ -122,3 +123,82 @@ def test_a_users_own_chat_openai_keeps_its_options_and_survives_a_refused_stop(o
     with Agent("react", model=model) as agent:
         assert agent.ask("Hi").text == "Hello."
     assert server.requests[-1]["temperature"] == 0.3
+
+
+WANTS_RESPONSES = failure(
+    400, "Function tools with reasoning_effort are not supported for mock in /v1/chat/completions. Use /v1/responses."
+)
+
+
+@only("tools")
+def test_a_model_that_wants_the_responses_api_gets_it_from_then_on(serve):
+    musing = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "MUSING"}
+    step = responded(musing, function_call("query_order", {"order_id": 88231}))
+    agent, server = serve(WANTS_RESPONSES, step, responded(SIGNED), responded("You're welcome."))
+    reply = agent.ask("Where is 88231?")
+    assert (reply.text, ran(reply), reply.usage.input_tokens) == (SIGNED, [("query_order", ORDER)], 200)
+    assert agent.ask("Thanks").text == "You're welcome."
+    assert server.paths == ["/v1/chat/completions", *["/v1/responses"] * 3]
+    sent = server.requests[2]
+    assert [item["type"] for item in sent["input"][-3:]] == ["reasoning", "function_call", "function_call_output"]
+    assert (sent["input"][-3], sent["store"]) == (musing, False)
+    assert "query_order" in [tool["name"] for tool in sent["tools"]]
+    assert "MUSING" not in reply.model_dump_json()
+
+
+def test_the_responses_api_can_be_chosen_and_stop_is_applied_locally(opened):
+    step = responded("Action: query_order\nAction Input: 88231\nObservation: INVENTED")
+    server = opened.enter_context(Loopback([step, responded(f"Final Answer: {SIGNED}")]))
+    settings = {"base_url": server.url, "use_responses_api": True, "reasoning_effort": "low"}
+    with Agent("react", model="mock", settings=settings) as agent:
+        assert agent.ask("Where is 88231?").text == SIGNED
+    assert (server.paths[0], server.requests[0]["reasoning"]) == ("/v1/responses", {"effort": "low"})
+    assert "INVENTED" not in json.dumps(server.requests[-1])
+
+
+@only("tools")
+def test_an_incomplete_response_is_neither_run_nor_sent(serve):
+    cut = responded(function_call("cancel_order", {"order_id": "70001"}), status="incomplete")
+    agent, _ = serve(WANTS_RESPONSES, cut, respond=responded("Certainly, the", status="incomplete"))
+    reply = agent.ask("Cancel 70001")
+    assert (reply.status, reply.pending) == ("stopped", None)
+    assert "Certainly" not in reply.text
+
+
+@only("tools")
+def test_a_gateway_without_the_responses_api_is_reported_by_its_first_refusal(serve):
+    agent, _ = serve(WANTS_RESPONSES, failure(404, "No such route"))
+    assert "reasoning_effort are not supported" in agent.ask("Hi").detail
+
+
+def taking_turns(request):
+    """The strictest rule, that of Mistral's templates: calls and results aside, user and assistant alternate."""
+    spoken = [each["role"] for each in request["messages"] if "tool_calls" not in each]
+    roles = [role for role in spoken if role in ("user", "assistant")]
+    return roles == (["user", "assistant"] * len(roles))[: len(roles)]
+
+
+@pytest.mark.parametrize("refusal", [failure(400, "Conversation roles must alternate"), failure(400, "参数错误")])
+def test_a_server_that_wants_turns_taken_gets_them_after_staff_have_spoken(serve, refusal):
+    hand_off = completion(calls=[wire_call("hand_off", {"reason": "asked"}, "abcDEF123")])
+    agent, server = serve(hand_off, respond=lambda request: "How can I help?" if taking_turns(request) else refusal)
+    assert agent.ask("A person, please").status == "handed_off"
+    [ticket] = agent.desk.waiting()
+    agent.desk.reply(ticket.id, "Sam here, it is sorted.", staff="sam")
+    agent.desk.hand_back(ticket.id, staff="sam")
+    assert [agent.ask(text).text for text in ("Thanks. One more thing", "Hello?")] == ["How can I help?"] * 2
+    assert "it is sorted" in json.dumps(server.requests[-1])
+
+
+@only("tools")
+def test_a_server_that_wants_ids_of_nine_characters_gets_them(serve):
+    def strict(request):
+        ids = re.findall(r'"(?:tool_call_)?id": "([^"]*)"', json.dumps(request["messages"]))
+        if bad := [each for each in ids if not re.fullmatch(r"[A-Za-z0-9]{9}", each)]:
+            return failure(400, f"Tool call id was {bad[0]} but must be a-z, A-Z, 0-9, with a length of 9.")
+        assert ids[0] == ids[1]
+        return SIGNED
+
+    agent, server = serve('[TOOL_CALLS]query_order[ARGS]{"order_id": "88231"}', respond=strict)
+    assert [agent.ask(text).text for text in ("Where is order 88231?", "Hello?")] == [SIGNED] * 2
+    assert len(server.requests) == 4

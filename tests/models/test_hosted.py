@@ -1,14 +1,18 @@
 import asyncio
 import json
+import threading
 
+import httpx
+import httpx2
 import pytest
 import xllamacpp
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from langchain_core.callbacks import UsageMetadataCallbackHandler
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+from langchain_openai import ChatOpenAI
 
-from kefu.models.load import load_model
+from kefu.models.load import hardened, load_model
 from kefu.settings import load_settings
 from kefu_tools.contract.errors import ModelError
 from tests.loopback import Loopback, Response, completion, failure, wire_call
@@ -26,7 +30,7 @@ def server():
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr("kefu.models.hosted.model.sleep", waited.append)
+    monkeypatch.setattr("time.sleep", waited.append)
     return waited
 
 
@@ -39,9 +43,13 @@ def model(server, waits):
     return hosted(server.url)
 
 
-def error_of(model):
+def awaited(model, *arguments):
+    return asyncio.run(model.ainvoke(*arguments))
+
+
+def error_of(model, ask=lambda model, text: model.invoke(text)):
     with pytest.raises(ModelError) as raised:
-        model.invoke("Hello")
+        ask(model, "Hello")
     line = str(raised.value)
     assert KEY not in line and "\n" not in line
     return line
@@ -127,7 +135,7 @@ def test_unreadable_arguments_are_never_repaired_and_never_sent_back(server, mod
     assert server.requests[1]["messages"][1]["tool_calls"][0]["function"]["arguments"] == "{}"
 
 
-@pytest.mark.parametrize("reason", ["length", "MAX_TOKENS", "content_filter"])
+@pytest.mark.parametrize("reason", ["length", "MAX_TOKENS", "content_filter", "content_filter: RECITATION"])
 def test_every_kind_of_cut_is_reported_as_length(server, model, reason):
     server.script.append(completion("Your refund of 19", finish_reason=reason))
     assert model.invoke("Hello").response_metadata["finish_reason"] == "length"
@@ -198,6 +206,7 @@ def test_history_written_elsewhere_is_adapted_to_what_the_server_wants(server, m
 
 PASSING = [
     failure(429),
+    Response({"error": {"message": "You exceeded your current quota", "code": "insufficient_quota"}}, 429),
     failure(500),
     Response(b"<html>Bad gateway</html>", 502),
     Response(b"<html>Sign in</html>"),
@@ -221,7 +230,9 @@ def test_a_passing_fault_is_retried_but_only_so_often(server, model, fault):
 @pytest.mark.parametrize("hang", [Response(delay=60), Response(b"\n" * 6000, drip=0.01)])
 def test_a_server_that_hangs_or_trickles_is_given_up_on(server, hang):
     server.respond = hang
-    assert "did not answer within 0.2 s" in error_of(hosted(server.url, model_seconds=0.2, model_retries=0))
+    model = hosted(server.url, model_seconds=0.1, model_retries=0)
+    assert "did not answer within 0.1 s" in error_of(model)
+    assert "lower reasoning_effort" in error_of(model, awaited)
 
 
 def test_retry_after_is_honoured_up_to_a_cap(server, model, waits):
@@ -237,7 +248,6 @@ def test_retry_after_is_honoured_up_to_a_cap(server, model, waits):
         (Response([{"error": {"message": "API key not valid."}}], 400), "rejected the API key"),
         (failure(404, "model not found"), "has no model 'mock'"),
         (failure(402, f"No balance\nfor {KEY}"), "HTTP 402 (No balance for [key])"),
-        (Response({"error": {"message": "Pay up", "code": "insufficient_quota"}}, 429), "Pay up"),
     ],
 )
 def test_a_lasting_fault_is_one_clear_line_at_once(server, model, fault, advice):
@@ -270,3 +280,71 @@ def test_half_a_surrogate_pair_in_the_history_does_not_stop_the_request(server, 
     server.script.append("Hi.")
     model.invoke("Half \ud83d")
     assert server.requests[0]["messages"][0]["content"] == "Half ?"
+
+
+def test_calls_wait_together_without_a_thread_each():
+    async def many(count):
+        arrived, threads = asyncio.Barrier(count), set()
+        body = json.dumps(completion("Hi.")).encode()
+
+        async def answer(reader, writer):
+            await reader.readuntil(b"}]")
+            await arrived.wait()
+            threads.update(threading.enumerate())
+            writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+            writer.close()
+
+        before = set(threading.enumerate())
+        async with await asyncio.start_server(answer, "127.0.0.1") as listening:
+            model = hosted(f"http://127.0.0.1:{listening.sockets[0].getsockname()[1]}/v1")
+            answers = await asyncio.gather(*(model.ainvoke("Hello") for _ in range(count)))
+        return {each.text for each in answers}, len(threads - before)
+
+    texts, new_threads = asyncio.run(many(80))
+    assert texts == {"Hi."}
+    assert new_threads <= 32  # The most that asyncio's default executor has.
+
+
+def test_one_model_serves_one_event_loop_after_another_and_learns_on_each(server):
+    server.respond = lambda request: failure(400, "'stop' is unsupported") if "stop" in request else "Hi."
+    model = hosted(server.url, model_retries=0).bind(stop=["X"])
+    assert [awaited(model, "Hello").text for _ in range(3)] == ["Hi."] * 3
+    assert len(server.requests) == 4
+
+
+def test_reasoning_effort_and_extra_fields_reach_the_server_beside_the_tools(server, query_order):
+    server.respond = "Hi."
+    extra = {"thinking": {"type": "disabled"}}
+    model = load_model(load_settings(model="m", base_url=server.url, reasoning_effort="low", extra_body=extra))
+    model.bind_tools([query_order]).invoke("Hello")
+    [sent] = server.requests
+    assert (sent["reasoning_effort"], sent["thinking"], len(sent["tools"])) == ("low", extra["thinking"], 1)
+
+
+@pytest.mark.parametrize("library", [httpx, httpx2])
+def test_a_users_own_http_client_carries_every_request(server, library):
+    server.respond = "Hi."
+    with library.Client(headers={"X-Team": "shop"}) as own:
+        given = ChatOpenAI(model="m", base_url=server.url, api_key=KEY, http_client=own, streaming=True)
+        model = hardened(given, load_settings())
+        assert (model.invoke("Hello").text, awaited(model, "Hello").text) == ("Hi.", "Hi.")
+    assert [headers["X-Team"] for headers in server.headers] == ["shop"] * 2
+
+
+def test_structured_output_still_works(server, model):
+    server.script.append('{"fine": true}')
+    schema = {"title": "verdict", "type": "object", "properties": {"fine": {"type": "boolean"}}}
+    assert model.with_structured_output(schema).invoke("Hello") == {"fine": True}
+
+
+def test_a_filter_that_leaves_no_message_is_a_cut_and_is_not_asked_again(server, model):
+    server.script.append({"choices": [{"index": 0, "finish_reason": "content_filter: PROHIBITED_CONTENT"}]})
+    assert model.invoke("Hello").response_metadata["finish_reason"] == "length"
+
+
+@pytest.mark.parametrize(("counts", "warnings"), [([900, 3200, 3900], 1), ([900, 5000, 3200], 0), ([900], 0)])
+def test_ollama_near_its_default_context_is_warned_of_once(server, model, caplog, counts, warnings):
+    for count in counts:
+        server.script.append(completion("Hi.") | {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": count}})
+        model.invoke("Hello")
+    assert caplog.text.count("OLLAMA_CONTEXT_LENGTH") == warnings

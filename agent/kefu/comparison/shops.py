@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
+from pydantic import SecretStr
 
 from kefu.agent import Agent
 from kefu.comparison.runs import shop_digest
@@ -84,10 +85,10 @@ class Shops:
     def _isolated(self, scenario: Scenario, home: Path, **changes: Any) -> Settings:
         kept = {name: getattr(self._settings, name) for name in ("limits", "aids", "knowledge")}
         database = f"sqlite:///{home / 'kefu.db'}"
-        own = {"home": home, "database_url": database, "now": scenario.now, "shop": scenario.shop.settings}
-        return Settings.model_validate(kept | own | changes)
+        own = {"home": home, "database_url": SecretStr(database), "now": scenario.now, "shop": scenario.shop.settings}
+        return Settings.model_construct(**(kept | own | changes))  # Validating would read the environment.
 
     def _agent(self, settings: Settings, model: BaseChatModel, broken: Sequence[BaseTool]) -> Agent:
         tools = {tool.name: tool for tool in (*self._own_tools, *broken)}
         # Every table is given whole, so nothing in the environment shows through.
-        return Agent(model=model, tools=list(tools.values()), settings=settings.model_dump())
+        return Agent(model=model, tools=list(tools.values()), settings=dict(settings))

@@ -36,15 +36,14 @@ def load_model(settings: Settings) -> BaseChatModel:
 
 
 def hardened(model: BaseChatModel, settings: Settings) -> BaseChatModel:
-    """A plain `ChatOpenAI` on Chat Completions becomes a `HostedModel` with the same options."""
+    """A plain `ChatOpenAI` becomes a `HostedModel` with the same options."""
     if (type(model).__module__.partition(".")[0], type(model).__name__) != ("langchain_openai", "ChatOpenAI"):
         return model
     from kefu.models.hosted import HostedModel
 
     given = {name: value for name in model.model_fields_set if (value := getattr(model, name)) is not None}
-    if given.pop("use_responses_api", None) or "reasoning" in given:
-        return model
-    given.pop("disable_streaming", None)
+    for name in ("streaming", "disable_streaming", "openai_proxy"):  # A proxy is in the HTTP clients by now.
+        given.pop(name, None)
     if not isinstance(given.get("request_timeout"), int | float):
         given["request_timeout"] = settings.limits.model_seconds
     return HostedModel(**{"max_retries": settings.limits.model_retries} | given)
@@ -86,4 +85,7 @@ def _hosted(name: str, settings: Settings) -> BaseChatModel:
         api_key=SecretStr(key),
         timeout=settings.limits.model_seconds,
         max_retries=settings.limits.model_retries,
+        reasoning_effort=settings.reasoning_effort,
+        extra_body=settings.extra_body,
+        use_responses_api=settings.use_responses_api,
     )

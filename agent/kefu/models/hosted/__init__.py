@@ -1,4 +1,4 @@
-"""Any server that speaks OpenAI's Chat Completions, with allowances for the ways in which they differ."""
+"""Any server that speaks OpenAI's Chat Completions or Responses, with allowances for the ways in which they differ."""
 
 from kefu.models.hosted.model import HostedModel
 

@@ -1,12 +1,13 @@
-"""Read a server's answer into a message. Nothing that was cut short is repaired."""
+"""Bring a server's answer into the shape that OpenAI documents. Nothing that was cut short is repaired."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from langchain_core.messages import AIMessage, InvalidToolCall, ToolCall, UsageMetadata
+from langchain_core.messages import InvalidToolCall
 
-from kefu.models.schemas import Json, parameters_by_name
+from kefu.models.schemas import Json
 from kefu_graphs.strategies.parsing import FormatError, bind_arguments
 from kefu_graphs.strategies.parsing.step import named_call
 
@@ -14,94 +15,122 @@ from kefu_graphs.strategies.parsing.step import named_call
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")
 # In `additional_kwargs`: what came with each call, such as Gemini's signature. By position, since ids may be replaced.
 CALL_EXTRAS = "call_extras"
+# In `additional_kwargs`: the Responses API's encrypted reasoning that led to the message's calls.
+REASONING_ITEMS = "reasoning_items"
 
 _CALL_FIELDS = {"id", "type", "index", "function", "name", "arguments", "parameters"}
-_CUT_SHORT = {"length", "max_tokens", "model_length", "content_filter"}
-_BROKEN_OFF = {"error", "abort", "insufficient_system_resource"}
+_CUT_SHORT = {"length", "max_tokens", "model_length", "content_filter", "sensitive", "safety", "recitation"}
+_BROKEN_OFF = {"error", "abort", "insufficient_system_resource", "network_error"}
+
+
+@dataclass
+class Aside:
+    """What an answer holds that LangChain would drop or misread."""
+
+    kept: dict[str, Any] = field(default_factory=dict)
+    invalid_calls: list[InvalidToolCall] = field(default_factory=list)
+    cut: bool = False
 
 
 def _object(value: object) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def _finish_reason(choice: Json) -> str:
-    return str(choice.get("finish_reason") or "stop").lower()
-
-
-def first_choice(body: object) -> Json | None:
-    """None if the server produced no answer, whatever status it gave."""
-    match body:
-        case {"choices": [{"message": dict()} as choice, *_]} if _finish_reason(choice) not in _BROKEN_OFF:
-            return dict(choice)
-    return None
-
-
-def _text(content: object) -> str:
-    if isinstance(content, list):
-        return "".join(_text(part) for part in content)
-    if isinstance(content, dict):
-        return _text(content.get("text")) if content.get("type", "text") in ("text", "output_text") else ""
-    return "" if content is None else str(content)
-
-
-def _stop_at(text: str, stop: Sequence[str]) -> int | None:
-    """Some servers refuse `stop` and some ignore it. A marker inside a thinking block does not count."""
-    start = text.find("</think>") + 1
-    return min((at for marker in stop if (at := text.find(marker, start)) >= 0), default=None)
-
-
-def _wire_calls(message: Json) -> list[Json]:
-    calls = message.get("tool_calls") or message.get("function_call") or []
-    return [call for call in (calls if isinstance(calls, list) else [calls]) if isinstance(call, dict)]
-
-
-def _read_call(call: Json, schemas: dict[str, Json]) -> ToolCall | InvalidToolCall:
-    function = _object(call.get("function")) or call
-    named = named_call(str(function.get("name") or ""), function.get("arguments", function.get("parameters")))
-    name, raw = named.name, named.args
-    call_id = str(call["id"]) if call.get("id") else None
-    try:
-        return ToolCall(type="tool_call", id=call_id, name=name, args=bind_arguments(raw, schemas.get(name, {})))
-    except FormatError as error:
-        written = raw if isinstance(raw, str) else json.dumps(raw, ensure_ascii=False)
-        return InvalidToolCall(type="invalid_tool_call", id=call_id, name=name, args=written, error=str(error))
+def _objects(value: object) -> list[Json]:
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
 
 
 def _count(value: object) -> int:
     return value if isinstance(value, int) and value > 0 else 0
 
 
-def _usage(usage: Json) -> UsageMetadata:
+def _text(content: object) -> str:
+    if isinstance(content, list):
+        return "".join(_text(part) for part in content)
+    if isinstance(content, dict):
+        shown = content.get("type", "text") in ("text", "output_text", "refusal")
+        return _text(content.get("text") or content.get("refusal")) if shown else ""
+    return "" if content is None else str(content)
+
+
+def as_text(content: object, stop: Sequence[str]) -> tuple[str, bool]:
+    """The text up to a stop marker, and whether there was one. Some servers refuse `stop` and some ignore it."""
+    text = _text(content)
+    after_thinking = text.find("</think>") + 1
+    end = min((at for marker in stop if (at := text.find(marker, after_thinking)) >= 0), default=None)
+    return text[:end], end is not None
+
+
+def _readable(
+    calls: Iterable[Json], id_key: str, schemas: dict[str, Json], aside: Aside
+) -> Iterator[tuple[Json, Json]]:
+    """Each call that can be read, with its name and arguments as they should have come. The others are put aside."""
+    for call in calls:
+        function = _object(call.get("function")) or call
+        named = named_call(str(function.get("name") or ""), function.get("arguments", function.get("parameters")))
+        call[id_key] = str(call[id_key]) if call.get(id_key) else None
+        try:
+            arguments = bind_arguments(named.args, schemas.get(named.name, {}))
+        except FormatError as error:
+            written = named.args if isinstance(named.args, str) else json.dumps(named.args, ensure_ascii=False)
+            aside.invalid_calls.append(
+                InvalidToolCall(
+                    type="invalid_tool_call", id=call[id_key], name=named.name, args=written, error=str(error)
+                )
+            )
+        else:
+            yield call, {"name": named.name, "arguments": json.dumps(arguments)}
+
+
+def tidy_completion(body: Json, schemas: dict[str, Json], aside: Aside) -> Json | None:
+    choice = next(iter(_objects(body.get("choices"))), {})
+    # Gemini adds the cause: `content_filter: RECITATION`.
+    reason = str(choice.get("finish_reason") or "stop").lower().partition(":")[0].strip()
+    if not isinstance(message := choice.get("message"), dict) or reason in _BROKEN_OFF:
+        # A filter may leave no message at all, and asking again would only meet it again.
+        if reason not in _CUT_SHORT:
+            return None
+        message = {}
+    sent = _objects(message.get("tool_calls") or message.get("function_call"))
+    calls = list(_readable(sent, "id", schemas, aside))
+    # LangChain writes the unreadable calls last.
+    ordered = sorted(sent, key=lambda call: all(call is not read for read, _ in calls))
+    extras = [{name: value for name, value in call.items() if value and name not in _CALL_FIELDS} for call in ordered]
+    aside.kept = {name: message[name] for name in REASONING_FIELDS if message.get(name) is not None}
+    aside.kept |= {CALL_EXTRAS: extras} if any(extras) else {}
+    aside.cut = reason in _CUT_SHORT
+    tidy = {
+        "role": "assistant",
+        "content": _text(message.get("content") or message.get("refusal")),
+        "tool_calls": [{"id": call["id"], "type": "function", "function": function} for call, function in calls],
+    }
+    return {name: str(body[name]) for name in ("id", "model", "system_fingerprint") if body.get(name)} | {
+        "choices": [{"index": 0, "message": tidy, "finish_reason": "length" if aside.cut else reason}],
+        "usage": _usage(_object(body.get("usage"))),
+    }
+
+
+def _usage(usage: Json) -> Json:
     sent, written = _count(usage.get("prompt_tokens")), _count(usage.get("completion_tokens"))
     cached = _object(usage.get("prompt_tokens_details")).get("cached_tokens") or usage.get("prompt_cache_hit_tokens")
-    return UsageMetadata(
-        input_tokens=sent,
-        output_tokens=written,
-        total_tokens=sent + written,
-        input_token_details={"cache_read": _count(cached)},
-    )
+    return {
+        "prompt_tokens": sent,
+        "completion_tokens": written,
+        "total_tokens": sent + written,
+        "prompt_tokens_details": {"cached_tokens": _count(cached)},
+    }
 
 
-def read_answer(body: Json, choice: Json, request: Json) -> AIMessage:
-    message, finish_reason = choice["message"], _finish_reason(choice)
-    text = _text(message.get("content") or message.get("refusal"))
-    stop = request.get("stop") or ()
-    if (end := _stop_at(text, [stop] if isinstance(stop, str) else stop)) is not None:
-        text, finish_reason = text[:end], "stop"
-
-    schemas = parameters_by_name(request.get("tools", ()))
-    read = [(_read_call(call, schemas), call) for call in _wire_calls(message)]
-    read.sort(key=lambda pair: pair[0]["type"] != "tool_call")
-    extras = [{name: value for name, value in sent.items() if value and name not in _CALL_FIELDS} for _, sent in read]
-    kept: dict[str, Any] = {name: message[name] for name in REASONING_FIELDS if message.get(name) is not None}
-    return AIMessage(
-        text,
-        tool_calls=[call for call, _ in read if call["type"] == "tool_call"],
-        invalid_tool_calls=[call for call, _ in read if call["type"] == "invalid_tool_call"],
-        additional_kwargs=kept | ({CALL_EXTRAS: extras} if any(extras) else {}),
-        response_metadata={
-            "model_name": str(body.get("model") or request["model"]),
-            "finish_reason": "length" if finish_reason in _CUT_SHORT else finish_reason,
-        },
-        usage_metadata=_usage(_object(body.get("usage"))),
-    )
+def tidy_response(body: Json, schemas: dict[str, Json], aside: Aside) -> Json | None:
+    if body.get("error") or body.get("status") in ("failed", "cancelled") or not isinstance(body.get("output"), list):
+        return None
+    items = _objects(body["output"])
+    sent = [item for item in items if item.get("type") == "function_call"]
+    calls = [call | function for call, function in _readable(sent, "call_id", schemas, aside)]
+    reasoning = [item for item in items if item.get("type") == "reasoning" and item.get("encrypted_content")]
+    aside.kept = {REASONING_ITEMS: reasoning} if reasoning and sent else {}
+    aside.cut = body.get("status") == "incomplete"
+    said = [item for item in items if item.get("type") == "message" and isinstance(item.get("content"), list)]
+    # Commentary is what the model says while it works, which an answer makes stale.
+    answers = [item for item in said if item.get("phase") != "commentary"]
+    return body | {"output": [*(answers or said), *calls]}

@@ -1,84 +1,105 @@
 """A hosted model as a LangChain chat model."""
 
+import logging
 from collections.abc import Sequence
-from functools import cached_property
-from time import sleep
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from langchain_core.callbacks import CallbackManagerForLLMRun
-from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.outputs import ChatGeneration, ChatResult
-from langchain_core.runnables import Runnable
+import openai
+from langchain_core.language_models import LanguageModelInput
+from langchain_core.messages import AIMessage
+from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables.config import run_in_executor
 from langchain_openai import ChatOpenAI
-from pydantic import Field, PrivateAttr
+from pydantic import Field, PrivateAttr, model_validator
 
-from kefu.models.hosted.answers import read_answer
-from kefu.models.hosted.dialect import Dialect, replay_reasoning
-from kefu.models.hosted.endpoint import Endpoint, Failure
-from kefu.models.schemas import Json, Tool, tool_schema
+from kefu.models.hosted.call import Call
+from kefu.models.hosted.clients import AsyncClient, Client, sending
+from kefu.models.hosted.dialect import Dialect
+from kefu.models.hosted.failures import explain
+from kefu.models.schemas import Tool, tool_schema
 from kefu_tools.contract.errors import ModelError
+
+logger = logging.getLogger(__name__)
+_OLLAMA_CONTEXT = 4096
 
 
 class HostedModel(ChatOpenAI):
-    """`ChatOpenAI` with a time limit, bounded retries, and one `ModelError` for every way of failing.
+    """`ChatOpenAI` that adapts to its server, has a time limit, and raises `ModelError` for every way of failing.
 
     It never streams: a reply is checked before it is released, and LangChain repairs a streamed call that was cut.
     """
 
     request_timeout: float = Field(default=30, alias="timeout")
     max_retries: int = 2
-    use_responses_api: Literal[False] = False
+    use_responses_api: bool = Field(default=False, description="if false, not until the server asks for it")
+    streaming: Literal[False] = False
     disable_streaming: Literal[True] = True
     _dialect: Dialect = PrivateAttr(default=Dialect())
-
-    # On a thread, so that there is one way to the server.
-    _agenerate = BaseChatModel._agenerate
+    _warned: bool = PrivateAttr(default=False)
 
     @classmethod
     def get_lc_namespace(cls) -> list[str]:
         return ["kefu", "models", "hosted"]
 
+    @model_validator(mode="after")
+    def _send_through_own_clients(self) -> Self:
+        seconds = self.request_timeout
+        limits = {"timeout": seconds, "max_retries": self.max_retries}
+        if self.root_client:  # There is none when the key comes from a coroutine.
+            self.root_client = self.root_client.with_options(http_client=Client(self.http_client, seconds), **limits)
+            self.client = self.root_client.chat.completions
+        awaited = AsyncClient(self.http_async_client, seconds)
+        self.root_async_client = self.root_async_client.with_options(http_client=awaited, **limits)
+        self.async_client = self.root_async_client.chat.completions
+        return self
+
     def bind_tools(self, tools: Sequence[Tool], **options: Any) -> Runnable[LanguageModelInput, AIMessage]:
         return super().bind_tools([tool_schema(tool) for tool in tools], **options)
 
-    @cached_property
-    def _endpoint(self) -> Endpoint:
-        return Endpoint(self.root_client, self.http_client, self.request_timeout)
-
-    def _generate(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: CallbackManagerForLLMRun | None = None,
-        **options: Any,
-    ) -> ChatResult:
-        if "response_format" in options:  # Structured output is parsed by the SDK.
-            return super()._generate(messages, stop, run_manager, **options)
-        request = self._get_request_payload(messages, stop=stop, **options)
-        request |= request.pop("extra_body", None) or {}
-        request["stream"] = False
-        if not request.get("tools"):  # An empty list is a 400 on several servers.
-            request.pop("tools", None)
-        replay_reasoning(messages, request["messages"])
-        body, choice = self._ask(request)
-        return ChatResult(generations=[ChatGeneration(message=read_answer(body, choice, request))])
-
-    def _ask(self, request: Json) -> tuple[Json, Json]:
-        known = dialect = self._dialect
-        retries = 0
+    def invoke(self, input: LanguageModelInput, config: RunnableConfig | None = None, **options: Any) -> AIMessage:
+        call = Call(self, input, options, self._dialect)
         while True:
             try:
-                answer = self._endpoint.post(dialect.write(request))
-            except Failure as failure:
-                if failure.refusal is not None and (amended := dialect.amended(request, failure.refusal)):
-                    dialect = amended
-                elif failure.passing and retries < self.max_retries:
-                    sleep(failure.wait(retries))
-                    retries += 1
-                else:
-                    raise ModelError(str(failure)) from None
+                with sending(call):
+                    message = ChatOpenAI.invoke(call.model, call.messages, config, **call.options)
+            except openai.OpenAIError as error:
+                self._amend(call, error)
             else:
-                if dialect is not known:  # Only a guess that worked is remembered.
-                    self._dialect = dialect
-                return answer
+                return self._finish(call, message)
+
+    async def ainvoke(
+        self, input: LanguageModelInput, config: RunnableConfig | None = None, **options: Any
+    ) -> AIMessage:
+        if self.http_client and not self.http_async_client:  # The caller's own client may be the only way there.
+            return await run_in_executor(None, self.invoke, input, config, **options)
+        call = Call(self, input, options, self._dialect)
+        while True:
+            try:
+                with sending(call):
+                    message = await ChatOpenAI.ainvoke(call.model, call.messages, config, **call.options)
+            except openai.OpenAIError as error:
+                self._amend(call, error)
+            else:
+                return self._finish(call, message)
+
+    def _amend(self, call: Call, error: openai.OpenAIError) -> None:
+        if failure := call.amend(error):
+            raise ModelError(explain(failure, self.root_async_client, self.model_name, self.request_timeout)) from None
+
+    def _finish(self, call: Call, message: AIMessage) -> AIMessage:
+        if call.refusals:  # Only a guess that worked is remembered.
+            self._dialect = call.dialect
+        if message.response_metadata.get("system_fingerprint") == "fp_ollama" and message.usage_metadata:
+            self._mind_ollamas_context(message.usage_metadata["input_tokens"])
+        return call.finish(message)
+
+    def _mind_ollamas_context(self, tokens: int) -> None:
+        """Ollama says neither how large its context is, nor that it has dropped messages."""
+        if not self._warned and _OLLAMA_CONTEXT * 0.75 < tokens <= _OLLAMA_CONTEXT:
+            logger.warning(
+                "A request took %d tokens. Ollama's default context is %d, and it silently drops what does not fit. "
+                "Start it with OLLAMA_CONTEXT_LENGTH=16384, unless you have.",
+                tokens,
+                _OLLAMA_CONTEXT,
+            )
+        self._warned |= tokens > _OLLAMA_CONTEXT * 0.75
