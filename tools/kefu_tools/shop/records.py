@@ -40,7 +40,7 @@ class Item(Record):
     """One line of an order.
 
     id: names the line in the ledger, so it must never change. It is also the SKU, unless `sku` is set.
-    unit_price: before any discount. `discount` is the line's own, for all of its units together.
+    unit_price: before any discount. `discount` and `tax` are the line's own, for all of its units together.
     category: what the policy reads.
     shipped: None where the line goes with the rest of its order.
     refunded, refunded_units: what the shop's own records show as paid back for this line.
@@ -55,6 +55,7 @@ class Item(Record):
     name_en: str = ""
     sku: str = ""
     discount: Money = Decimal(0)
+    tax: Money = Decimal(0)
     shipped: bool | None = None
     refunded: Money = Decimal(0)
     refunded_units: int = Field(default=0, ge=0)

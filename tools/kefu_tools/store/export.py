@@ -39,7 +39,7 @@ def _rows(refunds: Iterable[Refund], zone: tzinfo) -> Iterator[list[str | Decima
         yield [_CONTROL.sub("", cells[name]) if isinstance(cells[name], str) else cells[name] for name in COLUMNS]
 
 
-def _csv_cell(value: str | Decimal | datetime) -> str:
+def csv_cell(value: str | Decimal | datetime) -> str:
     if not isinstance(value, str):
         return value.isoformat() if isinstance(value, datetime) else format(value, "f")
     # A tab after it keeps 3812045567120938471 or 007 from becoming a number, and cannot be seen.
@@ -53,7 +53,7 @@ def write_csv(refunds: Iterable[Refund], file: TextIO, zone: tzinfo) -> int:
     writer, count = csv.writer(file), 0
     writer.writerow(COLUMNS)
     for row in _rows(refunds, zone):
-        writer.writerow(map(_csv_cell, row))
+        writer.writerow(map(csv_cell, row))
         count += 1
     return count
 
