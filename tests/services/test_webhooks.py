@@ -1,3 +1,4 @@
+import base64
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -72,10 +73,65 @@ def test_a_refused_event_holds_up_only_its_own_order(each_database, home):
     for address in ("first", "second"):
         home.store.ledger.change(home.store.order("70001"), "address", address)
     refund(home)
-    with Loopback([Response(status=302, headers={"Location": "/elsewhere"})], respond={"ok": True}) as shop:
+    moved = Response(status=302, headers={"Location": "/elsewhere"})
+    with Loopback(respond=lambda body: moved if "address" in body["data"] else {}) as shop:
         assert outbox(home, shop).deliver_due() == 1
+        shop.respond = {"ok": True}
         assert outbox(home, shop).deliver_due(retry_now=True) == 2
-    assert [body["data"].get("address") for body in shop.requests] == ["first", None, "first", "second"]
+    assert [body["data"]["address"] for body in shop.requests if "address" in body["data"]] == ["first"] * 2 + [
+        "second"
+    ]
+
+
+def test_another_orders_event_leaves_while_the_shop_hangs_on_one(home):
+    home.store.ledger.change(home.store.order("70001"), "address", "stuck")
+    refund(home)
+    refund_arrived = threading.Event()
+
+    def answer(body):
+        if "address" in body["data"]:
+            return Response(drop=True) if refund_arrived.wait(15) else {}
+        refund_arrived.set()
+        return {"ok": True}
+
+    with Loopback(respond=answer) as shop:
+        assert outbox(home, shop).deliver_due() == 1
+    assert [event.event for event in outbox(home, shop).waiting()] == ["order.address_changed"]
+
+
+def test_after_a_410_nothing_is_sent_or_lost_until_the_url_changes_or_the_shop_asks(home):
+    sent, clock = refund(home), Clock()
+    with Loopback(respond=failure(410)) as gone, Loopback(respond={"ok": True}) as new:
+        outbox(home, gone, clock).deliver_due()
+        refund(home, "70003")
+        clock.skip(7200)
+        assert (outbox(home, gone, clock).deliver_due(), len(gone.requests)) == (0, 1)
+        outbox(home, gone, clock).deliver_due(retry_now=True)
+        assert len(gone.requests) > 1
+        clock.skip(7200)
+        assert outbox(home, new, clock).deliver_due() == 2
+    assert sent.id in [body["id"] for body in new.requests]
+
+
+def test_the_shop_gets_as_long_to_answer_as_standard_webhooks_asks():
+    assert 15 <= WebhookSettings().timeout <= 30
+
+
+@pytest.mark.parametrize(
+    ("secret", "warned"),
+    [(SECRET, []), ("whsec_YQ", ["24 to 64"]), ("s" * 32, ["whsec_"]), ("s", ["24 to 64", "whsec_"])],
+)
+def test_a_secret_outside_the_standard_is_warned_of(home, caplog, secret, warned):
+    Outbox(home.database, WebhookSettings(url="https://shop.example/hook", secret=secret))
+    assert [phrase for phrase in ("24 to 64", "whsec_") if phrase in caplog.text] == warned
+
+
+def test_a_plain_secret_is_verified_by_a_standard_library_in_the_way_that_the_warning_says(home):
+    refund(home)
+    with Loopback([{}]) as shop:
+        Outbox(home.database, WebhookSettings(url=shop.url, secret="an old secret")).deliver_due()
+    library = Webhook(f"whsec_{base64.b64encode(b'an old secret').decode()}")
+    assert library.verify(json.dumps(shop.requests[0], ensure_ascii=False), dict(shop.headers[0])) == shop.requests[0]
 
 
 @pytest.mark.slow

@@ -1,99 +1,124 @@
 """The routes that a staff token opens."""
 
+from datetime import datetime, time, timedelta
+from decimal import Decimal
 from typing import Annotated, Literal
 
+from fastapi import Query, Request
 from pydantic import Field, StringConstraints
 
-from kefu.agent import Agent
-from kefu.reply import Turn
+from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of
 from kefu.server.customers import Id
 from kefu.server.service import Shared, Subject, router_for
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.results import Record
+from kefu_tools.language import Language
 from kefu_tools.shop.records import Refund
-from kefu_tools.store.tickets import Ticket
+from kefu_tools.store.counts import Overview, overview
+from kefu_tools.store.ticket_search import TicketSearch, count_unread, search_tickets
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]*$")]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 router = router_for("staff", "/v1/staff", "staff")
 
 
-class Case(Ticket):
-    """A ticket, with the refund that it asks about."""
-
-    refund: Refund | None
-
-
-class CaseFile(Case):
-    """`facts` were verified by tools. Each turn's reply holds its trace."""
-
-    facts: list[str]
-    turns: list[Turn]
-
-
-class Inbox(Record):
-    tickets: list[Case]
-
-
-class Rejection(Record):
+class Decision(Record):
     note: Words = Field(default="", description="Shown to the customer.")
+
+
+class Grant(Decision):
+    reason: Words = Field(min_length=1, description="Kept in the ledger and the audit trail.")
+    amount: Decimal | None = Field(default=None, gt=0, max_digits=15, description="By default, all that is left.")
+    order_id: Name | None = Field(default=None, description="By default, the ticket's.")
+    item_ids: list[Name] = Field(default=[], description="The lines that it pays for.")
+
+
+class Taking(Record):
+    taking_from: Name | None = Field(default=None, description="The colleague who has the ticket.")
 
 
 class StaffMessage(Record):
     text: Words = Field(min_length=1)
+    message_id: Name | None = Field(default=None, description="A message sent again with the same id arrives once.")
+
+
+class Reading(Record):
+    unread: int = Field(ge=0, le=10**9, description="The ticket's `unread` as it was shown.")
 
 
 class RefundProgress(Record):
     status: Literal["approved", "paid", "rejected", "failed"]
 
 
-def _case(agent: Agent, ticket: Ticket) -> Case:
-    return Case(**dict(ticket), refund=agent.shop.ledger.refund(ticket.refund_id) if ticket.refund_id else None)
-
-
 @router.get("/tickets")
-def list_tickets(service: Shared) -> Inbox:
-    """Hand-offs and refunds awaiting approval, oldest first."""
-    return Inbox(tickets=[_case(service.agent, ticket) for ticket in service.agent.desk.waiting()])
+def list_tickets(
+    search: Annotated[TicketSearch, Query()], staff: Subject, service: Shared, request: Request
+) -> InboxPage | Inbox:
+    """With no query, all that wait, oldest first. With one, a page."""
+    store = service.agent.shop
+    if TicketSearch.model_fields.keys().isdisjoint(request.query_params):
+        return Inbox(tickets=[case_of(store, ticket) for ticket in store.tickets.waiting()])
+    found, total = search_tickets(store.database, search, staff)
+    end = search.offset + len(found)
+    return InboxPage(
+        tickets=[case_of(store, ticket) for ticket in found],
+        total=total,
+        next_offset=end if end < total else None,
+        unread=count_unread(store.database, staff),
+    )
 
 
 @router.get("/tickets/{ticket_id}")
-def read_ticket(ticket_id: Id, service: Shared) -> CaseFile:
-    desk = service.agent.desk
-    case = _case(service.agent, service.agent.shop.tickets.get(ticket_id))
-    return CaseFile(**dict(case), facts=desk.facts(case.thread), turns=desk.turns(case.thread))
+def read_ticket(ticket_id: Id, service: Shared, lang: Language | None = None, order: Name | None = None) -> CaseFile:
+    """`order` shows another of the customer's orders in place of the ticket's own. `lang` is its language."""
+    return case_file(service, ticket_id, lang, order)
 
 
-@router.post("/tickets/{ticket_id}/approve")
-def approve(ticket_id: Id, staff: Subject, service: Shared) -> CaseFile:
-    """Submit the refund, and tell the customer."""
-    service.agent.desk.approve(ticket_id, staff=staff)
-    return read_ticket(ticket_id, service)
-
-
-@router.post("/tickets/{ticket_id}/reject")
-def reject(ticket_id: Id, staff: Subject, service: Shared, rejection: Rejection | None = None) -> CaseFile:
-    service.agent.desk.reject(ticket_id, staff=staff, note=rejection.note if rejection else "")
-    return read_ticket(ticket_id, service)
+@router.post("/tickets/{ticket_id}/read", status_code=204)
+def mark_read(ticket_id: Id, reading: Reading, staff: Subject, service: Shared) -> None:
+    tickets = service.agent.shop.tickets
+    tickets.mark_read(tickets.get(ticket_id).id, staff, reading.unread)
 
 
 @router.post("/tickets/{ticket_id}/take")
-def take(ticket_id: Id, staff: Subject, service: Shared) -> CaseFile:
-    """Take the thread. The agent stays silent until it is handed back."""
-    service.agent.desk.take(ticket_id, staff=staff)
+def take(ticket_id: Id, staff: Subject, service: Shared, taking: Taking | None = None) -> CaseFile:
+    """On a hand-off, the agent stays silent until it is handed back."""
+    service.agent.desk.take(ticket_id, staff=staff, taking_from=taking.taking_from if taking else None)
+    return read_ticket(ticket_id, service)
+
+
+@router.post("/tickets/{ticket_id}/release")
+def release(ticket_id: Id, staff: Subject, service: Shared) -> CaseFile:
+    """Put the ticket back in the queue. The agent answers again."""
+    service.agent.desk.release(ticket_id, staff=staff)
     return read_ticket(ticket_id, service)
 
 
 @router.post("/tickets/{ticket_id}/reply")
 def reply(ticket_id: Id, message: StaffMessage, staff: Subject, service: Shared) -> CaseFile:
-    service.agent.desk.reply(ticket_id, message.text, staff=staff)
+    service.agent.desk.reply(ticket_id, message.text, staff=staff, message_id=message.message_id)
     return read_ticket(ticket_id, service)
 
 
-@router.post("/tickets/{ticket_id}/hand-back")
-def hand_back(ticket_id: Id, staff: Subject, service: Shared) -> CaseFile:
-    """Close a hand-off. The agent answers again."""
-    service.agent.desk.hand_back(ticket_id, staff=staff)
+@router.post("/tickets/{ticket_id}/grant")
+def grant(ticket_id: Id, granted: Grant, staff: Subject, service: Shared) -> CaseFile:
+    """Refund outside the policy, and close the ticket."""
+    service.agent.desk.grant(ticket_id, staff=staff, **dict(granted))
     return read_ticket(ticket_id, service)
+
+
+def _add_decision(name: str, description: str) -> None:
+    @router.post(f"/tickets/{{ticket_id}}/{name.replace('_', '-')}", name=name, description=description)
+    def decide(ticket_id: Id, staff: Subject, service: Shared, decision: Decision | None = None) -> CaseFile:
+        getattr(service.agent.desk, name)(ticket_id, staff=staff, note=decision.note if decision else "")
+        return read_ticket(ticket_id, service)
+
+
+_add_decision("approve", "Let the refund go ahead.")
+_add_decision("reject", "Turn down the refund, the claim, the exchange or the request.")
+_add_decision("receive", "The goods are back. A refund is submitted; an exchange then waits to be completed.")
+_add_decision("complete", "The exchange was sent, the request was carried out, or the review is done.")
+_add_decision("hand_back", "Close a hand-off. The agent answers again.")
 
 
 @router.put("/refunds/{refund_id}/status")
@@ -103,3 +128,11 @@ def set_refund_status(refund_id: Id, progress: RefundProgress, staff: Subject, s
     if ledger.refund(refund_id).status == "awaiting_approval":
         raise ConflictError(f"Refund {refund_id} awaits approval. Approve or reject its ticket.")
     return ledger.set_status(refund_id, progress.status, actor=f"staff:{staff}")
+
+
+@router.get("/overview")
+def read_overview(service: Shared, days: Annotated[int, Query(ge=1, le=366)] = 7) -> Overview:
+    """Counts for the last `days` days in the shop's time zone, today included."""
+    store = service.agent.shop
+    first_day = store.now().date() - timedelta(days=days - 1)
+    return overview(store.database, datetime.combine(first_day, time(), store.settings.time_zone))

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from pydantic import AwareDatetime
-from sqlalchemy import Connection, delete, exists, func, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
 
 from kefu_tools.contract.results import Record
 from kefu_tools.store.database import Database
@@ -14,6 +14,12 @@ from kefu_tools.store.schema.operations import counts, tickets
 _QUESTIONS_SHOWN = 50
 _GOODS = ("return", "exchange")  # Staff handle a parcel for these, but not the conversation.
 _SUMS = ("blocked_replies", "input_tokens", "output_tokens")
+_THREAD = select(threads.c.id).where(threads.c.id == bindparam("of"))
+_MARK_UNREAD = (
+    update(tickets)
+    .where(tickets.c.thread == bindparam("of"), tickets.c.status != "closed")
+    .values(unread=tickets.c.unread + 1)
+)
 
 
 class TurnCount(Record):
@@ -49,17 +55,19 @@ class Overview(Record):
 
 
 def add_count(database: Database, count: TurnCount) -> None:
-    """A turn counts once, however often its reply is given."""
+    """Count a turn, and mark it unread on the thread's tickets: once, however often its reply is given."""
+    add = database.insert(counts).on_conflict_do_nothing().returning(counts.c.seq)
     with database.write() as connection:
-        if connection.scalar(select(threads.c.id).where(threads.c.id == count.thread)):  # It may just have been erased.
-            connection.execute(database.insert(counts).on_conflict_do_nothing(), count.model_dump())
+        is_erased = connection.scalar(_THREAD, {"of": count.thread}) is None
+        if not is_erased and connection.scalar(add, count.model_dump()):
+            connection.execute(_MARK_UNREAD, {"of": count.thread})
 
 
 def forget_thread(connection: Connection, thread: str) -> None:
     """Erase a thread's counts and hand-offs. Its other tickets are about money or goods, and lose only their words."""
     connection.execute(delete(counts).where(counts.c.thread == thread))
     connection.execute(delete(tickets).where(tickets.c.thread == thread, tickets.c.kind == "hand_off"))
-    connection.execute(update(tickets).where(tickets.c.thread == thread).values(reason="", details=None))
+    connection.execute(update(tickets).where(tickets.c.thread == thread).values(reason="", details=None, unread=0))
 
 
 def overview(database: Database, since: datetime) -> Overview:

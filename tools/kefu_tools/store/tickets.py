@@ -27,6 +27,7 @@ class Ticket(Record):
     cause: a code for why a person is needed or, for a request, its name.
     outcome: how it was closed, such as `approved`, `granted`, `done` or `refused`.
     replied: staff have written to the customer, whose next messages are therefore for them.
+    unread: how many of the customer's messages staff have yet to see.
     """
 
     id: str
@@ -45,10 +46,11 @@ class Ticket(Record):
     details: dict[str, str] | None = None
     outcome: str | None = None
     replied: bool = False
+    unread: int = 0
 
 
 ALL = select(*(tickets.c[name] for name in Ticket.model_fields)).order_by(tickets.c.created_at, tickets.c.id)
-_WAITING = ALL.where(tickets.c.status.in_(("open", "taken")))
+IS_WAITING = tickets.c.status.in_(("open", "taken"))
 _OF_THREAD = ALL.where(tickets.c.thread == bindparam("thread"), tickets.c.status != "closed")
 
 
@@ -65,7 +67,7 @@ class Tickets:
 
     def waiting(self) -> list[Ticket]:
         """All that are not closed, oldest first."""
-        return self._find(_WAITING)
+        return self._find(ALL.where(IS_WAITING))
 
     def of_thread(self, thread: str) -> list[Ticket]:
         """The thread's that are not closed, oldest first."""
@@ -126,29 +128,33 @@ class Tickets:
 
     def take(self, ticket_id: str, staff: str, *, taking_from: str | None = None, replying: bool = False) -> Ticket:
         """A colleague's ticket is taken only by naming them in `taking_from`."""
-        with self._held(ticket_id, staff, taking_from) as old:
+        with self.held(ticket_id, staff, taking_from) as old:
             if old.staff != staff:
                 self._record(f"staff:{staff}", "taken", old, **({"taken_from": old.staff} if old.staff else {}))
             return self._change(old, status="taken", staff=staff, replied=old.replied or replying)
 
     def release(self, ticket_id: str, staff: str) -> Ticket:
         """Put it back in the queue."""
-        with self._held(ticket_id, staff) as old:
+        with self.held(ticket_id, staff) as old:
             if old.staff:
                 self._record(f"staff:{staff}", "released", old)
             return self._change(old, status="open", staff=None, replied=False)
 
     def close(self, ticket_id: str, outcome: str | None = None, *, staff: str | None = None) -> Ticket:
         """With no `staff`, events have settled it, whoever holds it: say the customer withdrew the refund."""
-        with self._held(ticket_id, staff) as old:
+        with self.held(ticket_id, staff) as old:
             self._record(f"staff:{staff}" if staff else "kefu", "closed", old)
-            return self._change(old, status="closed", staff=staff or old.staff, outcome=outcome)
+            return self._change(old, status="closed", staff=staff or old.staff, outcome=outcome, unread=0)
 
-    def move(self, ticket_id: str, status: Literal["taken", "closed"], staff: str) -> Ticket:
-        return self.take(ticket_id, staff) if status == "taken" else self.close(ticket_id, staff=staff)
+    def mark_read(self, ticket_id: str, staff: str, unread: int) -> None:
+        """Unless more than `unread` messages have come by now, or they are for a colleague to read."""
+        mine = tickets.c.staff.is_(None) | (tickets.c.staff == staff)
+        seen = update(tickets).where(tickets.c.id == ticket_id, tickets.c.unread <= unread, mine)
+        with self._database.write() as connection:
+            connection.execute(seen.values(unread=0))
 
     @contextmanager
-    def _held(self, ticket_id: str, staff: str | None, taking_from: str | None = None) -> Iterator[Ticket]:
+    def held(self, ticket_id: str, staff: str | None, taking_from: str | None = None) -> Iterator[Ticket]:
         """A transaction in which the ticket is not closed, and is no colleague's."""
         with self._database.write(f"tickets:{self.get(ticket_id).thread}"):
             ticket = self.get(ticket_id)

@@ -1,139 +1,139 @@
-// The staff's page: the queue of tickets, and the one that is open.
+// The staff's page: keeping the queue and the open ticket fresh, and sending what staff do.
 
-import { Session, poll } from "./api.js";
-import { drawMessages } from "./conversation.js";
-import * as dom from "./dom.js";
-import { drawTrace } from "./trace.js";
+import { poll } from "./api.js";
+import { byId, composer, fill, page, showProblem, words } from "./dom.js";
+import { clearCase, drawCase } from "./inbox-case.js";
+import { Drafts } from "./inbox-drafts.js";
+import { Queue } from "./inbox-queue.js";
+import { showFailure, staffSession } from "./staff.js";
 
-const { byId, drawIfChanged, el, fill, showMoney, showProblem, showTime, words } = dom;
-const title = document.title;
-const session = new Session("staff", () => refresh().catch(showFailure));
-const field = dom.composer(byId("composer"), async (text) => {
-  if ((await act("reply", { text })) && field.value.trim() === text) field.value = "";
+const TICKETS = "v1/staff/tickets";
+const language = document.documentElement.lang.slice(0, 2);
+const ticketIn = (hash) => new URLSearchParams(hash.slice(1)).get("ticket");
+const pathOf = (ticket) => `${TICKETS}/${encodeURIComponent(ticket)}`;
+const say = (text) => byId("problem").replaceChildren(text);
+
+const session = staffSession((given) => {
+  if (given.get("ticket")) history.replaceState(null, "", `#${new URLSearchParams({ ticket: given.get("ticket") })}`);
+  open(ticketIn(location.hash));
 });
-// What was typed for one customer must never be sent to the next.
-const drafts = new Map();
+const drafts = new Drafts(session);
+const queue = new Queue(refresh, choose);
 
 let chosen = null;
+let shown = null;
 let busy = false;
 // Counts reads, so that a slow one cannot overwrite a later one.
 let reads = 0;
 
-const showFailure = (problem) => (problem.code === "forbidden" ? session.signOut(problem) : showProblem(problem));
-const reasonOf = (ticket) => ticket.refund?.reason ?? ticket.reason;
-
-function drawState(ticket) {
-  return el(ticket.status === "open" ? "span.badge.warn" : "span.badge", fill(words.inbox.states[ticket.status], ticket));
+/** The address names the open ticket, so it can be linked to, and the browser's back button works. */
+function choose(ticket) {
+  if (ticket === chosen) return;
+  history.pushState(null, "", ticket ? `#ticket=${ticket}` : location.pathname + location.search);
+  open(ticket);
 }
 
-function drawTicket(ticket) {
-  const { refund } = ticket;
-  const entry = dom.button("button.ticket", "", () => choose(ticket.id));
-  entry.dataset.ticket = ticket.id;
-  entry.append(
-    el("span.row", el("strong", words.inbox.kinds[ticket.kind]), drawState(ticket)),
-    el("span.reason", refund && `${showMoney(refund.amount, refund.currency)} · `, reasonOf(ticket)),
-    el("small.muted", `${ticket.customer_id} · ${showTime(ticket.created_at)}`),
-  );
-  return entry;
-}
-
-function drawQueue(tickets) {
-  dom.drawList(byId("tickets"), tickets, (ticket) => `${ticket.id} ${ticket.status} ${ticket.staff}`, drawTicket);
-  for (const entry of byId("tickets").children) entry.setAttribute("aria-current", entry.dataset.ticket === chosen);
-  drawIfChanged(byId("count"), tickets.length, String);
-  document.title = tickets.length ? `(${tickets.length}) ${title}` : title;
-}
-
-function drawSummary(ticket) {
-  const { refund } = ticket;
-  const about = refund && [
-    fill(words.cards.order, { id: refund.order_id }),
-    words.inbox.refund_kinds[refund.kind],
-    words.inbox.refund_states[refund.status],
-  ];
-  const references = [ticket.id, ticket.refund_id, showTime(ticket.created_at)].filter(Boolean);
-  return [
-    el("p", drawState(ticket), " ", el("small.muted", references.join(" · "))),
-    refund && el("p", el("strong.amount", showMoney(refund.amount, refund.currency)), " ", about.join(" · ")),
-    el("p.why", reasonOf(ticket)),
-  ];
-}
-
-function messagesOf(turn) {
-  const [, role, name] = turn.actor.match(/^(\w+):?(.*)$/s);
-  const said = { ...turn, name, role: role === "customer" ? role : "staff" };
-  return [said, { ...turn.reply, id: turn.id, at: turn.at, role: "assistant" }].filter((message) => message.text);
-}
-
-function drawCase({ turns, facts, ...ticket }) {
-  const open = ticket.status !== "closed";
-  const nameOf = (message) => [words.roles[message.role], message.name].filter(Boolean).join(" ");
-  byId("case").hidden = false;
-  drawIfChanged(byId("case-title"), `${words.inbox.kinds[ticket.kind]} · ${ticket.customer_id}`, String);
-  drawIfChanged(byId("summary"), ticket, drawSummary);
-  drawIfChanged(byId("facts"), facts, () => facts.map((fact) => el("li", fact)));
-  drawTrace(byId("trace"), turns.filter((turn) => turn.reply?.text));
-  dom.following(byId("scroller"), () => {
-    byId("approval").hidden = !open || ticket.kind !== "approval";
-    byId("custody").hidden = !open || ticket.kind !== "hand_off";
-    byId("take").hidden = ticket.staff === session.subject;
-    byId("composer").hidden = !open;
-    drawMessages(byId("messages"), turns.flatMap(messagesOf), ["staff", "assistant"], nameOf);
-  });
+async function open(ticket) {
+  [chosen, shown] = [ticket, null];
+  byId("language").hash = location.hash;
+  clearCase();
+  drafts.show(chosen);
+  showProblem();
+  await refresh();
+  byId(shown ? "case-title" : "queue-title").focus();
 }
 
 async function refresh() {
   const read = ++reads;
-  const [{ tickets }, file] = await Promise.all([
-    session.call("GET", "v1/staff/tickets"),
-    chosen && session.call("GET", `v1/staff/tickets/${chosen}`).catch(forgetIfErased),
-  ]);
-  if (read !== reads) return;
-  drawQueue(tickets);
-  if (file) drawCase(file);
-  else byId("case").hidden = true;
+  try {
+    const file = chosen && (await readCase(chosen));
+    const tickets = await session.call("GET", `${TICKETS}?${queue.query}`);
+    if (read !== reads) return;
+    byId("offline").textContent = "";
+    queue.draw(tickets, chosen);
+    shown = file;
+    if (file) drawCase(file.data, session.subject, (id) => session.blob(`${pathOf(file.data.id)}/photos/${id}`));
+    else clearCase();
+    if (chosen && !file) say(words.inbox.gone);
+  } catch (problem) {
+    if (!problem.code) throw problem;
+    if (["forbidden", "unauthorized"].includes(problem.code)) showFailure(session, problem);
+    else if (read === reads) byId("offline").textContent = words.inbox.offline;
+  }
 }
 
-function forgetIfErased(problem) {
-  if (problem.code !== "not_found") throw problem;
+/** Reads the ticket, and marks it read if somebody is looking. Null if there is no such ticket. */
+async function readCase(ticket) {
+  const order = drafts.of(ticket).order;
+  const query = new URLSearchParams({ lang: language, ...(order && { order }) });
+  const file = await session.read(`${pathOf(ticket)}?${query}`, shown).catch((problem) => {
+    if (problem.code !== "not_found") throw problem;
+  });
+  const { unread, staff } = file?.data ?? {};
+  if (unread && !document.hidden && (!staff || staff === session.subject)) {
+    await session.request("POST", `${pathOf(ticket)}/read`, { body: { unread } });
+  }
+  return file ?? null;
 }
 
-async function choose(ticketId) {
-  drafts.set(chosen, field.value);
-  chosen = ticketId;
-  field.value = drafts.get(chosen) ?? "";
-  byId("note").value = "";
-  // Until the new ticket is drawn, the old one's buttons would act on it.
-  byId("case").hidden = true;
-  byId("messages").replaceChildren();
-  byId("trace").replaceChildren();
-  showProblem();
-  await refresh().catch(showFailure);
-  byId(chosen ? "case-title" : "queue-title").focus();
-}
-
-/** Returns whether the server accepted it. */
-async function act(verb, body) {
-  if (busy) return false;
+/** `sent` are the parts of the draft that the action uses up. Text typed since then stays. */
+async function act(verb, body, sent = []) {
+  if (busy) return;
+  const [ticket, draft] = [chosen, drafts.of(chosen)];
   document.body.classList.toggle("busy", (busy = true));
   showProblem();
-  const accepted = await session.call("POST", `v1/staff/tickets/${chosen}/${verb}`, body).catch(showFailure);
-  await refresh().catch(showFailure);
+  const problem = await session.call("POST", `${pathOf(ticket)}/${verb}`, body).then(() => null, (problem) => problem);
+  if (!problem) {
+    const unchanged = sent.filter((name) => drafts.of(ticket)[name] === draft[name]);
+    drafts.change(ticket, { ...Object.fromEntries(unchanged.map((name) => [name, ""])), ...(body.text && { sending: "" }) });
+    drafts.show(chosen);
+  }
+  await refresh();
+  if (problem) explain(problem, ticket);
   document.body.classList.toggle("busy", (busy = false));
   if (!document.activeElement.offsetParent) byId("case-title").focus();
-  return Boolean(accepted);
 }
 
-for (const verb of ["approve", "take", "hand-back"]) byId(verb).onclick = () => act(verb);
-byId("reject").onclick = () => act("reject", { note: byId("note").value });
+function explain(problem, ticket) {
+  const now = shown?.data.id === ticket ? shown.data : {};
+  if (problem.code === "offline") say(words.inbox.not_sent);
+  else if (problem.code === "too_large") say(fill(words.errors.too_large, { limit: page.messageChars }));
+  else if (!["conflict", "invalid", "not_found"].includes(problem.code)) showFailure(session, problem);
+  else if (ticket === chosen && !shown) say(words.inbox.gone);
+  else if (now.status === "closed") say(words.inbox.too_late);
+  else if (now.staff && now.staff !== session.subject) say(fill(words.inbox.colleagues, now));
+  else say(fill(words.inbox.refused, { why: problem.detail }));
+}
+
+const noted = () => ({ note: byId("note").value });
+
+composer(byId("composer"), (text) => act("reply", { text, message_id: drafts.messageId(chosen, text) }, ["reply"]));
+for (const button of document.querySelectorAll("[data-decision]")) {
+  button.onclick = () => act(button.dataset.decision.replace("_", "-"), noted(), ["note"]);
+}
+byId("take").onclick = () => act("take", { taking_from: shown.data.staff });
+byId("release").onclick = () => act("release", {});
 byId("back").onclick = () => choose(null);
-byId("sign-out")?.addEventListener("click", () => {
-  session.signOut();
-  location.reload();
+byId("all-left").onclick = () => drafts.change(chosen, { amount: (byId("amount").value = byId("amount").max) });
+byId("grant").onsubmit = (event) => {
+  event.preventDefault();
+  const [amount, reason] = [byId("amount").value, byId("grant-reason").value];
+  const about = { order_id: shown.data.order.id, item_ids: new FormData(event.target).getAll("item") };
+  act("grant", { amount, reason, ...about, ...noted() }, ["amount", "grant-reason", "note", "order"]);
+};
+byId("case").addEventListener("input", ({ target }) => {
+  if ("draft" in target.dataset) drafts.change(chosen, { [target.id]: target.value });
+  if (target.id === "order") {
+    byId("granting").hidden = true;
+    refresh();
+  }
 });
+window.addEventListener("hashchange", () => {
+  if (session.token && !location.hash.includes("token=") && ticketIn(location.hash) !== chosen) open(ticketIn(location.hash));
+});
+
 session.start("staff");
-// In a background tab too, whose title shows how many tickets wait.
+// In a background tab too, whose title shows how many tickets have unread messages.
 poll(
   async () => session.token && !busy && refresh(),
   () => 2,

@@ -40,8 +40,8 @@ tickets = Table(
     Column("details", JSON(none_as_null=True)),
     Column("outcome", Text),
     Column("replied", Boolean, nullable=False, server_default=false()),
-    Column("seen", Integer),  # The thread's version when staff last read it.
-    Index("tickets_in_turn", "status", "created_at"),
+    Column("unread", Integer, nullable=False, server_default="0"),
+    Index("tickets_in_turn", "status", "created_at", "id"),
 )
 
 # One row for each finished turn, for the owner's page. `questions` are those that found no article.

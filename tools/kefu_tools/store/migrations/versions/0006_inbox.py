@@ -12,9 +12,9 @@ def upgrade() -> None:
         op.add_column("tickets", sa.Column(name, sa.Text()))
     op.add_column("tickets", sa.Column("details", sa.JSON(none_as_null=True)))
     op.add_column("tickets", sa.Column("replied", sa.Boolean(), nullable=False, server_default=sa.false()))
-    op.add_column("tickets", sa.Column("seen", sa.Integer()))
+    op.add_column("tickets", sa.Column("unread", sa.Integer(), nullable=False, server_default="0"))
     op.drop_index(op.f("ix_tickets_status"), "tickets")
-    op.create_index("tickets_in_turn", "tickets", ["status", "created_at"])
+    op.create_index("tickets_in_turn", "tickets", ["status", "created_at", "id"])
     op.create_index(op.f("ix_tickets_order_key"), "tickets", ["order_key"])
     for name in ("order_id", "order_key"):
         op.execute(f"UPDATE tickets SET {name} = (SELECT {name} FROM refunds WHERE refunds.id = tickets.refund_id)")

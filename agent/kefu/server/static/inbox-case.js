@@ -1,0 +1,110 @@
+// The ticket that is open: what it asks for, its order, its conversation, and what can be done about it.
+
+import { drawMessages } from "./conversation.js";
+import { byId, drawIfChanged, el, fill, following, showDate, showMoney, showTime, words } from "./dom.js";
+import { drawState, nameOf, reasonOf } from "./inbox-queue.js";
+import { nameCause } from "./staff.js";
+import { drawTrace } from "./trace.js";
+
+const listed = (...parts) => parts.filter(Boolean).join(" · ");
+
+function drawRefund(refund) {
+  const about = listed(
+    fill(words.cards.order, { id: refund.order_id }),
+    words.inbox.refund_kinds[refund.kind],
+    words.inbox.refund_states[refund.status],
+  );
+  return [el("p", el("strong.amount", showMoney(refund.amount, refund.currency)), " ", about), drawReturn(refund)];
+}
+
+function drawExchange(exchange, order) {
+  const oldName = (id) => (order?.id === exchange.order_id && order.items.find((item) => item.id === id)?.name) || id;
+  const difference = fill(words.inbox.difference, { amount: showMoney(exchange.difference, exchange.currency) });
+  return [
+    ...exchange.swaps.map((swap) => el("p", `${oldName(swap.item_id)} → ${swap.new_name} (${swap.new_sku})`)),
+    el("p", listed(difference, words.inbox.exchange_states[exchange.status])),
+    drawReturn(exchange),
+  ];
+}
+
+function drawReturn({ status, return_by, tracking_number }) {
+  const parcel = tracking_number ? fill(words.cards.tracking, { id: tracking_number }) : words.inbox.no_parcel;
+  const deadline = return_by && fill(words.inbox.return_by, { date: showDate(return_by) });
+  return status === "awaiting_return" && el("p", listed(parcel, deadline));
+}
+
+function drawSummary(ticket) {
+  const link = Object.assign(el("a", ticket.id), { href: `#ticket=${ticket.id}` });
+  const references = listed(ticket.refund_id, ticket.exchange_id, showTime(ticket.created_at));
+  const outcome = words.inbox.outcomes[ticket.outcome];
+  const details = Object.entries(ticket.details ?? {});
+  return [
+    el("p", drawState(ticket), " ", outcome && el("span.badge", outcome), " ", el("small.muted", link, " · ", references)),
+    ...(ticket.refund ? drawRefund(ticket.refund) : []),
+    ...(ticket.exchange ? drawExchange(ticket.exchange, ticket.order) : []),
+    ticket.cause && ticket.kind !== "request" && el("p.cause", nameCause(ticket.cause)),
+    details.length > 0 && el("dl.details", details.flatMap(([name, text]) => [el("dt.muted", name), el("dd", text)])),
+    !details.length && reasonOf(ticket) && el("p.why", reasonOf(ticket)),
+  ];
+}
+
+function drawItem(item) {
+  const box = Object.assign(el("input"), { type: "checkbox", name: "item", value: item.id });
+  return el("label", box, `${item.name} × ${item.quantity}`);
+}
+
+function drawOrder({ id, order, order_ids, refund }, mayGrant) {
+  const choices = [...new Set([order?.id ?? "", ...(order_ids ?? [])])];
+  drawIfChanged(byId("order"), choices, () => choices.map((choice) => new Option(choice || words.inbox.no_order, choice)));
+  byId("order").value = choices[0];
+  const lines = order?.lines ?? (order_ids ? [] : [words.inbox.orders_down]);
+  drawIfChanged(byId("order-lines"), lines, () => lines.map((line) => el("li", line)));
+  byId("granting").hidden = !(mayGrant && order?.left > 0);
+  if (!order) return;
+  byId("amount").max = order.left;
+  const left = fill(words.inbox.left, { amount: showMoney(order.left, order.currency) });
+  byId("left").textContent = listed(left, refund?.status.startsWith("awaiting") && words.inbox.replaces);
+  byId("items").hidden = order.items.length < 2;
+  drawIfChanged(byId("items"), [id, order.id], () => [el("legend", words.inbox.items), ...order.items.map(drawItem)]);
+}
+
+function drawControls(ticket, me, decisions) {
+  const open = ticket.status !== "closed";
+  const colleagues = open && ticket.staff && ticket.staff !== me;
+  for (const button of document.querySelectorAll("[data-decision]")) {
+    button.hidden = !decisions.includes(button.dataset.decision);
+  }
+  byId("take").textContent = colleagues ? fill(words.inbox.take_from, ticket) : words.inbox.take;
+  byId("take").classList.toggle("primary", Boolean(colleagues) || ticket.kind === "hand_off");
+  byId("take").hidden = !open || ticket.staff === me;
+  byId("release").hidden = !open || ticket.staff !== me;
+  // What was typed stays in view when it can no longer be sent, so that it can be copied.
+  byId("note").hidden = !(decisions.length && !ticket.erased) && !byId("note").value;
+  byId("send").disabled = !open || colleagues || ticket.erased;
+  byId("composer").hidden = (!open || ticket.erased) && !byId("reply").value;
+}
+
+export function drawCase({ turns, facts, messages, ...ticket }, me, loadPhoto) {
+  const decisions = !ticket.staff || ticket.staff === me ? ticket.decisions : [];
+  const actors = new Map(turns.map((turn) => [turn.id, turn.actor.replace(/^\w+:?/, "")]));
+  const writerOf = ({ role, id }) => `${words.roles[role]} ${(role !== "assistant" && actors.get(id)) || ""}`.trim();
+  byId("case").hidden = false;
+  byId("erased").hidden = !ticket.erased;
+  drawIfChanged(byId("case-title"), `${nameOf(ticket)} · ${ticket.customer_id}`, String);
+  drawIfChanged(byId("facts"), facts, () => facts.map((fact) => el("li", fact)));
+  drawOrder(ticket, decisions.includes("grant"));
+  drawTrace(byId("trace"), turns.filter((turn) => turn.reply?.text));
+  following(byId("scroller"), () => {
+    drawIfChanged(byId("summary"), { ...ticket, unread: 0 }, drawSummary);
+    drawControls(ticket, me, decisions);
+    drawMessages(byId("messages"), messages, ["staff", "assistant"], writerOf, loadPhoto);
+  });
+}
+
+/** Until the next ticket is drawn, the last one's buttons would act on it. */
+export function clearCase() {
+  byId("case").hidden = true;
+  byId("granting").open = false;
+  byId("messages").replaceChildren();
+  byId("trace").replaceChildren();
+}

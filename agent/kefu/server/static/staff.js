@@ -1,0 +1,25 @@
+// What the inbox and the overview share: a member of staff's session, and the words for codes.
+
+import { Session } from "./api.js";
+import { byId, fill, showProblem, words } from "./dom.js";
+
+export function staffSession(onSignIn) {
+  const session = new Session("staff", (given) => {
+    byId("staff-name").textContent = fill(words.inbox.signed_in, { staff: session.subject });
+    onSignIn(given);
+  });
+  byId("sign-out").onclick = () => {
+    session.signOut();
+    location.reload();
+  };
+  return session;
+}
+
+/** A customer's token is refused by every staff route, so it is no sign-in at all. */
+export function showFailure(session, problem) {
+  if (problem.code === "forbidden") session.signOut(problem);
+  else showProblem(problem);
+}
+
+/** A shop's own tool or request may bring a cause that has no wording here. */
+export const nameCause = (cause) => (Object.hasOwn(words.causes, cause) ? words.causes[cause] : cause.replaceAll("_", " "));
