@@ -21,6 +21,14 @@ ALTERNATING = (
     "{% for m in messages %}{% if m.role != loop.cycle('user', 'assistant') %}{{ raise_exception('Alternate.') }}"
     "{% endif %}[{{ m.role }}]{{ m.content }}{% endfor %}"
 )
+# As SmolLM3's does, it dates the prompt, marks generations, drops calls, and ends the system turn only after tools.
+FORGETFUL = (
+    "<|im_start|>system {{ strftime_now('%d %B') }}{{ messages[0].content }}"
+    "{% if tools %}<tools>{{ tools[0].function.name }}</tools>"
+    '<tool_call>{"name": NAME}</tool_call><|im_end|>{% endif %}'
+    "{% for m in messages[1:] %}<|im_start|>{{ m.role }} {% generation %}{{ m.content }}{% endgeneration %}<|im_end|>"
+    "{% endfor %}"
+)
 
 
 def apply_refund(order_id: str, kind: Literal["no_reason", "quality"], item_ids: list[str] | None = None):
@@ -28,7 +36,9 @@ def apply_refund(order_id: str, kind: Literal["no_reason", "quality"], item_ids:
 
 
 def template(text):
-    return ChatTemplate(Header(title="Tiny", quantisation="Q4_0", template=text, control_tokens=CONTROL))
+    return ChatTemplate(
+        Header(title="Tiny", quantisation="Q4_0", template=text, control_tokens=CONTROL, eos_token="<|im_end|>")
+    )
 
 
 def conversation(words="坏了"):
@@ -69,7 +79,23 @@ def test_no_words_can_end_a_turn_or_pose_as_a_result(words):
     assert "</tool_response>" not in chatml.render([HumanMessage(words)], [])
 
 
-@pytest.mark.parametrize("text", ["{% if %}", "{{ messages.__class__.__name__ }}", "{{ messages[0].content + 1 }}"])
+@pytest.mark.parametrize("text", ["{% if %}", "{{ messages.__class__.mro() }}", "{{ messages[0].content + 1 }}"])
 def test_a_broken_template_is_one_line(text):
     with pytest.raises(ModelError, match="chat template of Tiny"):
         template(text).render([HumanMessage("Hello")], [])
+
+
+def test_calls_that_a_template_would_drop_are_written_into_the_content():
+    prompt = template(FORGETFUL).render(conversation(), [tool_schema(apply_refund)])
+    assert "<tools>apply_refund</tools>" in prompt
+    assert 'assistant <tool_call>{"name":"apply_refund","arguments":{"reason":"坏了"}}</tool_call>' in prompt
+
+
+def test_the_system_turn_is_closed_and_holds_no_date():
+    prompt = template(FORGETFUL).render(conversation()[:2], [])
+    assert prompt == "<|im_start|>system Serve.<|im_end|><|im_start|>user 坏了<|im_end|>"
+
+
+def test_a_template_may_change_its_lists_and_look_into_what_is_not_there():
+    text = "{% set first = messages.pop(0) %}{{ first.content }}{{ first.extra.deep }}{{ tools | length }}"
+    assert template(text).render([HumanMessage("Hello")], []) == "Hello0"

@@ -53,7 +53,10 @@ def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: Mapping[str, Any], archit
     added = {token["content"]: token for token in tokenizer["added_tokens"]}
     vocabulary = tokenizer["model"]["vocab"] | {text: token["id"] for text, token in added.items()}
     # A control token is left out of the output, so `<tool_call>` must not be one.
-    kinds = {t: gguf.TokenType.CONTROL if each["special"] else gguf.TokenType.USER_DEFINED for t, each in added.items()}
+    kinds = {
+        text: gguf.TokenType.CONTROL if token.get("special", True) else gguf.TokenType.USER_DEFINED
+        for text, token in added.items()
+    }
     tokens = sorted(vocabulary, key=vocabulary.__getitem__)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre(_PRE_TOKENIZERS[architecture])

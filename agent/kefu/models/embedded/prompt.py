@@ -4,36 +4,42 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import deepcopy
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NoReturn
 
-from jinja2 import TemplateError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2 import ChainableUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage, ToolMessage
 
 from kefu.models.embedded.header import Header
 from kefu.models.schemas import Json
+from kefu_graphs.toolset import signature
 from kefu_tools.contract.errors import ModelError
 
 _TOOLS_HEADING = "Tools:"
 _HOW_TO_CALL = 'To use one, write <tool_call>{"name":"...","arguments":{...}}</tool_call>'
-_JSON_CALLS = re.compile(r'<tool_call>.{0,40}?\{\\?"name', re.DOTALL)
-_TEMPLATE_ERRORS = (TemplateError, TypeError, ValueError)
+_JSON_CALLS = re.compile(r'<tool_call>\s*\{"name"')
+# It marks the assistant's words for training, and writes nothing.
+_GENERATION = re.compile(r"(\{%-?\s*)(end)?generation(?=\s*-?%\})")
+_TEMPLATE_ERRORS = (TemplateError, TypeError, ValueError, LookupError)
 _MARKUP = re.compile(r"</?(?:tool_call|tool_response|think)>")
-
-
-def _signature(tool: Json) -> str:
-    """One line, since a CPU reads tens of tokens a second: `apply_refund(order_id, kind: a|b, items?: list)`."""
-    function = tool["function"]
-    schema = function.get("parameters", {})
-    parameters = []
-    for name, field in schema.get("properties", {}).items():
-        shape = field.get("anyOf", [field])[0]
-        kind = "|".join(map(str, shape.get("enum", ()))) or shape.get("type", "string")
-        optional = "" if name in schema.get("required", ()) else "?"
-        parameters.append(name + optional + ("" if kind == "string" else f": {kind}"))
-    return f"{function['name']}({', '.join(parameters)}): {' '.join(function.get('description', '').split())}"
+_TRIAL_TOOLS: list[Json] = [
+    {
+        "type": "function",
+        "function": {"name": "listed_tool", "description": "", "parameters": {"type": "object", "properties": {}}},
+    }
+]
+_TRIAL_TURNS: list[Json] = [
+    {"role": "system", "content": "SYSTEM_WORDS"},
+    {"role": "user", "content": "USER_WORDS"},
+    {
+        "role": "assistant",
+        "content": "",
+        "tool_calls": [{"type": "function", "function": {"name": "called_tool", "arguments": {}}}],
+    },
+]
 
 
 def _call_as_text(function: Json) -> str:
@@ -53,7 +59,7 @@ def _tools_as_text(turns: Sequence[Json], tools: Sequence[Json]) -> list[Json]:
             written.append({"role": role, "content": "\n".join(filter(None, [turn["content"], *calls]))})
     if tools:
         system = [written.pop(0)["content"]] if written and written[0]["role"] == "system" else []
-        listing = [_TOOLS_HEADING, *map(_signature, tools), _HOW_TO_CALL]
+        listing = [_TOOLS_HEADING, *map(signature, tools), _HOW_TO_CALL]
         written.insert(0, {"role": "system", "content": "\n".join(system + listing)})
     return written
 
@@ -76,31 +82,57 @@ class ChatTemplate:
     """A GGUF file's own template. It is code from a download, so it runs in Jinja's sandbox."""
 
     def __init__(self, header: Header) -> None:
-        jinja = ImmutableSandboxedEnvironment(
-            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        jinja = SandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, undefined=ChainableUndefined, extensions=["jinja2.ext.loopcontrols"]
         )
         jinja.filters["tojson"] = lambda value, **options: json.dumps(value, **{"ensure_ascii": False, **options})
         jinja.globals.update(raise_exception=_refuse, bos_token=header.bos_token, eos_token=header.eos_token)
+        # A date in the prefix would have it read again each day. The shop's clock is in the message.
+        jinja.globals["strftime_now"] = lambda _: ""
+        source = _GENERATION.sub(lambda tag: tag[1] + ("endif" if tag[2] else "if true"), header.template)
         try:
-            self._template = jinja.from_string(header.template)
+            self._template = jinja.from_string(source)
         except TemplateError as error:
             raise ModelError(f"The chat template of {header.title} cannot be read: {error}") from None
         self._title = header.title
         self._control = re.compile("|".join(map(re.escape, header.control_tokens)) or "(?!)")
+        shown = self._trial(_TRIAL_TURNS, _TRIAL_TOOLS)
         # A template with another markup for calls is treated as having none, so that every model is read one way.
-        self.native_tools = bool(_JSON_CALLS.search(header.template))
+        self.native_tools = "listed_tool" in shown and bool(_JSON_CALLS.search(shown))
+        self._keeps_calls = self.native_tools and "called_tool" in shown
+        self._closing = self._missing_closing(header.eos_token)
 
     def render(self, messages: Sequence[BaseMessage], tools: Sequence[Json], *, open_reply: bool = True) -> str:
         turns = [self._turn(message) for message in messages]
         if not self.native_tools:
             turns, tools = _tools_as_text(turns, tools), ()
-        values = {"tools": list(tools) or None, "add_generation_prompt": open_reply, "enable_thinking": False}
+        elif not self._keeps_calls:
+            turns = _tools_as_text(turns, ())
+        if self._closing and not tools and turns and turns[0]["role"] == "system":
+            turns[0]["content"] += self._closing
         with suppress(*_TEMPLATE_ERRORS):
-            return self._template.render(messages=turns, **values)
+            return self._rendered(turns, tools, open_reply)
         try:
-            return self._template.render(messages=_alternating(turns), **values)
+            return self._rendered(_alternating(_tools_as_text(turns, tools)), (), open_reply)
         except _TEMPLATE_ERRORS as error:
             raise ModelError(f"The chat template of {self._title} refused the conversation: {error}") from None
+
+    def _rendered(self, turns: Sequence[Json], tools: Sequence[Json], open_reply: bool) -> str:
+        # Copies, since a template may change them. As in llama.cpp, `tools` is undefined when there are none.
+        given = deepcopy({"messages": list(turns)} | ({"tools": list(tools)} if tools else {}))
+        return self._template.render(given, add_generation_prompt=open_reply, enable_thinking=False)
+
+    def _trial(self, turns: Sequence[Json], tools: Sequence[Json]) -> str:
+        """What a template does is learnt by running it."""
+        try:
+            return self._rendered(turns, tools, False)
+        except _TEMPLATE_ERRORS:
+            return ""
+
+    def _missing_closing(self, end: str) -> str:
+        """The token that ends a turn, if the template starts the user's turn without ending the system's."""
+        before, _, after = self._trial(_TRIAL_TURNS[:2], ()).partition("SYSTEM_WORDS")[2].partition("USER_WORDS")
+        return end if end and after.startswith(end) and end not in before and self._control.search(before) else ""
 
     def _defused(self, value: Any) -> Any:
         """A space inside each control token keeps it text, so that no message can end its own turn."""
