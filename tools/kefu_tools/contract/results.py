@@ -22,6 +22,10 @@ Action = Literal[
     "refund_paid",
     "order_cancelled",
     "address_changed",
+    "exchange_requested",
+    "return_reported",
+    "refund_withdrawn",
+    "request_opened",
     "handed_off",
     "other",  # a write by a user's own tool
 ]
@@ -85,6 +89,7 @@ class Proposal(Record):
 
     `key` names the business action, so the same action proposed twice is committed once.
     `subject` is what gets locked meanwhile.
+    `least` is a smaller amount that is right too if it is the one confirmed: the goods without their shipping.
     """
 
     key: str
@@ -92,6 +97,7 @@ class Proposal(Record):
     summary: str
     order_id: str | None = None
     amount: Decimal | None = None
+    least: Decimal | None = None
     currency: str | None = None
     tool: str = ""
     args: dict[str, Any] = {}

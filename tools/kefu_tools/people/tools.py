@@ -11,9 +11,17 @@ from kefu_tools.orders.views import local, present
 from kefu_tools.store.store import Store
 
 
-def ticket_view(store: Store, caller: Caller, reason: str, refund_id: str | None = None) -> Result:
+def ticket_view(
+    store: Store,
+    caller: Caller,
+    reason: str,
+    refund_id: str | None = None,
+    *,
+    order_id: str | None = None,
+    cause: str | None = None,
+) -> Result:
     """Open a ticket, unless the thread has this one already, and say when to expect a person."""
-    ticket, is_new = store.tickets.open(caller, reason, refund_id)
+    ticket, is_new = store.tickets.open(caller, reason, refund_id, order_id=order_id, cause=cause)
     key = "approval" if refund_id else "opened" if is_new else "already_open"
     sentences = [say(caller.language, f"people.{key}", ticket=ticket.id)]
     if opening := store.settings.hours.next_opening(caller.now):
@@ -38,6 +46,6 @@ def people_tools(store: Store) -> list[ShopTool]:
     @shop_tool()
     def hand_off(caller: Caller, reason: Words) -> Result:
         """Pass the conversation to a person."""
-        return ticket_view(store, caller, reason)
+        return ticket_view(store, caller, reason, cause="agent")
 
     return [ask_customer, hand_off]
