@@ -1,0 +1,127 @@
+"""A shop's own phrases: one file for each language, such as `wording/es.toml` in its home."""
+
+import difflib
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+import kefu_graphs
+from kefu_tools.contract.errors import SettingsError
+from kefu_tools.language import BUILT_IN, Language, Phrasebook, Wording, built_in, say
+from kefu_tools.language.codes import CODE
+
+Key = tuple[str, ...]
+
+# These instruct the model, read its input or belong to the demo, and every shop in a process shares them.
+_FIXED = (
+    ("prompt",),
+    ("review",),
+    ("clauses",),
+    ("knowledge", "stop_words"),
+    ("knowledge", "joiners"),
+    ("products", "specs"),
+    ("pages", "demo", "tries"),
+)
+_CARRIERS = ("orders", "carriers")
+
+
+def _flat(table: dict[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:
+    for name, value in table.items():
+        yield from _flat(value, (*above, name)) if isinstance(value, dict) else [((*above, name), value)]
+
+
+@cache
+def _editable(language: Language) -> dict[Key, Any]:
+    folders = (Path(kefu_graphs.__file__).with_name("wording"), Path(__file__).with_name("server") / "wording")
+    phrases = (phrase for book in (say, *map(Phrasebook, folders)) for phrase in _flat(book.subjects(language)))
+    return {key: value for key, value in phrases if not any(key[: len(fixed)] == fixed for fixed in _FIXED)}
+
+
+def _blanks(phrase: str) -> set[str]:
+    """Such as `{amount}`, as written. Raises `ValueError` for a brace that is not closed."""
+    fields = (field for field in Formatter().parse(phrase) if field[1] is not None)
+    return {f"{{{name}{f'!{turn}' if turn else ''}{f':{form}' if form else ''}}}" for _, name, form, turn in fields}
+
+
+def _text_problem(text: object, originals: list[str]) -> str | None:
+    if not isinstance(text, str):
+        return "must be text in quotes"
+    if not text.strip() and all(original.strip() for original in originals):
+        return "is empty. Leave it out to keep kefu's phrase"
+    try:
+        used, offered = _blanks(text), [_blanks(original) for original in originals]
+    except ValueError:
+        return "has a stray { or }. Write {{ or }} for a brace"
+    if unknown := used - (known := set.union(*offered)):
+        return f"has {min(unknown)}, but can only have: {', '.join(sorted(known)) or 'plain text'}"
+    missing = set.intersection(*offered) - used
+    return f"must keep {min(missing)}" if missing else None
+
+
+def _problem(key: Key, value: object) -> str | None:
+    originals = [_editable(language)[key] for language in BUILT_IN if key in _editable(language)]
+    if key[:-1] == _CARRIERS:
+        originals = ["A carrier's name"]
+    if not originals:
+        near = difflib.get_close_matches(".".join(key), map(".".join, _editable("en")), n=1)
+        return f"is not a phrase that a shop can set. {f'Did you mean {near[0]}? ' if near else ''}See `kefu wording`"
+    if not isinstance(originals[0], list):
+        return _text_problem(value, originals)
+    if not isinstance(value, list) or not all(isinstance(word, str) and word.strip() for word in value):
+        return "must be a list of words in quotes"
+    if key[0] != "answers" and len(value) != len(originals[0]):
+        return f"must have {len(originals[0])} entries"
+    return None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if not re.match(CODE, path.stem.lower()):
+        raise SettingsError(f"{path} must be named for its language's code, with no region, such as es.toml.")
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, OSError) as error:
+        raise SettingsError(f"Cannot read {path}: {error}") from None
+    phrases = dict(_flat(table))
+    for key, value in phrases.items():
+        if problem := _problem(key, value):
+            raise SettingsError(f"In {path}, {'.'.join(key)} {problem}.")
+    return _nested(phrases)
+
+
+def _nested(phrases: dict[Key, Any]) -> dict[str, Any]:
+    """The tables again, without any that are empty."""
+    tables: dict[str, Any] = {}
+    for (*above, name), value in phrases.items():
+        table = tables
+        for part in above:
+            table = table.setdefault(part, {})
+        table[name] = value
+    return tables
+
+
+def load_wording(home: Path) -> Wording:
+    """Raises `SettingsError`, naming the file and the phrase."""
+    paths = sorted((home / "wording").glob("[!.]*.[tT][oO][mM][lL]*"))
+    if misnamed := next((path for path in paths if path.suffix.lower() == ".txt"), None):
+        raise SettingsError(f"{misnamed} was saved as text. Rename it to {misnamed.stem}.")
+    return Wording({path.stem.lower(): _read(path) for path in paths if path.suffix.lower() == ".toml"})
+
+
+def _written(key: Key) -> str:
+    return ".".join(part if re.fullmatch(r"[\w-]+", part, re.ASCII) else _quoted(part) for part in key)
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def template(language: Language) -> str:
+    """Every phrase that a shop can set, as a file to start from."""
+    return "".join(f"{_written(key)} = {_quoted(value)}\n" for key, value in _editable(built_in(language)).items())

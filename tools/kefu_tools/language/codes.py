@@ -1,0 +1,12 @@
+"""Languages by their ISO 639 codes."""
+
+from typing import Literal
+
+CODE = r"^[a-z]{2,3}$"
+Language = Literal["zh", "en"]
+BUILT_IN: tuple[Language, ...] = ("zh", "en")
+
+
+def built_in(language: Language) -> Language:
+    """The language of kefu's own phrases that stands in for this one."""
+    return language if language in BUILT_IN else "en"
