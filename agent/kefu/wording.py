@@ -27,7 +27,8 @@ _FIXED = (
     ("products", "specs"),
     ("pages", "demo", "tries"),
 )
-_CARRIERS = ("orders", "carriers")
+# A shop may add entries of its own to these.
+_OPEN = (("orders", "carriers"), ("people", "phrases"), ("people", "questions"))
 
 
 def _flat(table: dict[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:
@@ -65,8 +66,8 @@ def _text_problem(text: object, originals: list[str]) -> str | None:
 
 def _problem(key: Key, value: object) -> str | None:
     originals = [_editable(language)[key] for language in BUILT_IN if key in _editable(language)]
-    if key[:-1] == _CARRIERS:
-        originals = ["A carrier's name"]
+    if not originals and key[:-1] in _OPEN:
+        originals = ["Plain text."]
     if not originals:
         near = difflib.get_close_matches(".".join(key), map(".".join, _editable("en")), n=1)
         return f"is not a phrase that a shop can set. {f'Did you mean {near[0]}? ' if near else ''}See `kefu wording`"

@@ -68,10 +68,11 @@ class Phrasebook:
         """The value as it stands in the file: a string, a list or a table."""
         subject, *names = key.split(".")
         value: Any = self._table(built_in(language), subject)
-        own: Any = _wording.get().languages.get(language, {}).get(subject)
+        for each in dict.fromkeys((built_in(language), language)):
+            value = _laid_over(value, _wording.get().languages.get(each, {}).get(subject))
         for name in names:
-            value, own = value[name], own.get(name) if own else None
-        return _laid_over(value, own)
+            value = value[name]
+        return value
 
     def __call__(self, language: Language, key: str, /, **values: object) -> str:
         return str(self.entry(language, key)).format(**values)
