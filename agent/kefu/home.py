@@ -1,20 +1,25 @@
 """A home: the folder that holds one shop's settings and data, opened without a model or a graph."""
 
 from datetime import UTC, datetime
+from functools import cached_property, partial
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from kefu.settings import Settings
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.knowledge.demo import add_demo_articles
-from kefu_tools.products.catalog import Catalog
 from kefu_tools.products.demo import add_demo_products
+from kefu_tools.requests.demo import DEMO_REQUESTS
+from kefu_tools.returns.review import hold_back
 from kefu_tools.shop.demo import demo_orders, demo_refund
 from kefu_tools.shop.protocol import Shop, Tracker
 from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
 from kefu_tools.store.store import Store
+
+if TYPE_CHECKING:
+    from kefu_tools.services.webhooks import Outbox
 
 
 def _tracker(settings: Settings) -> Tracker | None:
@@ -39,9 +44,17 @@ class Home:
         self._has_own_system = shop is not None
         self.store = Store(self.database, settings.shop, self._now, shop, _tracker(settings))
         self.knowledge = Knowledge(self.database, settings.knowledge, self._now)
-        self.catalog = Catalog(self.database)
+        self.catalog = self.store.catalog
         if self.database.flag("data") is None:
             self._create(demo=not empty and shop is None)
+        if self.is_demo and "requests" not in settings.shop.model_fields_set:
+            self.store.settings = settings.shop.model_copy(update={"requests": DEMO_REQUESTS})
+
+    @cached_property
+    def outbox(self) -> "Outbox":
+        from kefu_tools.services.webhooks import Outbox
+
+        return Outbox(self.database, self.settings.webhook, hold_back=partial(hold_back, self.store))
 
     @property
     def is_demo(self) -> bool:

@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kefu_tools.shop.account import Account
 from kefu_tools.shop.demo import demo_orders, demo_refund
-from kefu_tools.shop.policy import Allowed, item_shares, judge_cancellation, judge_refund
+from kefu_tools.shop.policy import Allowed, judge_cancellation, judge_refund
 from kefu_tools.shop.records import Item
 from kefu_tools.shop.settings import BusinessHours, ShopSettings
+from kefu_tools.shop.shares import item_shares
 from tests.conftest import NOW
 
 SETTINGS = ShopSettings()
@@ -40,7 +42,7 @@ def outcome(verdict):
 )
 def test_the_demo_orders_are_judged_by_the_stated_policy(order, kind, moment, expected):
     now = datetime.fromisoformat(moment) if moment else NOW
-    assert outcome(judge_refund(ORDERS[order], [], kind, None, SETTINGS, now)) == expected
+    assert outcome(judge_refund(Account(ORDERS[order]), kind, SETTINGS, now)) == expected
 
 
 @pytest.mark.parametrize(
@@ -57,7 +59,7 @@ def test_the_demo_orders_are_judged_by_the_stated_policy(order, kind, moment, ex
 )
 def test_what_the_order_system_says_bounds_a_refund(change, expected):
     order = ORDERS["88231"].model_copy(update=change)
-    assert outcome(judge_refund(order, [], "quality", None, SETTINGS, NOW)) == expected
+    assert outcome(judge_refund(Account(order), "quality", SETTINGS, NOW)) == expected
 
 
 @pytest.mark.parametrize(
@@ -65,12 +67,12 @@ def test_what_the_order_system_says_bounds_a_refund(change, expected):
 )
 def test_only_a_failed_refund_may_be_asked_for_again(status, expected):
     earlier = demo_refund(NOW).model_copy(update={"status": status})
-    assert outcome(judge_refund(ORDERS["56789"], [earlier], "quality", None, SETTINGS, NOW)) == expected
+    assert outcome(judge_refund(Account(ORDERS["56789"], [earlier]), "quality", SETTINGS, NOW)) == expected
 
 
 def test_an_order_can_be_cancelled_only_until_it_ships():
-    assert outcome(judge_cancellation(ORDERS["70001"], [], SETTINGS)) == (199, False)
-    assert outcome(judge_cancellation(ORDERS["70002"], [], SETTINGS)) == "already_shipped"
+    assert outcome(judge_cancellation(Account(ORDERS["70001"]), SETTINGS)) == (199, False)
+    assert outcome(judge_cancellation(Account(ORDERS["70002"]), SETTINGS)) == "already_shipped"
 
 
 @given(st.lists(st.tuples(money, st.integers(1, 9)), min_size=1, max_size=6), money, money)
@@ -87,8 +89,8 @@ def test_the_window_closes_at_the_shops_midnight_whenever_the_parcel_was_signed(
     order = ORDERS["88231"].model_copy(update={"parcels": (), "signed_at": signed})
     zone = SETTINGS.time_zone
     closes = datetime.combine(signed.astimezone(zone).date() + timedelta(days=8), time(), zone)
-    assert isinstance(judge_refund(order, [], "no_reason", None, SETTINGS, closes - timedelta(seconds=1)), Allowed)
-    assert judge_refund(order, [], "no_reason", None, SETTINGS, closes).cause == "window_closed"
+    assert isinstance(judge_refund(Account(order), "no_reason", SETTINGS, closes - timedelta(seconds=1)), Allowed)
+    assert judge_refund(Account(order), "no_reason", SETTINGS, closes).cause == "window_closed"
 
 
 @pytest.mark.parametrize(

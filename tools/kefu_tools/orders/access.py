@@ -1,11 +1,14 @@
 """Finding an order on a customer's behalf. Another customer's order is found no more than one that does not exist."""
 
 import re
+from dataclasses import replace
 
 from kefu_tools.contract.errors import UnavailableError
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import say
-from kefu_tools.shop.records import Order
+from kefu_tools.products.records import Product
+from kefu_tools.shop.account import Account
+from kefu_tools.shop.records import Item, Order
 from kefu_tools.store.store import Store
 
 
@@ -22,6 +25,14 @@ def own_order_or_parcel(store: Store, caller: Caller, number: str) -> Order | No
     return own_order(store, caller, parcel.order_id) if parcel else None
 
 
+def own_account(store: Store, caller: Caller, order_id: str, *, or_parcel: bool = False) -> Account | None:
+    account = store.find_account(order_id) if order_id.isprintable() else None
+    if account and account.order.belongs_to(caller.customer):
+        return account
+    parcel = store.parcel(order_id) if or_parcel and order_id.isprintable() else None
+    return own_account(store, caller, parcel.order_id) if parcel else None
+
+
 def with_live_tracking(store: Store, order: Order) -> tuple[Order, bool]:
     """The order with the carrier's news of its unsigned parcels, and whether the carrier could be reached."""
     if store.tracker is None:
@@ -31,6 +42,26 @@ def with_live_tracking(store: Store, order: Order) -> tuple[Order, bool]:
     except UnavailableError:
         return order, False
     return order.model_copy(update={"parcels": parcels}), True
+
+
+def products_of(store: Store, item: Item) -> list[Product]:
+    """By SKU, or by name for a line that has none."""
+    return store.catalog.named(item.sku or item.id) or store.catalog.named(item.name)
+
+
+def _tagged(store: Store, item: Item) -> Item:
+    if not (categories := store.settings.policy.own_categories):
+        return item
+    products = products_of(store, item)
+    tag = next((tag for tag in categories for product in products if product.is_tagged(tag)), None)
+    return item.model_copy(update={"category": tag}) if tag else item
+
+
+def as_of_today(store: Store, account: Account) -> tuple[Account, bool]:
+    """The account with live tracking and the catalogue's tags, and whether the carrier could be reached."""
+    order, fresh = with_live_tracking(store, account.order)
+    items = tuple(_tagged(store, item) for item in order.items)
+    return replace(account, order=order.model_copy(update={"items": items})), fresh
 
 
 def not_found(caller: Caller, number: str) -> Result:

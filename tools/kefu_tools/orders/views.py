@@ -1,21 +1,14 @@
-"""Orders, parcels and refunds as results: data for the model, a sentence for the customer, a card for the page."""
+"""An order as a result: data for the model, sentences for the customer, a card for the page."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
-from kefu_tools.contract.results import Action, Caller, Done, Result, Source
-from kefu_tools.language import join_sentences, say, show_date, show_list, show_money, show_time
-from kefu_tools.shop.records import Item, Order, Parcel, Refund
-from kefu_tools.shop.settings import ShopSettings
-
-SHOWN_SCANS = 5
-_DONE: dict[str, tuple[Action, ...]] = {
-    "awaiting_approval": ("refund_requested",),
-    "submitted": ("refund_requested", "refund_submitted"),
-    "approved": ("refund_requested", "refund_submitted", "refund_approved"),
-    "paid": ("refund_requested", "refund_submitted", "refund_approved", "refund_paid"),
-}
+from kefu_tools.contract.results import Caller, Done, Line, Result, Source
+from kefu_tools.language import join_sentences, say, show_date, show_list, show_money, show_weekday
+from kefu_tools.shop.records import Item, Order
+from kefu_tools.shop.shares import item_shares
 
 
 def present(**fields: Any) -> dict[str, Any]:
@@ -24,6 +17,46 @@ def present(**fields: Any) -> dict[str, Any]:
 
 def local(moment: datetime | None, caller: Caller) -> str | None:
     return f"{moment.astimezone(caller.now.tzinfo):%Y-%m-%d %H:%M}" if moment else None
+
+
+def local_day(moment: datetime, caller: Caller) -> date:
+    return moment.astimezone(caller.now.tzinfo).date()
+
+
+def distance(day: date, caller: Caller) -> str:
+    """For a gist: how far the day is from today."""
+    days = (day - caller.now.date()).days
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}
+    return near.get(days) or (f"in {days} days" if days > 0 else f"{-days} days ago")
+
+
+def day_gist(day: date, caller: Caller) -> str:
+    month = say.entry("en", "language.months")[day.month - 1]
+    return f"{show_weekday(day, 'en')} {day.day} {month}, {distance(day, caller)}"
+
+
+def told(caller: Caller, lines: Sequence[Line], **fields: Any) -> Result:
+    """A result whose text is these lines."""
+    return Result(text=join_sentences([line.text for line in lines], caller.language), lines=tuple(lines), **fields)
+
+
+def combine(views: Sequence[Result], caller: Caller, **fields: Any) -> Result:
+    """Several views as one result, with the first one's card and subject."""
+    lines = fields.pop("lines", [line for view in views for line in view.all_lines])
+    merged = {
+        "card": next((view.card for view in views if view.card), None),
+        "subject": next((view.subject for view in views if view.subject), None),
+        "sources": tuple(source for view in views for source in view.sources),
+        "done": tuple(done for view in views for done in view.done),
+    }
+    return told(caller, lines, **(merged | fields))
+
+
+def in_full(result: Result) -> Result:
+    """The result with no line that a reply may leave out."""
+    return result.model_copy(
+        update={"lines": tuple(line.model_copy(update={"always": True}) for line in result.all_lines)}
+    )
 
 
 def item_name(item: Item, caller: Caller) -> str:
@@ -35,14 +68,67 @@ def item_names(items: Sequence[Item], caller: Caller) -> str:
     return show_list(names, caller.language) or say(caller.language, "orders.goods")
 
 
+def goods_gist(items: Sequence[Item]) -> str:
+    return ", ".join(item.name_en or item.name for item in items) or "goods"
+
+
+def _discount(order: Order, item: Item, paid: Decimal) -> Decimal:
+    # Where part of the order is still owed, what was not paid is no discount.
+    return item.discount if order.owed else max(item.unit_price * item.quantity - paid, Decimal(0))
+
+
+def _item_data(order: Order, item: Item, paid: Decimal, caller: Caller) -> dict[str, Any]:
+    discount = _discount(order, item, paid)
+    data = {"id": item.id, "name": item_name(item, caller), "quantity": item.quantity, "price": str(item.unit_price)}
+    differs = paid != item.unit_price * item.quantity and order.status != "unpaid"
+    return data | present(
+        discount=str(discount) if discount else None, paid=str(paid) if differs else None, shipped=item.shipped
+    )
+
+
+def _item_line(order: Order, item: Item, paid: Decimal, caller: Caller) -> Line:
+    discount, price = _discount(order, item, paid), show_money(item.unit_price, order.currency)
+    values = {"discount": show_money(discount, order.currency), "paid": show_money(paid, order.currency)}
+    key = "discounted" if discount else "several" if item.quantity > 1 else "one"
+    name = item_names([item], caller)
+    sentences = [say(caller.language, f"orders.item.{key}", name=name, id=item.id, price=price, **values)]
+    gist = f"item {item.id} {goods_gist([item])}: " + (f"{item.quantity} × {price}" if item.quantity > 1 else price)
+    gist += f", {values['discount']} off, paid {values['paid']}" if discount else ", no discount"
+    if item.shipped is not None:
+        state = "shipped" if item.shipped else "not_shipped"
+        sentences.append(say(caller.language, f"orders.item.{state}"))
+        gist += f", {state.replace('_', ' ')}"
+    return Line(text=join_sentences(sentences, caller.language), gist=gist)
+
+
+def detail_lines(order: Order, caller: Caller) -> list[Line]:
+    """Each item with its price, the shipping, what is still owed, and when it was placed."""
+    shares = item_shares(order)
+    lines = [_item_line(order, item, shares[item.id], caller) for item in order.items]
+    for key, amount in {"shipping": order.shipping, "owed": order.owed}.items():
+        if amount:
+            shown = show_money(amount, order.currency)
+            lines.append(Line(text=say(caller.language, f"orders.{key}", amount=shown), gist=f"{key} {shown}"))
+    if order.placed_at:
+        day = local_day(order.placed_at, caller)
+        text = say(caller.language, "orders.placed", date=show_date(day, caller.language))
+        lines.append(Line(text=text, gist=f"placed {day_gist(day, caller)}"))
+    return lines
+
+
 def order_view(order: Order, caller: Caller) -> Result:
-    status = say(caller.language, f"orders.status.{order.status}")
-    items = [{"id": item.id, "name": item_name(item, caller), "quantity": item.quantity} for item in order.items]
+    """Its one line says which order it is."""
+    status, shares = say(caller.language, f"orders.status.{order.status}"), item_shares(order)
+    items = [_item_data(order, item, shares[item.id], caller) for item in order.items]
     data = {"order_id": order.id, "status": order.status, "total": str(order.total), "currency": order.currency}
+    extras = {name: str(amount) for name, amount in (("shipping", order.shipping), ("owed", order.owed)) if amount}
     names, total = item_names(order.items, caller), show_money(order.total, order.currency)
-    return Result(
-        data=data | present(items=items, placed_at=local(order.placed_at, caller)),
-        text=say(caller.language, "orders.order", id=order.id, items=names, total=total, status=status),
+    text = say(caller.language, "orders.order", id=order.id, items=names, total=total, status=status)
+    state = "not shipped" if order.status == "paid" else order.status
+    return told(
+        caller,
+        [Line(text=text, gist=f"order {order.id}: {goods_gist(order.items)}, {total}, {state}", always=True)],
+        data=data | extras | present(items=items, placed_at=local(order.placed_at, caller)),
         card={"type": "order", **data, "status_text": status, "items": items},
         subject=f"order {order.id}",
         sources=(Source(kind="order", ref=order.id, at=caller.now),),
@@ -50,84 +136,8 @@ def order_view(order: Order, caller: Caller) -> Result:
     )
 
 
-def _carrier(parcel: Parcel, caller: Caller) -> str:
-    return str(say.entry(caller.language, "orders.carriers").get(parcel.carrier, parcel.carrier))
-
-
-def _parcel_sentences(parcel: Parcel, caller: Caller, settings: ShopSettings) -> list[str]:
-    language = caller.language
-    label = f"{_carrier(parcel, caller)} {parcel.number}".strip()
-    if parcel.signed_at:
-        when = show_time(parcel.signed_at, settings.time_zone, language)
-        key = "orders.signed_at_place" if parcel.location else "orders.signed"
-        return [say(language, key, parcel=label, when=when, place=parcel.location)]
-    status = say(language, f"orders.parcel_status.{parcel.status}")
-    sentences = [say(language, "orders.parcel", parcel=label, status=status)]
-    if place := parcel.location or (parcel.scans[-1].text if parcel.scans else ""):
-        sentences.append(say(language, "orders.last_seen", place=place))
-    if parcel.status in ("signed", "returned"):
-        return sentences
-    if parcel.due_on is None:
-        return [*sentences, say(language, "orders.due.unknown")]
-    days = (parcel.due_on - caller.now.date()).days
-    key = "overdue" if days < 0 else {0: "today", 1: "tomorrow"}.get(days, "later")
-    return [*sentences, say(language, f"orders.due.{key}", date=show_date(parcel.due_on, language))]
-
-
-def parcel_view(parcel: Parcel, caller: Caller, settings: ShopSettings) -> Result:
-    data = present(
-        number=parcel.number,
-        carrier=parcel.carrier,
-        status=parcel.status,
-        location=parcel.location,
-        signed_at=local(parcel.signed_at, caller),
-        due_on=parcel.due_on and parcel.due_on.isoformat(),
-    )
-    zone = settings.time_zone
-    shown = present(
-        carrier=_carrier(parcel, caller),
-        status_text=say(caller.language, f"orders.parcel_status.{parcel.status}"),
-        signed_at=parcel.signed_at and parcel.signed_at.astimezone(zone).isoformat(),
-    )
-    scans = [{"at": scan.at.astimezone(zone).isoformat(), "text": scan.text} for scan in parcel.scans[-SHOWN_SCANS:]]
-    return Result(
-        data=data,
-        text=join_sentences(_parcel_sentences(parcel, caller, settings), caller.language),
-        card={"type": "tracking", "order_id": parcel.order_id, **data, **shown, "scans": scans},
-        sources=(Source(kind="tracking", ref=parcel.number, at=caller.now),),
-    )
-
-
-def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Result:
-    least, most = settings.policy.refund_working_days
-    data = {
-        "refund_id": refund.id,
-        "order_id": refund.order_id,
-        "amount": str(refund.amount),
-        "currency": refund.currency,
-        "status": refund.status,
-    }
-    on_its_way = refund.status in ("submitted", "approved")
-    values = {"id": refund.id, "order": refund.order_id, "amount": show_money(refund.amount, refund.currency)}
-    arrival = f"by the original route, {least}-{most} working days after approval" if on_its_way else None
-    return Result(
-        data=data | present(requested_at=local(refund.created_at, caller), arrives=arrival),
-        text=say(caller.language, f"orders.refund.{refund.status}", **values, least=least, most=most),
-        card={"type": "refund", **data, "status_text": say(caller.language, f"orders.refund_status.{refund.status}")},
-        subject=f"order {refund.order_id}",
-        sources=(Source(kind="ledger", ref=refund.id, at=refund.updated_at),),
-        done=tuple(Done(action=action, subject=refund.order_id) for action in _DONE.get(refund.status, ())),
-    )
-
-
-def combine(views: Sequence[Result], caller: Caller, **fields: Any) -> Result:
-    """Several views as one result, with the first one's card and subject."""
-    merged = {
-        "text": join_sentences([view.text for view in views], caller.language),
-        "lines": tuple(line for view in views for line in view.all_lines),
-        "card": next((view.card for view in views if view.card), None),
-        "subject": next((view.subject for view in views if view.subject), None),
-        "sources": tuple(source for view in views for source in view.sources),
-        "done": tuple(done for view in views for done in view.done),
-    }
-    return Result(**(merged | fields))
+def about(order: Order, caller: Caller, text: str = "", **fields: Any) -> Result:
+    """A result about an order, that says only `text`."""
+    view = order_view(order, caller)
+    lines = [Line(text=text, always=True)] if text else []
+    return told(caller, lines, **({"subject": view.subject, "sources": view.sources, "done": view.done} | fields))

@@ -1,169 +1,181 @@
-"""Refunds, cancellations and new addresses. Each tool proposes, and its `commit` runs once the customer confirms."""
+"""Returns and cancellations. Each tool proposes, and its `commit` runs once the customer confirms."""
 
-import hashlib
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated
 
 from pydantic import Field
 
-from kefu_tools.contract.declare import OrderId, ShopTool, Span, Words, shop_tool
-from kefu_tools.contract.errors import UnavailableError
-from kefu_tools.contract.results import Caller, Done, Proposal, Result
-from kefu_tools.language import say, show_date, show_money
-from kefu_tools.orders.access import not_found, own_order, with_live_tracking
-from kefu_tools.orders.views import combine, item_names, order_view, present, refund_view
+from kefu_tools.contract.declare import OrderId, ShopTool, Words, shop_tool
+from kefu_tools.contract.results import Caller, Proposal, Result
+from kefu_tools.language import say, show_money
+from kefu_tools.orders.access import not_found, own_account
+from kefu_tools.orders.views import about, combine, in_full, item_names
 from kefu_tools.people.tools import ticket_view
-from kefu_tools.shop.policy import Allowed, Refused, judge_cancellation, judge_change, judge_refund, last_day
-from kefu_tools.shop.records import Order, RefundKind, lookup_key
-from kefu_tools.store.ledger import order_lock
+from kefu_tools.returns.proposals import (
+    changed_meanwhile,
+    checked_arguments,
+    confirmed_account,
+    for_a_return,
+    proposed,
+    refusal,
+)
+from kefu_tools.returns.views import refund_view
+from kefu_tools.shop.account import Account
+from kefu_tools.shop.policy import Allowed, Refused, has_shipped, judge_cancellation, judge_refund, return_deadline
+from kefu_tools.shop.records import Exchange, Order, RefundKind, ReturnKind, lookup_key
+from kefu_tools.shop.shares import ZERO
 from kefu_tools.store.store import Store
 
 ItemIds = Annotated[list[str] | None, Field(description="ids from query_order; leave out for the whole order")]
+Quantities = Annotated[
+    dict[str, Annotated[int, Field(ge=1)]] | None, Field(description="item id: units, for part of a line")
+]
 
 
-def _about(order: Order, caller: Caller, **fields: Any) -> Result:
-    view = order_view(order, caller)
-    return Result(**({"subject": view.subject, "sources": view.sources, "done": view.done} | fields))
+def _units_key(account: Account, allowed: Allowed) -> str:
+    """Names the units, so that a line's next unit is a new action. So is one asked for again after it fell through."""
+    names = []
+    for name, count in sorted(allowed.units.items()):
+        whole = count == account.lines[name].quantity
+        names.append(name if whole else f"{name}*{count}+{account.refunded_units[name]}")
+    fell_through = len(account.refunds) - len(account.standing)
+    return f"{lookup_key(account.order.id)}:{','.join(names)}:{fell_through}"
 
 
-def _refusal(store: Store, caller: Caller, order: Order, refused: Refused, reason: str = "") -> Result:
-    language, policy = caller.language, store.settings.policy
-    day = refused.last_day and show_date(refused.last_day, language)
-    values = {"id": order.id, "items": item_names(order.items, caller), "date": day, **dict(policy)}
-    views = [_about(order, caller, text=say(language, f"returns.refused.{refused.cause}", **values))]
-    data = present(order_id=order.id, cause=refused.cause, last_day=refused.last_day and str(refused.last_day))
-    quality_day = last_day(order, "quality", store.settings)
-    if refused.cause in ("window_closed", "excluded") and quality_day and quality_day >= caller.now.date():
-        views.append(Result(text=say(language, "returns.quality_remains", date=show_date(quality_day, language))))
-    elif refused.cause == "already_refunded":
-        views += [refund_view(refund, caller, store.settings) for refund in store.refunds(order.id) if refund.stands]
-    elif refused.cause == "unknown_item":
-        return combine(views, caller, outcome="invalid", data=data | {"item_ids": [item.id for item in order.items]})
-    elif refused.needs_a_person:
-        views.append(ticket_view(store, caller, f"{order.id} ({refused.cause}): {reason}"))
-    result = combine(views, caller, outcome="refused", ends=views[-1].ends)
-    return result.model_copy(update={"data": data | {"message": result.text}})
-
-
-def _proposed(order: Order, caller: Caller, key: str, summary: str, allowed: Allowed | None = None) -> Result:
-    amount = allowed.amount if allowed and allowed.amount else None
-    if allowed and allowed.needs_staff:
-        summary += say(caller.language, "returns.needs_staff")
-    currency = order.currency if amount else None
-    proposal = Proposal(
-        key=key, subject=order_lock(order.id), summary=summary, order_id=order.id, amount=amount, currency=currency
-    )
-    data = present(order_id=order.id, state="not done: waits for the customer's confirmation", action=summary)
-    return _about(order, caller, data=data, proposal=proposal)
-
-
-def _refund(store: Store, caller: Caller, order: Order, kind: RefundKind, reason: str, allowed: Allowed) -> Result:
-    refund = store.ledger.add_refund(order, kind, reason, allowed)
-    view = refund_view(refund, caller, store.settings)
-    if not allowed.needs_staff:
-        return view
-    ticket = ticket_view(store, caller, reason, refund.id)
-    return combine([view, ticket], caller, data=view.data | ticket.data, ends=ticket.ends)
-
-
-def _confirmed_order(store: Store, caller: Caller, proposal: Proposal) -> Order:
-    if (order := own_order(store, caller, proposal.order_id or "")) is None:
-        raise UnavailableError(f"Order {proposal.order_id} vanished while it was being changed.")
-    return order
+def _proposed(account: Account, caller: Caller, key: str, parts: list[str], allowed: Allowed) -> Result:
+    if allowed.needs_staff:
+        parts.append(say(caller.language, "returns.needs_staff"))
+    least = allowed.amount - allowed.shipping if allowed.shipping else None
+    return proposed(account.current, caller, key, "".join(parts), allowed.amount, least)
 
 
 def _as_confirmed(verdict: Allowed | Refused, proposal: Proposal) -> Allowed:
-    # A live order system can change even inside kefu's transaction.
-    if not isinstance(verdict, Allowed) or verdict.amount != (proposal.amount or 0):
-        raise UnavailableError(f"Order {proposal.order_id} changed while it was being refunded.")
+    if isinstance(verdict, Refused) or (proposal.amount or 0) not in (
+        verdict.amount,
+        verdict.amount - verdict.shipping,
+    ):
+        raise changed_meanwhile(proposal)
     return verdict
 
 
-def _refund_tool(store: Store) -> ShopTool:
-    def judge(caller: Caller, order: Order, kind: RefundKind, item_ids: list[str] | None) -> Allowed | Refused:
-        order, fresh = with_live_tracking(store, order)
-        if not fresh and order.signed_at is None:
-            raise UnavailableError("The carrier cannot say whether the parcel was signed for.")
-        return judge_refund(order, store.refunds(order.id), kind, item_ids, store.settings, caller.now)
+def _refund(
+    store: Store, caller: Caller, proposal: Proposal, order: Order, kind: RefundKind, reason: str, allowed: Allowed
+) -> Result:
+    # Another line of the same confirmation may have made this one the last. It was shown without the shipping.
+    if unshown := allowed.amount - (proposal.amount or 0):
+        allowed = replace(allowed, amount=allowed.amount - unshown, shipping=ZERO)
+    deadline = return_deadline(store.settings, caller.now) if allowed.awaits_goods else None
+    refund = store.ledger.add_refund(order, kind, reason, allowed, thread=caller.thread, return_by=deadline)
+    views = [refund_view(refund, caller, store.settings)]
+    if unshown:
+        amount = show_money(unshown, order.currency)
+        views.append(Result(text=say(caller.language, "returns.shipping_remains", id=order.id, amount=amount)))
+    if allowed.needs_staff:
+        views.append(ticket_view(store, caller, reason, refund.id, order_id=order.id, cause=allowed.staff_cause))
+    return in_full(combine(views, caller, data=views[0].data | views[-1].data, ends=views[-1].ends))
+
+
+def _return_summary(account: Account, caller: Caller, kind: ReturnKind, allowed: Allowed) -> list[str]:
+    """The amount and, where the policy takes something off, how it is made up."""
+    order, goods = account.order, allowed.amount + allowed.fee - allowed.shipping
+    amounts = {"amount": allowed.amount, "goods": goods, "shipping": allowed.shipping, "fee": allowed.fee}
+    values = {name: show_money(amount, order.currency) for name, amount in amounts.items()}
+    unrefunded_shipping = bool(order.shipping) and not allowed.shipping and account.are_the_last(allowed.units)
+    parts: dict[str, object] = {
+        kind if goods else "shipping_alone": True,
+        "sum": allowed.fee,
+        "plus_shipping": allowed.fee and allowed.shipping,
+        "less_fee": allowed.fee,
+        "no_shipping": unrefunded_shipping,
+        "after_goods": allowed.awaits_goods,
+    }
+    names = item_names(allowed.items, caller)
+    return [say(caller.language, f"returns.{key}", id=order.id, items=names, **values) for key in parts if parts[key]]
+
+
+def refund_tool(store: Store) -> ShopTool:
+    def judge(
+        caller: Caller, account: Account, kind: ReturnKind, item_ids: ItemIds, quantities: Quantities
+    ) -> Allowed | Refused:
+        return judge_refund(for_a_return(store, account), kind, store.settings, caller.now, item_ids, quantities)
 
     def commit(caller: Caller, proposal: Proposal) -> Result:
-        order, args = _confirmed_order(store, caller, proposal), proposal.args
-        allowed = _as_confirmed(judge(caller, order, args["kind"], args.get("item_ids")), proposal)
-        return _refund(store, caller, order, args["kind"], args["reason"], allowed)
+        account, args = confirmed_account(store, caller, proposal), checked_arguments(apply_refund, proposal)
+        if account.cancelled:
+            return _cancel(store, caller, account, None, proposal)
+        allowed = _as_confirmed(judge(caller, account, args["kind"], args["item_ids"], args["quantities"]), proposal)
+        return _refund(store, caller, proposal, account.order, args["kind"], args["reason"], allowed)
 
     @shop_tool(commit=commit)
     def apply_refund(
         caller: Caller,
         order_id: OrderId,
-        kind: Literal["no_reason", "quality"],
+        kind: ReturnKind,
         reason: Words,
         item_ids: ItemIds = None,
+        quantities: Quantities = None,
     ) -> Result:
         """Return goods for a refund: quality if they are faulty, else no_reason. It checks the policy itself."""
-        if not (order := own_order(store, caller, order_id)):
+        if not (account := own_account(store, caller, order_id)):
             return not_found(caller, order_id)
-        if isinstance(verdict := judge(caller, order, kind, item_ids), Refused):
-            return _refusal(store, caller, order, verdict, reason)
-        # A refund that failed at the bank may be asked for again, so failures are part of the key.
-        failures = sum(not refund.stands for refund in store.refunds(order.id))
-        key = f"refund:{lookup_key(order.id)}:{','.join(sorted(item.id for item in verdict.items))}:{failures}"
-        values = {"items": item_names(verdict.items, caller), "amount": show_money(verdict.amount, order.currency)}
-        return _proposed(order, caller, key, say(caller.language, f"returns.{kind}", id=order.id, **values), verdict)
+        if isinstance(verdict := judge(caller, account, kind, item_ids, quantities), Refused):
+            if verdict.cause == "cancelled":
+                return _cancellation(store, caller, account, None)  # Its money may still be due.
+            return refusal(store, caller, account, verdict, reason)
+        summary = _return_summary(account, caller, kind, verdict)
+        return _proposed(account, caller, f"refund:{_units_key(account, verdict)}", summary, verdict)
 
     return apply_refund
 
 
-def _cancel_tool(store: Store) -> ShopTool:
-    def commit(caller: Caller, proposal: Proposal) -> Result:
-        order = _confirmed_order(store, caller, proposal)
-        allowed = _as_confirmed(judge_cancellation(order, store.refunds(order.id), store.settings), proposal)
+def _ended_exchanges(account: Account, item_ids: list[str] | None) -> list[Exchange]:
+    return [] if item_ids else [one for one in account.exchanges if one.is_open and not one.after_delivery]
+
+
+def _cancellation(store: Store, caller: Caller, account: Account, item_ids: list[str] | None) -> Result:
+    if isinstance(verdict := judge_cancellation(account, store.settings, item_ids), Refused):
+        return refusal(store, caller, account, verdict)
+    order, language = account.order, caller.language
+    values = {"id": order.id, "amount": show_money(verdict.amount, order.currency)}
+    whole = account.are_the_last(verdict.units) and not has_shipped(order)
+    names = item_names(verdict.items or order.items, caller)
+    action = "refund_cancelled" if account.cancelled else "cancel" if whole else "cancel_items"
+    parts = [say(language, f"returns.{action}", items=names, **values)]
+    if verdict.amount and not account.cancelled:
+        parts.append(say(language, "returns.and_refund", **values))
+    parts += [say(language, "returns.ends_exchange", id=one.id) for one in _ended_exchanges(account, item_ids)]
+    earlier = sum(one.kind == "cancellation" for one in account.refunds)
+    earlier += sum(field == "status" for field, _ in store.ledger.changes(order.id))
+    key = f"cancel:{lookup_key(order.id)}" + (f":{earlier}" if earlier else "")
+    return _proposed(account, caller, f"cancel:{_units_key(account, verdict)}" if item_ids else key, parts, verdict)
+
+
+def _cancel(store: Store, caller: Caller, account: Account, item_ids: list[str] | None, proposal: Proposal) -> Result:
+    order, allowed = account.order, _as_confirmed(judge_cancellation(account, store.settings, item_ids), proposal)
+    for exchange in _ended_exchanges(account, item_ids):
+        store.ledger.set_exchange_status(exchange.id, "withdrawn", actor=f"customer:{caller.customer}")
+    if allowed.amount:
+        refunded = _refund(store, caller, proposal, order, "cancellation", "", allowed)
+    else:
         store.ledger.change(order, "status", "cancelled")
-        cancelled = order.model_copy(update={"status": "cancelled"})
-        views = [_about(cancelled, caller, text=say(caller.language, "returns.cancelled", id=order.id))]
-        if allowed.amount:
-            views.append(_refund(store, caller, order, "cancellation", "", allowed))
-        data = {"order_id": order.id, "order_status": "cancelled"} | views[-1].data
-        return combine(views, caller, data=data, ends=views[-1].ends)
+        refunded = Result()
+    now = store.account(order.id)
+    key = "cancelled" if now.cancelled else "cancel_waits" if allowed.needs_staff else "items_cancelled"
+    text = say(caller.language, f"returns.{key}", id=order.id, items=item_names(allowed.items, caller))
+    data = {"order_id": order.id, "order_status": now.current.status} | refunded.data
+    return combine([about(now.current, caller, text), refunded], caller, data=data, ends=refunded.ends)
+
+
+def cancel_tool(store: Store) -> ShopTool:
+    def commit(caller: Caller, proposal: Proposal) -> Result:
+        item_ids = checked_arguments(cancel_order, proposal)["item_ids"]
+        return _cancel(store, caller, confirmed_account(store, caller, proposal), item_ids, proposal)
 
     @shop_tool(commit=commit)
-    def cancel_order(caller: Caller, order_id: OrderId) -> Result:
-        """Cancel an order that has not shipped, and refund it."""
-        if not (order := own_order(store, caller, order_id)):
+    def cancel_order(caller: Caller, order_id: OrderId, item_ids: ItemIds = None) -> Result:
+        """Cancel an order or items that have not shipped, and refund them."""
+        if not (account := own_account(store, caller, order_id)):
             return not_found(caller, order_id)
-        if isinstance(verdict := judge_cancellation(order, store.refunds(order.id), store.settings), Refused):
-            return _refusal(store, caller, order, verdict)
-        parts = [say(caller.language, "returns.cancel", id=order.id, items=item_names(order.items, caller))]
-        if verdict.amount:
-            parts.append(say(caller.language, "returns.and_refund", amount=show_money(verdict.amount, order.currency)))
-        return _proposed(order, caller, f"cancel:{lookup_key(order.id)}", "".join(parts), verdict)
+        return _cancellation(store, caller, account, item_ids)
 
     return cancel_order
-
-
-def _address_tool(store: Store) -> ShopTool:
-    def commit(caller: Caller, proposal: Proposal) -> Result:
-        order, address = _confirmed_order(store, caller, proposal), proposal.args["address"].strip()
-        store.ledger.change(order, "address", address)
-        text = say(caller.language, "returns.address_changed", id=order.id, address=address)
-        done = (Done(action="address_changed", subject=order.id),)
-        return _about(order, caller, data={"order_id": order.id, "address": address}, text=text, done=done)
-
-    @shop_tool(commit=commit)
-    def change_address(caller: Caller, order_id: OrderId, address: Span) -> Result:
-        """Send an order that has not shipped to a new address."""
-        if not (order := own_order(store, caller, order_id)):
-            return not_found(caller, order_id)
-        if refused := judge_change(order):
-            return _refusal(store, caller, order, refused)
-        if address == order.address:
-            text = say(caller.language, "returns.same_address", id=order.id, address=address)
-            return _about(order, caller, outcome="refused", text=text)
-        # Moving back to an earlier address is a new action, so the number of moves is part of the key.
-        moves, digest = len(store.ledger.changes(order.id)), hashlib.sha256(address.encode()).hexdigest()[:16]
-        summary = say(caller.language, "returns.address", id=order.id, address=address)
-        return _proposed(order, caller, f"address:{lookup_key(order.id)}:{moves}:{digest}", summary)
-
-    return change_address
-
-
-def write_tools(store: Store) -> list[ShopTool]:
-    return [_refund_tool(store), _cancel_tool(store), _address_tool(store)]

@@ -1,3 +1,105 @@
 """A refund as a result."""
 
-from kefu_tools.orders.views import refund_view as refund_view
+from datetime import date, timedelta
+from typing import Any
+
+from kefu_tools.contract.results import Action, Caller, Done, Line, Result, Source
+from kefu_tools.language import say, show_date, show_money
+from kefu_tools.orders.views import day_gist, local, local_day, present, told
+from kefu_tools.shop.records import Exchange, Refund
+from kefu_tools.shop.settings import ShopSettings
+
+_DONE: dict[str, tuple[Action, ...]] = {
+    "awaiting_approval": ("refund_requested",),
+    "awaiting_return": ("refund_requested",),
+    "submitted": ("refund_requested", "refund_submitted"),
+    "approved": ("refund_requested", "refund_submitted", "refund_approved"),
+    "paid": ("refund_requested", "refund_submitted", "refund_approved", "refund_paid"),
+    "withdrawn": ("refund_withdrawn",),
+}
+
+
+def working_days_after(day: date, count: int) -> date:
+    """Monday to Friday. Public holidays are not known."""
+    while count > 0:
+        day += timedelta(days=1)
+        count -= day.isoweekday() <= 5
+    return day
+
+
+def address_line(caller: Caller, settings: ShopSettings) -> Line:
+    text = say(caller.language, "returns.return_address", address=settings.policy.return_address)
+    return Line(text=text, gist="return address")
+
+
+def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSettings) -> Result:
+    """Where and by when the goods must go, or the number that they went under."""
+    language, address = caller.language, settings.policy.return_address
+    if entry.tracking_number:
+        text = say(language, "returns.sent_back", id=entry.order_id, number=entry.tracking_number)
+        done = (Done(action="return_reported", subject=entry.order_id),)
+        line = Line(text=text, gist=f"sent back as {entry.tracking_number}")
+        return told(caller, [line], data={"tracking_number": entry.tracking_number}, done=done)
+    lines: list[Line] = []
+    waits = entry.status == "awaiting_return"
+    if waits and entry.return_by:
+        text = say(language, "returns.send_by", date=show_date(entry.return_by, language))
+        lines.append(Line(text=text, gist=f"send the goods back by {day_gist(entry.return_by, caller)}"))
+    is_return = entry.kind in ("no_reason", "quality") if isinstance(entry, Refund) else entry.after_delivery
+    # With goods first, whatever is submitted is back already.
+    to_send = waits or (is_return and entry.status in ("submitted", "approved") and not entry.return_by)
+    if to_send and address:
+        lines.append(address_line(caller, settings))
+    elif waits:
+        lines.append(Line(text=say(language, "returns.address_to_come"), gist="staff will give the return address"))
+    data = present(return_address=address if to_send else None, return_by=str(entry.return_by or "") if waits else None)
+    return told(caller, lines, data=data)
+
+
+def _timing(refund: Refund, caller: Caller, settings: ShopSettings) -> Result:
+    """When it was approved, and the latest day for the money."""
+    if refund.status not in ("submitted", "approved"):
+        return Result()
+    least, most = settings.policy.refund_working_days
+    data: dict[str, Any] = {"arrives": f"by the original route, {least}-{most} working days after approval"}
+    if not refund.approved_at:
+        return Result(data=data)
+    approved = local_day(refund.approved_at, caller)
+    latest = working_days_after(approved, most)
+    key = "returns.overdue" if latest < caller.now.date() else "returns.latest"
+    days = {"approved": show_date(approved, caller.language), "latest": show_date(latest, caller.language)}
+    gist = f"approved {day_gist(approved, caller)}; money due by {day_gist(latest, caller)}"
+    line = Line(text=say(caller.language, key, id=refund.id, **days), gist=gist)
+    return told(caller, [line], data=data | {"approved_at": local(refund.approved_at, caller), "due_by": str(latest)})
+
+
+def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Result:
+    language, (least, most) = caller.language, settings.policy.refund_working_days
+    # Staff's yes is the approval, although the shop has yet to say what it did with the refund.
+    stage = "approved" if refund.status == "submitted" and refund.approved_at else refund.status
+    amount, fee = show_money(refund.amount, refund.currency), show_money(refund.fee, refund.currency)
+    key = "accepted" if stage != refund.status else stage
+    text = say(
+        language, f"returns.refund.{key}", id=refund.id, order=refund.order_id, amount=amount, least=least, most=most
+    )
+    lines = [Line(text=text, gist=f"refund of {amount}: {stage.replace('_', ' ')}")]
+    if charged := refund.fee and refund.stands and refund.kind == "no_reason":
+        lines.append(Line(text=say(language, "returns.fee_taken", id=refund.id, fee=fee), gist=f"{fee} return fee"))
+    timing, sending = _timing(refund, caller, settings), sending_back(refund, caller, settings)
+    data = {
+        "refund_id": refund.id,
+        "order_id": refund.order_id,
+        "amount": str(refund.amount),
+        "currency": refund.currency,
+        "status": refund.status,
+    }
+    data |= present(fee=str(refund.fee) if charged else None, due_by=timing.data.get("due_by")) | sending.data
+    return told(
+        caller,
+        [*lines, *timing.lines, *sending.lines],
+        data=data | present(requested_at=local(refund.created_at, caller)) | timing.data,
+        card={"type": "refund", **data, "status_text": say(language, f"returns.status.{refund.status}")},
+        subject=f"order {refund.order_id}",
+        sources=(Source(kind="ledger", ref=refund.id, at=refund.updated_at),),
+        done=(*(Done(action=action, subject=refund.order_id) for action in _DONE.get(stage, ())), *sending.done),
+    )

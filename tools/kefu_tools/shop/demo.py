@@ -91,4 +91,5 @@ def demo_refund(now: datetime) -> Refund:
         status="approved",
         created_at=now - timedelta(days=2),
         updated_at=now - timedelta(days=1),
+        approved_at=now - timedelta(days=1),
     )

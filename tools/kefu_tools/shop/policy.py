@@ -1,48 +1,76 @@
-"""The refund policy, as pure functions of an order, a request, the settings and the time."""
+"""The policy, as pure functions of an order's account, a request, the settings and the time."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from fractions import Fraction
-from typing import Literal
+from typing import Literal, get_args
 
-from kefu_tools.shop.records import Item, Order, Refund, RefundKind
+from kefu_tools.shop.account import Account, Units
+from kefu_tools.shop.records import Item, Order, RefundKind, lookup_key
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.shares import ZERO
 
+ForAPerson = Literal[
+    "late_quality_claim",
+    "signing_unknown",
+    "was_rejected",
+    "lines_changed",
+    "disputed",
+    "exchanged",
+    "partly_refunded",
+    "shipped_after_cancelling",
+    "too_late_to_withdraw",
+]
 Cause = Literal[
+    ForAPerson,
     "unpaid",
+    "unpaid_in_part",
     "cancelled",
     "already_refunded",
     "unknown_item",
+    "too_many",
+    "in_exchange",
     "not_shipped",
     "not_delivered",
     "already_shipped",
     "excluded",
     "window_closed",
-    "late_quality_claim",
-    "signing_unknown",
-    "was_rejected",
+    "nothing_paid",
+    "fee_too_high",
 ]
-_NEEDS_A_PERSON = ("late_quality_claim", "signing_unknown", "was_rejected")
-_WHOLE_UNIT_CURRENCIES = ("JPY", "KRW", "VND", "CLP", "ISK")
+StaffCause = Literal["over_limit", "other_currency", "unclear_balance"]
 
 
 @dataclass(frozen=True)
 class Allowed:
+    """Each of `items` has the quantity that goes back. `amount` includes `shipping`, and has `fee` taken off."""
+
     items: tuple[Item, ...]
     amount: Decimal
     needs_staff: bool
+    staff_cause: StaffCause | None = None
+    fee: Decimal = ZERO
+    shipping: Decimal = ZERO
+    awaits_goods: bool = False
+
+    @property
+    def units(self) -> dict[str, int]:
+        return {item.id: item.quantity for item in self.items}
 
 
 @dataclass(frozen=True)
 class Refused:
+    """`items` are those that it is about, where that is not the whole order."""
+
     cause: Cause
     last_day: date | None = None
+    items: tuple[Item, ...] = ()
 
     @property
     def needs_a_person(self) -> bool:
-        return self.cause in _NEEDS_A_PERSON
+        return self.cause in get_args(ForAPerson)
 
 
 def signed_at(order: Order) -> datetime | None:
@@ -51,7 +79,12 @@ def signed_at(order: Order) -> datetime | None:
     return max(times) if times and len(times) == len(order.parcels) else order.signed_at
 
 
-def has_shipped(order: Order) -> bool:
+def has_shipped(order: Order, item: Item | None = None) -> bool:
+    """Whether this line has left or, with no line, whether any part of the order has."""
+    if item and item.shipped is not None:
+        return item.shipped
+    if item is None and any(line.shipped for line in order.items):
+        return True
     return order.status in ("shipped", "delivered") or bool(order.parcels) or order.signed_at is not None
 
 
@@ -63,88 +96,220 @@ def last_day(order: Order, kind: RefundKind, settings: ShopSettings) -> date | N
     return signed.astimezone(settings.time_zone).date() + timedelta(days=days)
 
 
-def item_shares(order: Order) -> dict[str, Decimal]:
-    """What was paid for each line: discounts and tax shared out by price, adding up to the total less shipping."""
-    unit = Decimal(1) if order.currency in _WHOLE_UNIT_CURRENCIES else Decimal("0.01")
-    units = int(max(order.total - order.shipping, Decimal(0)) / unit)
-    weights = [Fraction(item.unit_price) * item.quantity for item in order.items]
-    if not any(weights):
-        weights = [Fraction(item.quantity) for item in order.items]
-    whole = sum(weights)
-    exact = [units * weight / whole for weight in weights]
-    counts = [int(share) for share in exact]
-    for index in sorted(range(len(exact)), key=lambda i: counts[i] - exact[i])[: units - sum(counts)]:
-        counts[index] += 1
-    shares = dict.fromkeys((item.id for item in order.items), Decimal(0))
-    for item, count in zip(order.items, counts, strict=True):
-        shares[item.id] += count * unit
-    return shares
+def return_deadline(settings: ShopSettings, now: datetime) -> date:
+    return now.astimezone(settings.time_zone).date() + timedelta(days=settings.policy.return_days)
 
 
-def _unrefunded(order: Order, refunds: Sequence[Refund]) -> tuple[tuple[Item, ...], Decimal]:
-    standing = [refund for refund in refunds if refund.stands]
-    gone = {item_id for refund in standing for item_id in refund.item_ids}
-    # The shop's own figure may or may not include kefu's refunds. Counting both can only refund too little.
-    balance = order.total - order.refunded - sum(refund.amount for refund in standing)
-    return tuple(item for item in order.items if item.id not in gone), balance
+def items_of(account: Account, units: Units) -> tuple[Item, ...]:
+    return tuple(
+        item.model_copy(update={"quantity": units[item.id]}) for item in account.order.items if item.id in units
+    )
 
 
-def _closed(order: Order) -> Refused | None:
+def named_units(account: Account, wanted: Sequence[tuple[str, int | None]]) -> Units | Refused:
+    """The units that a request names, by line id or SKU. With no count, it takes all that is left of a line."""
+    units: Counter[str] = Counter()
+    for name, count in wanted:
+        key = lookup_key(name)
+        lines = [item for item in account.order.items if key in (lookup_key(item.id), lookup_key(item.sku or item.id))]
+        if not lines:
+            return Refused("unknown_item")
+        first, *others = sorted(lines, key=lambda item: (item.id != name, lookup_key(item.id) != key))
+        if not account.left[first.id]:
+            return Refused("already_refunded", items=(first,))
+        # Another line with the same SKU is reached only by asking for more than the named one has.
+        for item in (first, *others):
+            taken = min(account.left[item.id] - units[item.id], item.quantity if count is None else count)
+            units[item.id] += taken
+            if count is None and taken:
+                break
+            count = None if count is None else count - taken
+        if count:
+            return Refused("too_many", items=items_of(account, {first.id: account.left[first.id]}))
+    return +units
+
+
+def _asked_for(item_ids: Sequence[str] | None, quantities: Units | None) -> list[tuple[str, int | None]]:
+    counted = quantities or {}
+    return [*counted.items(), *((name, None) for name in item_ids or () if name not in counted)]
+
+
+def judge_order(account: Account) -> Refused | None:
+    """What rules out a return or an exchange of any part of the order."""
     causes: dict[str, Cause] = {"unpaid": "unpaid", "cancelled": "cancelled", "refunded": "already_refunded"}
-    return Refused(causes[order.status]) if order.status in causes else None
+    if account.cancelled:
+        return Refused("cancelled")
+    return Refused(causes[account.order.status]) if account.order.status in causes else None
 
 
-def _needs_staff(order: Order, amount: Decimal, refunds: Sequence[Refund], settings: ShopSettings) -> bool:
+def judge_units(account: Account, units: Units) -> Refused | None:
+    """What else may already be going on with these units."""
+    if account.lost_a_line:
+        return Refused("lines_changed")
+    for item in items_of(account, units):
+        free = account.left[item.id] - account.held[item.id]
+        if item.disputed:
+            return Refused("disputed", items=(item,))
+        if item.quantity > free:
+            return Refused("in_exchange", items=(item,))
+        if item.quantity > free - account.replaced[item.id]:
+            return Refused("exchanged", items=(item,))
+    return None
+
+
+def judge_window(
+    order: Order, items: tuple[Item, ...], kind: RefundKind, settings: ShopSettings, now: datetime
+) -> Refused | None:
+    """Whether these goods may come back today."""
+    if (waiting := tuple(item for item in items if not has_shipped(order, item))) or not has_shipped(order):
+        return Refused("not_shipped", items=waiting)
+    if (deadline := last_day(order, kind, settings)) is None:
+        moving = any(parcel.status in ("in_transit", "out_for_delivery") for parcel in order.parcels)
+        return Refused("not_delivered" if moving and order.status != "delivered" else "signing_unknown", items=items)
+    if kind == "no_reason" and (barred := tuple(item for item in items if settings.policy.excludes(item.category))):
+        return Refused("excluded", items=barred)
+    if now.astimezone(settings.time_zone).date() > deadline:
+        return Refused("window_closed" if kind == "no_reason" else "late_quality_claim", deadline, items)
+    return None
+
+
+def awaits_goods(account: Account, kind: RefundKind, units: Units, settings: ShopSettings) -> bool:
+    """A refund fails only after it was submitted, so the goods of a failed one are back already."""
+    if not settings.policy.goods_first or kind not in ("no_reason", "quality"):
+        return False
+    failed = [refund for refund in account.refunds if refund.status == "failed"]
+    if not account.order.items:
+        return not failed
+    if not units:
+        return any(refund.status in ("awaiting_approval", "awaiting_return") for refund in account.refunds)
+    back: Counter[str] = Counter()
+    for refund in account.refunds:
+        if refund.status == "failed":
+            back |= Counter(account.units_of(refund))
+        elif refund.stands:
+            back -= Counter(account.units_of(refund))
+    return not Counter(units) <= back
+
+
+def _priced(account: Account, kind: RefundKind, units: Units, settings: ShopSettings) -> Allowed:
+    order, policy = account.order, settings.policy
+    due = max(account.balance - account.kept, ZERO)
+    goods, shipping = min(account.worth(units), due), ZERO
+    if account.are_the_last(units):
+        # Shipping goes back with the last of the goods.
+        shipping = min(order.shipping, due - goods)
+        goods = due - shipping
+        if not policy.refund_shipping and "no_reason" in (kind, *(refund.kind for refund in account.standing)):
+            shipping = ZERO
+    # The fee and the limit are in the shop's currency, so no other can be set against them.
+    own_currency = order.currency == settings.currency
+    fee = min(policy.return_fee, goods + shipping) if kind == "no_reason" and own_currency and goods else ZERO
+    amount = goods + shipping - fee
     # The order's earlier refunds count, or a large order could pass the limit one item at a time.
-    # The limit is in the shop's currency, so any other currency cannot be compared with it.
-    earlier = sum(refund.amount for refund in refunds if refund.stands)
-    return amount + earlier > settings.policy.staff_limit or order.currency != settings.currency
+    earlier = sum(refund.amount for refund in account.standing)
+    causes: dict[StaffCause, bool] = {
+        "unclear_balance": account.is_unclear(units, amount) or order.status == "cancelled",
+        "other_currency": not own_currency,
+        "over_limit": amount + earlier > policy.staff_limit,
+    }
+    cause = next((name for name, holds in causes.items() if holds and amount), None)
+    waits = awaits_goods(account, kind, units, settings)
+    return Allowed(items_of(account, units), amount, cause is not None, cause, fee, shipping, waits)
+
+
+def _was_rejected(account: Account, *kinds: RefundKind) -> bool:
+    return any(refund.status == "rejected" and refund.kind in kinds for refund in account.refunds)
+
+
+def _shipping_alone(account: Account, kind: RefundKind, settings: ShopSettings) -> Allowed | Refused:
+    """Lines that were confirmed together each showed only their own price, which leaves the shipping."""
+    allowed = _priced(account, kind, {}, settings)
+    ours = account.standing and all(refund.kind != "granted" for refund in account.standing)
+    if not (ours and 0 < allowed.amount == allowed.shipping):
+        return Refused("already_refunded")
+    return Refused("was_rejected") if _was_rejected(account, "no_reason", "quality") else allowed
 
 
 def judge_refund(
-    order: Order,
-    refunds: Sequence[Refund],
+    account: Account,
     kind: RefundKind,
-    item_ids: Sequence[str] | None,
     settings: ShopSettings,
     now: datetime,
+    item_ids: Sequence[str] | None = None,
+    quantities: Units | None = None,
 ) -> Allowed | Refused:
-    """Decide on a refund of the named lines, or of all that are left, and set its amount."""
-    if closed := _closed(order):
+    """Decide on a return of the named units, or of all that have shipped and are left, and set its amount."""
+    order = account.order
+    if closed := judge_order(account):
         return closed
-    left, balance = _unrefunded(order, refunds)
-    if item_ids and not set(item_ids) <= {item.id for item in order.items}:
-        return Refused("unknown_item")
-    items = tuple(item for item in left if not item_ids or item.id in item_ids)
-    if balance <= 0 or (order.items and not items) or (item_ids and set(item_ids) != {item.id for item in items}):
-        return Refused("already_refunded")
-    if not has_shipped(order):
-        return Refused("not_shipped")
-    if (deadline := last_day(order, kind, settings)) is None:
-        moving = any(parcel.status in ("in_transit", "out_for_delivery") for parcel in order.parcels)
-        return Refused("not_delivered" if moving and order.status != "delivered" else "signing_unknown")
-    if kind == "no_reason" and any(item.category in settings.policy.no_return_categories for item in items):
-        return Refused("excluded")
-    if now.astimezone(settings.time_zone).date() > deadline:
-        return Refused("window_closed" if kind == "no_reason" else "late_quality_claim", deadline)
-    if any(refund.status == "rejected" for refund in refunds):
-        return Refused("was_rejected")
-    shares = item_shares(order)
-    # Shipping goes back with the last of the items.
-    amount = balance if items == left else min(balance, sum((shares[i] for i in {i.id for i in items}), Decimal(0)))
-    return Allowed(items, amount, _needs_staff(order, amount, refunds, settings))
-
-
-def judge_change(order: Order) -> Refused | None:
-    """An order can be cancelled or redirected until it ships."""
-    if order.status != "unpaid" and (closed := _closed(order)):
-        return closed
-    return Refused("already_shipped") if has_shipped(order) else None
-
-
-def judge_cancellation(order: Order, refunds: Sequence[Refund], settings: ShopSettings) -> Allowed | Refused:
-    if refused := judge_change(order):
+    left = +Counter(account.left)
+    if asked := _asked_for(item_ids, quantities):
+        if isinstance(units := named_units(account, asked), Refused):
+            return units
+    else:
+        free = left - account.held
+        units = {name: count for name, count in free.items() if has_shipped(order, account.lines[name])} or left
+    if not account.balance:
+        return Refused("already_refunded" if order.total else "nothing_paid")
+    if order.items and not asked and account.are_the_last({}):
+        return _shipping_alone(account, kind, settings)
+    items = items_of(account, units)
+    if refused := judge_units(account, units) or judge_window(order, items, kind, settings, now):
         return refused
-    items, balance = _unrefunded(order, refunds)
-    amount = Decimal(0) if order.status == "unpaid" else max(balance, Decimal(0))
-    return Allowed(items, amount, bool(amount) and _needs_staff(order, amount, refunds, settings))
+    if _was_rejected(account, "no_reason", "quality"):
+        return Refused("was_rejected")
+    if units and not any(account.shares[name] for name in units):
+        return Refused("nothing_paid", items=items)
+    allowed = _priced(account, kind, units, settings)
+    return allowed if allowed.amount else Refused("fee_too_high" if allowed.fee else "already_refunded", items=items)
+
+
+def judge_change(account: Account) -> Refused | None:
+    """An order can be redirected until any of it ships."""
+    if (closed := judge_order(account)) and closed.cause != "unpaid":
+        return closed
+    return Refused("already_shipped") if has_shipped(account.order) else None
+
+
+def _judge_cancelled(account: Account, settings: ShopSettings) -> Allowed | Refused:
+    """Money is still due if the refund failed, or the order turned out to have been paid for."""
+    allowed = _priced(account, "cancellation", +Counter(account.left), settings)
+    if not allowed.amount:
+        return Refused("cancelled")
+    if has_shipped(account.order):
+        return Refused("shipped_after_cancelling")
+    return Refused("was_rejected") if _was_rejected(account, "cancellation") else allowed
+
+
+def judge_cancellation(
+    account: Account, settings: ShopSettings, item_ids: Sequence[str] | None = None
+) -> Allowed | Refused:
+    """Decide on cancelling the named lines, or all that have not shipped. That ends any exchange of them."""
+    order = account.order
+    if account.cancelled:
+        return _judge_cancelled(account, settings)
+    if (closed := judge_order(account)) and closed.cause != "unpaid":
+        return closed
+    left = +Counter(account.left)
+    if item_ids:
+        if isinstance(units := named_units(account, _asked_for(item_ids, None)), Refused):
+            return units
+    else:
+        units = {name: count for name, count in left.items() if not has_shipped(order, account.lines[name])}
+        account = replace(
+            account, exchanges=[one for one in account.exchanges if one.after_delivery or not one.is_open]
+        )
+    items = items_of(account, units)
+    if (gone := tuple(item for item in items if has_shipped(order, item))) or (not units and has_shipped(order)):
+        return Refused("already_shipped", items=gone)
+    whole = account.are_the_last(units) and not has_shipped(order)
+    if order.status == "unpaid":
+        return Allowed(items, ZERO, False) if whole else Refused("unpaid_in_part")
+    if any(refund.status == "awaiting_approval" for refund in account.refunds) and account.are_the_last({}):
+        return Refused("already_refunded")
+    if refused := judge_units(account, units):
+        return refused
+    if _was_rejected(account, "cancellation"):
+        return Refused("was_rejected")
+    allowed = _priced(account, "cancellation", units, settings)
+    return allowed if allowed.amount or whole else Refused("nothing_paid", items=items)

@@ -10,6 +10,14 @@ from pydantic import Field, field_validator, model_validator
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
 
+_NO_RETURN = ("custom", "perishable", "digital", "periodical")
+
+
+def same_category(one: str, other: str) -> bool:
+    """Whatever the case and the hyphens: `Final Sale` is `final-sale`."""
+    first, second = ("".join(filter(str.isalnum, name.casefold())) for name in (one, other))
+    return bool(first) and first == second
+
 
 class Policy(Record):
     """Return windows count from the day after the courier's signature to 24:00 on their last day.
@@ -20,7 +28,7 @@ class Policy(Record):
 
     no_reason_days: int = Field(default=7, ge=0, le=3650)
     quality_days: int = Field(default=15, ge=0, le=3650)
-    no_return_categories: tuple[str, ...] = ("custom", "perishable", "digital", "periodical")
+    no_return_categories: tuple[str, ...] = _NO_RETURN
     staff_limit: Decimal = Field(default=Decimal(3000), ge=0)
     refund_working_days: tuple[int, int] = (1, 3)
     confirmation_minutes: float = Field(default=15, gt=0, le=10_080)
@@ -29,6 +37,15 @@ class Policy(Record):
     return_days: int = Field(default=7, ge=1, le=365)
     return_fee: Decimal = Field(default=Decimal(0), ge=0, decimal_places=2)
     refund_shipping: bool = True
+
+    def excludes(self, category: str) -> bool:
+        """Whether goods of this category have no no-reason return."""
+        return any(same_category(category, excluded) for excluded in self.no_return_categories)
+
+    @property
+    def own_categories(self) -> tuple[str, ...]:
+        """Those that the shop named itself. The defaults are too common as words to be looked for among its tags."""
+        return () if self.no_return_categories == _NO_RETURN else self.no_return_categories
 
 
 class RequestKind(Record):

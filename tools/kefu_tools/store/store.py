@@ -1,12 +1,16 @@
 """One shop as the tools see it: its order system, with kefu's ledger laid over it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
+from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Clock
+from kefu_tools.products.catalog import Catalog
+from kefu_tools.shop.account import Account
 from kefu_tools.shop.policy import has_shipped
 from kefu_tools.shop.protocol import Shop, Tracker
-from kefu_tools.shop.records import GUEST, Order, Parcel, Refund
+from kefu_tools.shop.records import GUEST, Exchange, Order, Parcel, Refund
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.confirmations import Confirmations
@@ -33,10 +37,11 @@ class Store:
         self.tracker = tracker
         self._clock = clock
         self._source = source or StoredOrders(database)
+        self.catalog = Catalog(database)
         self.audit = Audit(database, clock)
-        self.ledger = Ledger(database, self.audit, clock)
         self.tickets = Tickets(database, self.audit, clock)
         self.threads = Threads(database, self.audit, clock)
+        self.ledger = Ledger(database, self.audit, clock, self.tickets, self.threads, self.account)
         self.confirmations = Confirmations(database, self.audit, clock)
 
     def now(self) -> datetime:
@@ -45,13 +50,13 @@ class Store:
 
     def order(self, order_id: str) -> Order | None:
         order = self._source.order(order_id)
-        return self._amended(order) if order else None
+        return self._amended(order).current if order else None
 
     def orders(self, customer_id: str, limit: int = 20) -> Sequence[Order]:
         if customer_id.startswith(GUEST):
             order = self.order(customer_id.removeprefix(GUEST))
             return [order] if order else []
-        return [self._amended(order) for order in self._source.orders(customer_id, limit)]
+        return [self._amended(order).current for order in self._source.orders(customer_id, limit)]
 
     def parcel(self, number: str) -> Parcel | None:
         return self._source.parcel(number)
@@ -59,9 +64,24 @@ class Store:
     def refunds(self, order_id: str) -> list[Refund]:
         return self.ledger.refunds(order_id)
 
-    def _amended(self, order: Order) -> Order:
+    def exchanges(self, order_id: str) -> list[Exchange]:
+        return self.ledger.exchanges(order_id)
+
+    def find_account(self, order_id: str) -> Account | None:
+        if (order := self._source.order(order_id)) is None:
+            return None
+        return replace(self._amended(order), refunds=self.refunds(order.id), exchanges=self.exchanges(order.id))
+
+    def account(self, order_id: str) -> Account:
+        if (account := self.find_account(order_id)) is None:
+            raise NotFoundError(f"There is no order {order_id}.")
+        return account
+
+    def _amended(self, order: Order) -> Account:
         # The order system may not have caught up with a confirmed change, and an import must not undo one.
         changed = dict(self.ledger.changes(order.id))
-        if has_shipped(order):
-            changed.pop("address", None)
-        return order.model_copy(update=changed) if changed else order
+        if "address" in changed and not has_shipped(order):
+            order = order.model_copy(update={"address": changed["address"]})
+        if order.status == "delivered" and any(item.shipped is False and not item.refunded for item in order.items):
+            order = order.model_copy(update={"status": "shipped"})
+        return Account(order, cancelled=changed.get("status") == "cancelled")

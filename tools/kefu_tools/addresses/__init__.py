@@ -1,0 +1,1 @@
+"""Sending an order somewhere else."""

@@ -1,0 +1,1 @@
+"""Exchanging goods for another variant of the same product."""

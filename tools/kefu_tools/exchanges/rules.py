@@ -1,0 +1,36 @@
+"""Whether goods may be exchanged, and what each unit was paid. Pure, like the rest of the policy."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+
+from kefu_tools.shop.account import Account
+from kefu_tools.shop.policy import Refused, has_shipped, items_of, judge_order, judge_units, judge_window, named_units
+from kefu_tools.shop.records import Item, ReturnKind
+from kefu_tools.shop.settings import ShopSettings
+
+
+def judge_exchange(
+    account: Account, item_ids: Sequence[str], kind: ReturnKind, settings: ShopSettings, now: datetime
+) -> list[tuple[Item, Decimal]] | Refused:
+    """Each id stands for one unit. Returns the line of each, with what was paid for that unit."""
+    if closed := judge_order(account):
+        return closed
+    taken: Counter[str] = Counter()
+    units = []
+    for count in range(1, len(item_ids) + 1):
+        if isinstance(so_far := named_units(account, [(name, 1) for name in item_ids[:count]]), Refused):
+            return so_far
+        [name] = Counter(so_far) - taken
+        before = account.held[name] + taken[name]
+        units.append((account.lines[name], account.worth({name: before + 1}) - account.worth({name: before})))
+        taken[name] += 1
+    if refused := judge_units(account, taken):
+        return refused
+    if account.is_unclear(taken, sum((paid for _, paid in units), Decimal(0))):
+        return Refused("partly_refunded")
+    items = items_of(account, taken)
+    if any(has_shipped(account.order, item) for item in items):
+        return judge_window(account.order, items, kind, settings, now) or units
+    return units

@@ -1,0 +1,218 @@
+"""One order's account: which units and how much money have gone back, by kefu's ledger and by the shop's records.
+
+The shop's figures may or may not include a refund that kefu sent it. So what is left is known between two bounds,
+which meet unless that is in doubt.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Self
+
+from kefu_tools.shop.records import Exchange, Item, Order, Refund, ShopFigures
+from kefu_tools.shop.shares import ZERO, first_units, item_shares, smallest_coin
+
+Units = Mapping[str, int]
+
+
+def _overlap(figure: Decimal, sent: Sequence[tuple[Decimal, Decimal]]) -> Decimal:
+    """How much of the shop's figure can be kefu's own refunds. Each has its size, and the figure when it was sent."""
+    shown = [(size, before) for size, before in sent if size and figure - before >= size]
+    return min(sum(size for size, _ in shown), figure - min(before for _, before in shown)) if shown else ZERO
+
+
+@dataclass(frozen=True)
+class Account:
+    """`order` has the status that the shop's own records give it. `cancelled` says that kefu has cancelled it."""
+
+    order: Order
+    refunds: Sequence[Refund] = ()
+    exchanges: Sequence[Exchange] = ()
+    cancelled: bool = False
+
+    def without(self, entry: Refund | Exchange) -> Self:
+        refunds = [refund for refund in self.refunds if refund.id != entry.id]
+        return replace(self, refunds=refunds, exchanges=[other for other in self.exchanges if other.id != entry.id])
+
+    @property
+    def current(self) -> Order:
+        """The order as its customer should see it."""
+        return self.order.model_copy(update={"status": "cancelled"}) if self.cancelled else self.order
+
+    @cached_property
+    def lines(self) -> dict[str, Item]:
+        return {item.id: item for item in self.order.items}
+
+    @cached_property
+    def shares(self) -> dict[str, Decimal]:
+        return item_shares(self.order)
+
+    @cached_property
+    def standing(self) -> list[Refund]:
+        return [refund for refund in self.refunds if refund.stands]
+
+    def units_of(self, refund: Refund) -> Units:
+        whole = {name: self.lines[name].quantity if name in self.lines else 1 for name in refund.item_ids}
+        return whole | refund.quantities
+
+    # What the shop's own records say
+
+    def _cost(self, item: Item, units: int) -> Decimal:
+        return first_units(self.shares[item.id], units, item.quantity, self.order.currency)
+
+    def _shop_units(self, item: Item) -> int:
+        share = self.shares[item.id]
+        # A unit's price is rounded, and may be up to a coin short of an even part of its line.
+        slack = smallest_coin(self.order.currency) * (item.quantity - 1)
+        covered = int((item.refunded * item.quantity + slack) / share) if share and item.refunded else 0
+        return min(item.refunded_units or covered, item.quantity)
+
+    def _shop_amount(self, item: Item) -> Decimal:
+        return item.refunded or self._cost(item, item.refunded_units)
+
+    @cached_property
+    def shop_figures(self) -> ShopFigures:
+        order = self.order
+        amount = max(order.refunded, sum(map(self._shop_amount, order.items), ZERO))
+        units = {item.id: count for item in order.items if (count := self._shop_units(item))}
+        return ShopFigures(amount=order.total if order.status == "refunded" else amount, units=units)
+
+    # Which of kefu's refunds those records include
+
+    def _room_for(self, refund: Refund) -> bool:
+        """Whether the shop's figure could hold this refund, after what it puts down to other lines."""
+        others = (self._shop_amount(item) for item in self.order.items if item.id not in refund.item_ids)
+        return not refund.item_ids or self.shop_figures.amount - sum(others) >= refund.amount
+
+    def _may_be_shown(self, refund: Refund) -> bool:
+        return refund.status in ("submitted", "approved", "paid") and self._room_for(refund)
+
+    def _is_shown(self, refund: Refund) -> bool:
+        """A refund that was paid is on the shop's books. So is a whole line that both have refunded."""
+        lines = [(self.lines.get(name), units) for name, units in self.units_of(refund).items()]
+        same_lines = lines and all(item and units == item.quantity and self._shop_amount(item) for item, units in lines)
+        return self._may_be_shown(refund) and bool(same_lines or (refund.status == "paid" and refund.shop_figures))
+
+    def _shown_amount(self, test: Callable[[Refund], bool]) -> Decimal:
+        sent = [(one.amount, (one.shop_figures or ShopFigures()).amount) for one in self.refunds if test(one)]
+        return _overlap(self.shop_figures.amount, sent)
+
+    def _gone(self, item: Item, test: Callable[[Refund], bool]) -> int:
+        theirs = self.shop_figures.units.get(item.id, 0)
+        sent = [
+            (
+                Decimal(self.units_of(one).get(item.id, 0)),
+                Decimal((one.shop_figures or ShopFigures()).units.get(item.id, 0)),
+            )
+            for one in self.refunds
+            if theirs and test(one)
+        ]
+        return min(self.refunded_units[item.id] + theirs - int(_overlap(Decimal(theirs), sent)), item.quantity)
+
+    # Money
+
+    @property
+    def paid(self) -> Decimal:
+        """An order that the shop cancelled may never have been paid for, unless a refund of it shows that it was."""
+        unpaid = self.order.status == "unpaid" or (self.order.status == "cancelled" and not self.refunds)
+        return ZERO if unpaid else self.order.total
+
+    def _balance(self, test: Callable[[Refund], bool]) -> Decimal:
+        outside = self.shop_figures.amount - self._shown_amount(test)
+        return max(self.paid - outside - sum(refund.amount for refund in self.standing), ZERO)
+
+    @cached_property
+    def balance(self) -> Decimal:
+        """The most that can be left of what was paid."""
+        return self._balance(self._may_be_shown)
+
+    @cached_property
+    def sure_balance(self) -> Decimal:
+        """The least."""
+        return self._balance(self._is_shown)
+
+    @property
+    def _granted_loosely(self) -> Decimal:
+        return sum((one.amount for one in self.standing if one.kind == "granted" and not one.item_ids), ZERO)
+
+    @property
+    def kept(self) -> Decimal:
+        """What the shop has kept of the price of units that came back, such as its return fee."""
+        theirs = (item for item in self.order.items if not self.refunded_units[item.id])
+        short = sum(max(self._cost(item, self._shop_units(item)) - self._shop_amount(item), ZERO) for item in theirs)
+        return max(short + sum(refund.fee for refund in self.standing) - self._granted_loosely, ZERO)
+
+    def worth(self, units: Units) -> Decimal:
+        """What was paid for the next units of these lines, less any part of it that the shop has given back."""
+        total = ZERO
+        for name, count in units.items():
+            item, gone = self.lines[name], self.lines[name].quantity - self.left[name]
+            given = ZERO if self.refunded_units[name] else self._given_in_part(item)
+            total += max(self._cost(item, gone + count) - self._cost(item, gone) - given, ZERO)
+        return total
+
+    def _given_in_part(self, item: Item) -> Decimal:
+        return max(item.refunded - self._cost(item, self._shop_units(item)), ZERO)
+
+    # Units
+
+    @cached_property
+    def refunded_units(self) -> Counter[str]:
+        """By kefu."""
+        return sum((Counter(self.units_of(refund)) for refund in self.standing), Counter())
+
+    @cached_property
+    def left(self) -> dict[str, int]:
+        """The most units of each line that can be left."""
+        return {item.id: item.quantity - self._gone(item, self._may_be_shown) for item in self.order.items}
+
+    @cached_property
+    def held(self) -> Counter[str]:
+        """Units in an exchange that is still open."""
+        return Counter(swap.item_id for exchange in self.exchanges if exchange.is_open for swap in exchange.swaps)
+
+    @cached_property
+    def replaced(self) -> Counter[str]:
+        """Units whose price or delivery date is no longer the order's, since they were exchanged."""
+        done = [exchange for exchange in self.exchanges if exchange.status == "completed"]
+        return Counter(
+            swap.item_id for one in done for swap in one.swaps if one.after_delivery or swap.new_price != swap.paid
+        )
+
+    def are_the_last(self, units: Units) -> bool:
+        """Whether nothing but free gifts would be left."""
+        return all(count <= units.get(name, 0) or not self.shares[name] for name, count in self.left.items())
+
+    # Doubts
+
+    @property
+    def lost_a_line(self) -> bool:
+        """Whether the ledger names a line that the order no longer has. It may be there under another id."""
+        swapped = {
+            swap.item_id for one in self.exchanges if one.is_open or one.status == "completed" for swap in one.swaps
+        }
+        return not {*self.refunded_units, *swapped} <= self.lines.keys()
+
+    def is_unclear(self, units: Units, amount: Decimal) -> bool:
+        """Whether some of these units, or of this amount, may have gone back already."""
+        for name, count in units.items():
+            item = self.lines[name]
+            if count > item.quantity - self._gone(item, self._is_shown):
+                return True
+            if self.refunded_units[name] and self._given_in_part(item):
+                return True
+        of_no_line = self.shop_figures.amount - sum(map(self._shop_amount, self.order.items))
+        could_be_theirs = of_no_line > self._shown_amount(self._is_shown) or self._granted_loosely > 0
+        return amount > self.sure_balance or (could_be_theirs and not self.are_the_last(units))
+
+    def covers(self, refund: Refund) -> bool:
+        """Whether a refund that has yet to reach the shop can still be paid, by all that has been learned since."""
+        rest = self.without(refund)
+        if refund.amount > rest.balance:
+            return False
+        if any(count > rest.left.get(name, count) for name, count in self.units_of(refund).items()):
+            return False
+        since = rest.shop_figures.amount - (refund.shop_figures or ShopFigures()).amount
+        return not (since - rest._shown_amount(rest._may_be_shown) >= refund.amount and self._room_for(refund))
