@@ -5,10 +5,10 @@ import tomllib
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from kefu_tools.contract.declare import Example
-from kefu_tools.language import Language
+from kefu_tools.language import BUILT_IN
 
 _FOLDER = Path(__file__).parent
 _SLOT = re.compile(r"\{(\w+)\}")
@@ -31,7 +31,7 @@ def _paired(forms: list[str], pieces: dict[str, list[str]]) -> Iterator[str]:
 
 def built_in_examples() -> list[Example]:
     actions, examples = _read("actions"), []
-    for language in get_args(Language):
+    for language in BUILT_IN:
         wording = _read(language)
         steps = {name: step | {"reply": wording["replies"].get(step.get("reply"))} for name, step in actions.items()}
         for group, lines in wording["messages"].items():
