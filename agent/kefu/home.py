@@ -6,6 +6,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from kefu.settings import Settings
+from kefu.wording import load_wording
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.knowledge.demo import add_demo_articles
@@ -39,10 +40,11 @@ class Home:
             settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise SettingsError(f"Cannot use {settings.home} as the home: {error.strerror}.") from error
+        wording = load_wording(settings.home)
         url = settings.database_url
         self.database = Database(url.get_secret_value() if url else f"sqlite:///{settings.home / 'kefu.db'}")
         self._has_own_system = shop is not None
-        self.store = Store(self.database, settings.shop, self._now, shop, _tracker(settings))
+        self.store = Store(self.database, settings.shop, self._now, shop, _tracker(settings), wording)
         self.knowledge = Knowledge(self.database, settings.knowledge, self._now)
         self.catalog = self.store.catalog
         if self.database.flag("data") is None:

@@ -60,7 +60,7 @@ def in_full(result: Result) -> Result:
 
 
 def item_name(item: Item, caller: Caller) -> str:
-    return item.name_en if caller.language == "en" and item.name_en else item.name
+    return item.name_en if caller.language != "zh" and item.name_en else item.name
 
 
 def item_names(items: Sequence[Item], caller: Caller) -> str:

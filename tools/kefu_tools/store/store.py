@@ -6,6 +6,7 @@ from datetime import datetime
 
 from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Clock
+from kefu_tools.language import Wording
 from kefu_tools.products.catalog import Catalog
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.policy import has_shipped
@@ -31,10 +32,12 @@ class Store:
         clock: Clock,
         source: Shop | None = None,
         tracker: Tracker | None = None,
+        wording: Wording | None = None,
     ) -> None:
         self.database = database
         self.settings = settings
         self.tracker = tracker
+        self.wording = wording or Wording()
         self._clock = clock
         self._source = source or StoredOrders(database)
         self.catalog = Catalog(database)
