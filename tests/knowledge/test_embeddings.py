@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks.knowledge_quality import HINT3, accuracies, import_hint3
+from benchmarks.knowledge_quality import HINT3, accuracies, faq, hint3
 from kefu_tools.knowledge import base
 from kefu_tools.knowledge.demo import add_demo_articles
 from kefu_tools.knowledge.embeddings import load_embedder
@@ -140,6 +140,7 @@ def test_meaning_is_found_with_no_word_in_common_and_across_languages(database):
 @pytest.mark.skipif(not HINT3.is_dir(), reason="needs ../shared/hint3")
 def test_real_questions_are_matched_better_than_by_the_systems_in_the_hint3_paper(database):
     knowledge = open_knowledge(database, DEFAULT_MODEL)
-    in_scope, with_abstention = accuracies(knowledge, import_hint3(knowledge))
+    knowledge.replace({"faq": faq(hint3("train"))})
+    in_scope, with_abstention = accuracies(knowledge, hint3("test"))
     assert in_scope > 73.6
     assert with_abstention > 71.3

@@ -9,6 +9,7 @@ from typing import Any
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.contract.results import Clock
 from kefu_tools.importers.report import ImportReport, Progress, no_progress
+from kefu_tools.knowledge.calibration import Threshold
 from kefu_tools.knowledge.embeddings import Embedder, load_embedder
 from kefu_tools.knowledge.index import Index
 from kefu_tools.knowledge.passages import Passage
@@ -45,13 +46,16 @@ class Knowledge:
             raise SettingsError(f"k must be 1 or more, not {k}.")
         index = self._index()
         language = language or detect_language(query, "en")
-        least = self._settings.min_score if index.embedder else self._settings.min_lexical_score
         with one_blas_thread():
-            return rank(index, query, language, k, least, abstain=abstain)
+            return rank(index, query, language, k, abstain=abstain)
 
     def prepare(self) -> bool:
         """Do now what the first search would: load the model and the index. Returns whether search is hybrid."""
         return self._index().embedder is not None
+
+    def thresholds(self) -> dict[str, Threshold]:
+        """For each language that has articles, the score under which a passage is no answer."""
+        return self._index().thresholds
 
     def files(self) -> dict[str, str]:
         """Each imported file's origin, with the name that it is cited by."""
@@ -118,5 +122,6 @@ class Knowledge:
                     log.warning("%s passages have no vectors from this model. %s", f"{len(lacking):,}", advice)
                 elif embedder:
                     self._embed_stored(embedder, lacking, no_progress)
-                self._loaded = edition, Index(self._shelf, embedder)
+                with one_blas_thread():
+                    self._loaded = edition, Index(self._shelf, embedder, self._settings)
             return self._loaded[1]

@@ -17,6 +17,14 @@ def sentences(text: str) -> list[str]:
     return [piece for piece in _SENTENCE_END.split(text) if piece]
 
 
+def source_of(file: str, section: str) -> str:
+    return f"{file} › {section}" if section else file
+
+
+def _as_key(text: str) -> str:
+    return text.replace("_", " ").lower()
+
+
 @dataclass(frozen=True)
 class Passage:
     """`file` is as it is cited. `section` is the path of headings down to `title`, and a PDF's page."""
@@ -29,7 +37,7 @@ class Passage:
 
     @property
     def source(self) -> str:
-        return f"{self.file} › {self.section}" if self.section else self.file
+        return source_of(self.file, self.section)
 
     def id(self, origin: str) -> str:
         """The same for the same content, so a second import leaves it and its vectors alone."""
@@ -53,4 +61,10 @@ class Passage:
                 statements.append("")
             statements[-1] += sentence
         keys = [headings, *self.questions, *(f"{self.title}: {statement.strip()}" for statement in statements)]
-        return list(dict.fromkeys(key.replace("_", " ").lower() for key in keys))
+        return list(dict.fromkeys(map(_as_key, keys)))
+
+    @property
+    def question_keys(self) -> list[int]:
+        """The places in `keys` of the example questions, less one that is the title, which every key repeats."""
+        asked = set(map(_as_key, self.questions)) - {_as_key(self.title)}
+        return [place for place, key in enumerate(self.keys) if key in asked]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -89,9 +90,21 @@ class Ranker(Generic[Label]):
         numbers = {label: number for number, label in enumerate(dict.fromkeys(labels))}
         self._labels = list(numbers)
         self._numbers = np.array([numbers[label] for label in labels])
+        self._wanted = np.eye(len(numbers))[self._numbers]
         with one_blas_thread():
-            likeness = texts.likeness(texts, meaning) + ridge * np.eye(texts.count)
-            self._weights = np.linalg.solve(likeness, np.eye(len(numbers))[self._numbers])
+            self.likeness = texts.likeness(texts, meaning)
+            self._damped = self.likeness + ridge * np.eye(texts.count)
+            self._weights = np.linalg.solve(self._damped, self._wanted)
+
+    @cached_property
+    def _inverse(self) -> NDArray[np.floating]:
+        return np.linalg.inv(self._damped)
+
+    def held_out(self, rows: NDArray[np.intp]) -> NDArray[np.floating]:
+        """What these texts would score had they all been left out. Labels are in the order of their first texts."""
+        with one_blas_thread():
+            errors = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._weights[rows])
+        return np.asarray(self._wanted[rows] - errors)
 
     def rank(self, question: Texts) -> list[Standing[Label]]:
         """Every label, best first, with all its texts, nearest first."""

@@ -51,6 +51,10 @@ def knowledge_tools(knowledge: Knowledge) -> list[ShopTool]:
         hits = knowledge.search(query, language=caller.language)
         if not hits:
             return Result(outcome="not_found", text=say(caller.language, "knowledge.not_found"))
+        if choices := tuple(hit.choice for hit in hits if hit.choice):
+            question = say(caller.language, "knowledge.which", first=choices[0], second=choices[1])
+            data = {"ask": question, "then": "Search for the title that the customer picks."}
+            return Result(data=data, text=question, ends="needs_input", choices=choices)
         cited = [say(caller.language, "knowledge.cited", text=hit.text, source=hit.source) for hit in hits if hit.leads]
         return Result(
             data={"passages": [{"title": hit.title, "text": hit.text, "source": hit.source} for hit in hits]},
