@@ -14,6 +14,7 @@ from kefu_tools.contract.errors import (
     SettingsError,
     ThreadAccessError,
     ThreadBusyError,
+    TooManyTurnsError,
     UnavailableError,
 )
 
@@ -45,6 +46,7 @@ __all__ = [
     "Step",
     "ThreadAccessError",
     "ThreadBusyError",
+    "TooManyTurnsError",
     "UnavailableError",
     "check_shop",
     "compare",

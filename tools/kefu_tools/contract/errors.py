@@ -18,11 +18,19 @@ class ThreadAccessError(KefuError):
 
 
 class ThreadBusyError(KefuError):
-    """Another turn held the thread for longer than a turn may take."""
+    """Another turn held the thread for longer than a turn may take, or took it over."""
+
+
+class TooManyTurnsError(ThreadBusyError):
+    """As many turns are running as `limits.running_turns` allows. Nothing was stored."""
 
 
 class ConfirmationError(KefuError):
-    """The confirmation id is unknown, or has lapsed."""
+    """The confirmation id is unknown, or it is no longer open: `status` is then confirmed, declined or lapsed."""
+
+    def __init__(self, message: str, status: str | None = None) -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class NotFoundError(KefuError):

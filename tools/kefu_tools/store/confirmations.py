@@ -30,6 +30,15 @@ class Confirmation(Record):
     results: tuple[Result, ...] | None = None
     expires_at: AwareDatetime
 
+    def check_open_to(self, *, confirm: bool) -> None:
+        """Raises unless it waits for an answer, or has this one already."""
+        if self.status in ("pending", "confirmed" if confirm else "declined"):
+            return
+        done = self.results is not None and all(result.outcome == "ok" for result in self.results)
+        cause = "has lapsed. Ask again" if self.status == "lapsed" else f"was already {self.status}"
+        carried_out = ", and has been carried out" if done else ""
+        raise ConfirmationError(f"Confirmation {self.id} {cause}{carried_out}.", self.status)
+
 
 class Write(Record):
     """With no `receipt`, a write outside kefu's database began, and nobody knows how it ended."""

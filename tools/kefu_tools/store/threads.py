@@ -1,18 +1,57 @@
-"""Who owns each thread, and the turns that have left its checkpointed window."""
+"""Who owns each thread, and the turns that are not in its checkpointed window: posted ones, and archived ones."""
 
+from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import bindparam, delete, select, update
+from pydantic import AwareDatetime
+from sqlalchemy import Connection, bindparam, case, delete, func, select, union, update
 
-from kefu_tools.contract.errors import ThreadAccessError
-from kefu_tools.contract.results import Clock
+from kefu_tools.contract.errors import NotFoundError, ThreadAccessError
+from kefu_tools.contract.results import Clock, Record
+from kefu_tools.shop.records import GUEST, customer_key
 from kefu_tools.store.audit import Audit
+from kefu_tools.store.counts import forget_thread
 from kefu_tools.store.database import Database
-from kefu_tools.store.schema import confirmations, threads, tickets, turns
+from kefu_tools.store.schema import Moment, metadata, threads, turns
+from kefu_tools.store.schema.conversations import posts
 
-_OWNER = select(threads.c.customer_id).where(threads.c.id == bindparam("thread"))
+_TITLE_CHARS = 60
+_THIS = threads.c.id == bindparam("thread")
+_OWNER = select(threads.c.customer_id, threads.c.version).where(_THIS)
+_TOUCH = update(threads).where(_THIS).values(version=threads.c.version + 1)
+_HEARD = _TOUCH.values(
+    title=case((threads.c.title == "", bindparam("words")), else_=threads.c.title),
+    updated_at=bindparam("at", type_=Moment),
+)
+_LATEST = (
+    select(threads.c.id, threads.c.title, threads.c.updated_at, threads.c.version)
+    .where(threads.c.customer_id == bindparam("customer"))
+    .order_by(threads.c.updated_at.desc(), threads.c.id)
+    .limit(100)
+)
+_POSTS = select(posts.c.messages).where(posts.c.thread == bindparam("thread")).order_by(posts.c.seq)
 _TURNS = select(turns.c.messages).where(turns.c.thread == bindparam("thread")).order_by(turns.c.seq)
 _TURN = _TURNS.where(turns.c.id == bindparam("id"))
+_KEPT = union(
+    *(
+        select(table.c.id).where(table.c.thread == bindparam("thread"), table.c.id.in_(bindparam("ids", expanding=True)))
+        for table in (posts, turns)
+    )
+)
+
+
+class ThreadSummary(Record):
+    """`title` is how the customer began. `version` rises whenever something that they can see has changed."""
+
+    id: str
+    title: str | None
+    updated_at: AwareDatetime
+    version: int
+
+
+def touch(connection: Connection, thread: str) -> None:
+    """Raise the thread's version."""
+    connection.execute(_TOUCH, {"thread": thread})
 
 
 class Threads:
@@ -26,34 +65,91 @@ class Threads:
             owner: str | None = connection.scalar(_OWNER, {"thread": thread})
         return owner
 
+    def version(self, thread: str, customer: str | None = None) -> int:
+        """0 for a thread that does not exist. Raises if it is another customer's."""
+        with self._database.read() as connection:
+            owner, version = connection.execute(_OWNER, {"thread": thread}).first() or (customer, 0)
+        if customer not in (None, owner):
+            raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
+        return int(version)
+
     def check(self, thread: str, customer: str) -> bool:
         """Whether the thread exists. Raises if it is another customer's."""
-        owner = self.owner(thread)
-        if owner not in (None, customer):
-            raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
-        return owner is not None
+        return self.version(thread, customer) > 0
 
     def claim(self, thread: str, customer: str) -> None:
-        """Give a new thread to the customer. The caller holds the thread's lock."""
+        """Give a new thread to the customer. Raises if it is another's."""
         if not self.check(thread, customer):
+            now = self._clock()
+            row = {"id": thread, "customer_id": customer, "created_at": now, "updated_at": now, "title": ""}
             with self._database.write() as connection:
-                row = {"id": thread, "customer_id": customer, "created_at": self._clock()}
-                connection.execute(threads.insert(), row)
+                connection.execute(self._database.insert(threads).on_conflict_do_nothing(), row)
+                self.check(thread, customer)
+
+    def touch(self, thread: str) -> None:
+        with self._database.write() as connection:
+            touch(connection, thread)
+
+    def heard(self, thread: str, words: str, at: datetime) -> None:
+        """Note that a message came. The first with `words` gives the thread its title."""
+        title = " ".join(words.split())[:_TITLE_CHARS]
+        with self._database.write() as connection:
+            connection.execute(_HEARD, {"thread": thread, "words": title, "at": at})
+
+    def latest(self, customer: str) -> list[ThreadSummary]:
+        """A customer's last hundred, newest first. One from before titles were kept has None."""
+        with self._database.read() as connection:
+            rows = connection.execute(_LATEST, {"customer": customer}).mappings()
+            return [ThreadSummary.model_validate(row) for row in rows]
+
+    def describe(self, thread: str, words: str, at: datetime) -> None:
+        """Give a title to a thread from before titles were kept."""
+        with self._database.write() as connection:
+            connection.execute(update(threads).filter_by(id=thread).values(title=""))
+            self.heard(thread, words, at)
 
     def find(self, *, customer: str | None = None, begun_before: datetime | None = None) -> list[str]:
         query = select(threads.c.id)
         if customer is not None:
-            query = query.where(threads.c.customer_id == customer)
+            owner = func.lower(threads.c.customer_id) if "@" in customer else threads.c.customer_id
+            query = query.where((threads.c.customer_id == customer) | (owner == customer_key(customer)))
         if begun_before is not None:
             query = query.where(threads.c.created_at < begun_before)
         with self._database.read() as connection:
             return list(connection.scalars(query))
+
+    def of_guests(self, order_ids: Collection[str]) -> list[str]:
+        """The threads that were begun for these orders without signing in."""
+        query = select(threads.c.id).where(threads.c.customer_id.in_([GUEST + each for each in order_ids]))
+        with self._database.read() as connection:
+            return list(connection.scalars(query))
+
+    def post(self, thread: str, customer: str, turn_id: str, packed: bytes) -> bool:
+        """Keep a whole turn for the graph to take in with the next one. False if the thread already has this id."""
+        with self._database.write(f"tickets:{thread}") as connection:
+            if self.owner(thread) != customer:
+                raise NotFoundError(f"The conversation {thread} has been erased.")
+            if self.kept(thread, [turn_id]):
+                return False
+            connection.execute(posts.insert(), {"thread": thread, "id": turn_id, "messages": packed})
+            return True
+
+    def posted(self, thread: str) -> list[bytes]:
+        """Oldest first. They stay here until they are archived, so the window may have some of them too."""
+        with self._database.read() as connection:
+            return list(connection.scalars(_POSTS, {"thread": thread}))
+
+    def kept(self, thread: str, turn_ids: Collection[str]) -> set[str]:
+        """Those of these turns that are posted or archived."""
+        with self._database.read() as connection:
+            return set(connection.scalars(_KEPT, {"thread": thread, "ids": list(turn_ids)}))
 
     def archive(self, thread: str, packed: dict[str, bytes]) -> None:
         """Keep turns, each under the id of its first message. A turn that is already kept stays as it is."""
         rows = [{"thread": thread, "id": turn_id, "messages": messages} for turn_id, messages in packed.items()]
         with self._database.write() as connection:
             connection.execute(self._database.insert(turns).on_conflict_do_nothing(), rows)
+            connection.execute(delete(posts).where(posts.c.thread == thread, posts.c.id.in_(packed)))
 
     def archived(self, thread: str, turn_id: str | None = None) -> list[bytes]:
         """All kept turns, oldest first, or the one with this id."""
@@ -61,11 +157,11 @@ class Threads:
             return list(connection.scalars(_TURN if turn_id else _TURNS, {"thread": thread, "id": turn_id}))
 
     def erase(self, thread: str) -> None:
-        """Drop the conversation. A refund that waits for staff keeps its ticket, since the ledger keeps the refund."""
-        with self._database.write() as connection:
+        """Drop the conversation, and its rows in every table that is marked `erased_with_thread`."""
+        with self._database.write(f"tickets:{thread}") as connection:
             self._audit.record("shop", "thread.erased", thread=thread, customer=self.owner(thread))
-            connection.execute(delete(turns).where(turns.c.thread == thread))
-            connection.execute(delete(confirmations).where(confirmations.c.thread == thread))
-            connection.execute(delete(tickets).where(tickets.c.thread == thread, tickets.c.kind == "hand_off"))
-            connection.execute(update(tickets).where(tickets.c.thread == thread).values(reason=""))
+            for table in metadata.tables.values():
+                if table.info.get("erased_with_thread"):
+                    connection.execute(delete(table).where(table.c.thread == thread))
+            forget_thread(connection, thread)
             connection.execute(delete(threads).where(threads.c.id == thread))

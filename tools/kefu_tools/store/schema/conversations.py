@@ -4,6 +4,7 @@ from sqlalchemy import (
     JSON,
     Column,
     Index,
+    Integer,
     LargeBinary,
     Table,
     Text,
@@ -17,6 +18,9 @@ threads = Table(
     Column("id", Text, primary_key=True),
     Column("customer_id", Text, nullable=False, index=True),
     Column("created_at", Moment, nullable=False),
+    Column("version", Integer, nullable=False, server_default="1"),
+    Column("title", Text),
+    Column("updated_at", Moment),
 )
 
 # Turns that have left the checkpointed window. `id` is the id of the message that opened the turn.
@@ -28,6 +32,19 @@ turns = Table(
     Column("id", Text, nullable=False),
     Column("messages", LargeBinary, nullable=False),
     Index("turns_by_thread", "thread", "id", unique=True),
+    info={"erased_with_thread": True},
+)
+
+# Turns that were stored without running the graph, such as a message from staff.
+posts = Table(
+    "posts",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("thread", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("messages", LargeBinary, nullable=False),
+    Index("posts_by_thread", "thread", "id", unique=True),
+    info={"erased_with_thread": True},
 )
 
 confirmations = Table(
@@ -41,6 +58,7 @@ confirmations = Table(
     Column("status", Text, nullable=False),
     Column("results", JSON(none_as_null=True)),
     Column("expires_at", Moment, nullable=False),
+    info={"erased_with_thread": True},
 )
 
 # One row per business action. A row with no receipt is a write outside this database that began and may not have ended.

@@ -1,8 +1,22 @@
-"""What reaches a thread between its turns."""
+"""What reaches a thread between its turns, and what a list of threads shows."""
+
+import sqlalchemy as sa
+from alembic import op
 
 revision = "0005"
 down_revision = "0004"
 
 
 def upgrade() -> None:
-    pass
+    op.add_column("threads", sa.Column("version", sa.Integer(), nullable=False, server_default="1"))
+    op.add_column("threads", sa.Column("title", sa.Text()))
+    op.add_column("threads", sa.Column("updated_at", sa.DateTime()))
+    op.execute("UPDATE threads SET updated_at = created_at")
+    op.create_table(
+        "posts",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), primary_key=True),
+        sa.Column("thread", sa.Text(), nullable=False),
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("messages", sa.LargeBinary(), nullable=False),
+    )
+    op.create_index("posts_by_thread", "posts", ["thread", "id"], unique=True)
