@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from pathlib import Path
 
 from langchain_core.messages import AIMessage
 
@@ -16,13 +15,11 @@ from kefu_graphs.persistence.memory import latest_by_subject
 from kefu_graphs.state import Note, noted, results_of
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.language import Phrasebook
+from kefu_tools.language import say
 from kefu_tools.orders.access import own_order
 from kefu_tools.returns.staff import decide_refund, grant_refund, receive_return, settle
 from kefu_tools.store.ledger import order_lock
 from kefu_tools.store.tickets import Ticket
-
-_say = Phrasebook(Path(__file__).with_name("wording"))
 
 
 class Desk:
@@ -63,6 +60,8 @@ class Desk:
         if ticket.exchange_id and ticket.kind != "review":
             awaited = self._store.ledger.exchange(ticket.exchange_id).status == "awaiting_return"
             return ["receive" if awaited else "complete", "reject"]
+        if ticket.kind == "approval" and self._store.ledger.refund(ticket.refund_id or "").kind == "cancellation":
+            return ["approve", "reject"]  # A grant would pay for goods that are then sent all the same.
         return {
             "hand_off": ["hand_back", "grant", *(["reject"] if ticket.order_id else [])],
             "approval": ["approve", "reject", "grant"],
@@ -176,7 +175,11 @@ class Desk:
         told: list[Result] = []
         # The order's lock comes before the ticket's, as it does in a customer's turn.
         locks = [order_lock(order) for order in (order_id, ticket.order_id) if order]
-        with self._store.database.write(*locks), self._tickets.held(ticket_id, staff) as ticket:
+        with (
+            self._store.wording.in_use(),
+            self._store.database.write(*locks),
+            self._tickets.held(ticket_id, staff) as ticket,
+        ):
             if decision not in (allowed := self.decisions(ticket)):
                 raise ConflictError(f"Ticket {ticket.id} takes {' or '.join(allowed)}, and not {decision}.")
             yield ticket, caller, told
@@ -193,4 +196,4 @@ class Desk:
 
 
 def _told(caller: Caller, key: str, ticket: Ticket) -> Result:
-    return Result(text=_say(caller.language, f"desk.{key}", ticket=ticket.id, order=ticket.order_id))
+    return Result(text=say(caller.language, f"desk.{key}", ticket=ticket.id, order=ticket.order_id))

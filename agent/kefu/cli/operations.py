@@ -1,9 +1,10 @@
-"""Running the service: `kefu outbox`."""
+"""Running the service: `kefu backup` and `kefu outbox`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 from kefu.cli.options import HomeOption, open_home
 from kefu_tools.contract.errors import SettingsError, UnavailableError
@@ -13,16 +14,34 @@ outbox = typer.Typer(help="Refunds and changes on their way to the shop's webhoo
 app.add_typer(outbox, name="outbox")
 
 
+@app.command()
+def backup(
+    folder: Annotated[Path, Argument(help="A new or empty folder.", show_default=False)], home: HomeOption = None
+) -> None:
+    """Copy the shop's data to a folder. The server may go on running."""
+    from kefu.backup import DUMP, back_up
+    from kefu.home import Home
+    from kefu.settings import load_settings
+
+    settings = load_settings(home=home)
+    # Opening a mistyped home would make a demo shop there, and back that up.
+    if not (settings.database_url or (settings.home / "kefu.db").exists()):
+        raise SettingsError(f"There is no shop in {settings.home}. Name its home with --home or KEFU_HOME.")
+    with Home(settings, empty=True) as opened:
+        back_up(opened, folder)
+    restore = f"load {DUMP} with pg_restore" if (folder / DUMP).exists() else "copy it to a new home"
+    typer.echo(f"Backed up to {folder}. To restore, {restore}.")
+
+
 @outbox.command("list")
 def list_events(home: HomeOption = None) -> None:
     """Show the events that the shop has not yet accepted."""
-    from kefu_tools.services.webhooks import Outbox
-
     with open_home(home) as opened:
-        events = list(Outbox(opened.database, opened.settings.webhook).waiting())
+        events = list(opened.outbox.waiting())
     for event in events:
         failure = f"  attempt {event.attempts}: {event.last_error}" if event.last_error else ""
-        typer.echo(f"{event.id}  {event.event}  order {event.payload['order_id']}{failure}")
+        order = f"  order {order_id}" if (order_id := event.payload.get("order_id")) else ""
+        typer.echo(f"{event.id}  {event.event}{order}{failure}")
     typer.echo(f"Waiting: {len(events):,}.")
 
 
@@ -32,13 +51,15 @@ def deliver(
     home: HomeOption = None,
 ) -> None:
     """Send what is due to the webhook. Fails if an event is left that the shop did not accept."""
-    from kefu_tools.services.webhooks import Outbox
+    from kefu_tools.services.webhooks import GONE
 
     with open_home(home) as opened:
         if not opened.settings.webhook.url:
             raise SettingsError("No webhook is set. Give url and secret under [webhook] in kefu.toml.")
-        box = Outbox(opened.database, opened.settings.webhook)
-        delivered, left = box.deliver_due(retry_now=now), list(box.waiting())
+        box = opened.outbox
+        delivered, left, gone = box.deliver_due(retry_now=now), list(box.waiting()), box.is_gone()
     typer.echo(f"Delivered: {delivered:,}. Waiting: {len(left):,}.")
+    if gone:
+        raise UnavailableError(GONE)
     if failed := next((event for event in left if event.last_error), None):
         raise UnavailableError(f"The webhook did not accept {failed.id}: {failed.last_error}. It will be tried again.")

@@ -62,7 +62,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         log.info("The embedded model loads with the first message, after a download if it is new to this machine.")
     async with asyncio.TaskGroup() as background:
         if agent.settings.webhook.url:
-            background.create_task(_deliver(Outbox(agent.home.database, agent.settings.webhook), stopping))
+            background.create_task(_deliver(agent.home.outbox, stopping))
         yield
         await asyncio.gather(*service.streamed_turns)
         stopping.set()

@@ -1,13 +1,15 @@
 """The JSON that staff get: tickets, with all that it takes to settle one."""
 
 from decimal import Decimal
+from typing import Any
 
 from kefu.reply import Turn
 from kefu.server.service import Service
 from kefu.server.views import Message, messages_of
 from kefu_tools.contract.errors import NotFoundError, UnavailableError
-from kefu_tools.contract.results import Record
+from kefu_tools.contract.results import Caller, Record
 from kefu_tools.language import Language
+from kefu_tools.requests.views import request_view
 from kefu_tools.returns.staff import case_lines, left_to_refund
 from kefu_tools.shop.records import Exchange, Item, Refund
 from kefu_tools.store.store import Store
@@ -46,6 +48,7 @@ class OrderCase(Record):
 class CaseFile(Case):
     """`facts` were verified by tools. Each turn's reply holds its trace. `decisions` can settle the ticket now.
 
+    `request` is a request's card, with its title and its details' labels.
     `order_ids` are the customer's latest. It is null, and so is `order`, while the order system does not answer.
     """
 
@@ -54,6 +57,7 @@ class CaseFile(Case):
     messages: list[Message]
     erased: bool
     decisions: list[str]
+    request: dict[str, Any] | None
     order: OrderCase | None
     order_ids: list[str] | None
 
@@ -69,11 +73,14 @@ def case_file(service: Service, ticket_id: str, language: Language | None, order
     case = case_of(store, store.tickets.get(ticket_id))
     erased = not desk.has_conversation(case)
     turns = [] if erased else desk.turns(case.thread)
-    try:
-        order = _order_case(store, case, order_id, language or store.settings.language)
-        order_ids = [order.id for order in store.orders(case.customer_id)]
-    except UnavailableError:
-        order = order_ids = None
+    reader = Caller(case.customer_id, case.thread, language or store.settings.language, store.now())
+    with store.wording.in_use():
+        request = request_view(case, reader, store.settings).card if case.kind == "request" else None
+        try:
+            order = _order_case(store, case, order_id, reader.language)
+            order_ids = [order.id for order in store.orders(case.customer_id)]
+        except UnavailableError:
+            order = order_ids = None
     return CaseFile(
         **dict(case),
         facts=[] if erased else desk.facts(case.thread),
@@ -81,6 +88,7 @@ def case_file(service: Service, ticket_id: str, language: Language | None, order
         messages=list(messages_of(turns)),
         erased=erased,
         decisions=desk.decisions(case),
+        request=request,
         order=order,
         order_ids=order_ids,
     )

@@ -10,10 +10,10 @@ from pydantic import Field, StringConstraints
 from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of
 from kefu.server.customers import Id
 from kefu.server.service import Shared, Subject, router_for
-from kefu_tools.contract.errors import ConflictError
+from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
-from kefu_tools.shop.records import Refund
+from kefu_tools.shop.records import Refund, lookup_key
 from kefu_tools.store.counts import Overview, overview
 from kefu_tools.store.ticket_search import TicketSearch, count_unread, search_tickets
 
@@ -119,6 +119,17 @@ _add_decision("reject", "Turn down the refund, the claim, the exchange or the re
 _add_decision("receive", "The goods are back. A refund is submitted; an exchange then waits to be completed.")
 _add_decision("complete", "The exchange was sent, the request was carried out, or the review is done.")
 _add_decision("hand_back", "Close a hand-off. The agent answers again.")
+
+
+@router.post("/returns/{entry_id}/receive")
+def receive_return(entry_id: Id, staff: Subject, service: Shared) -> CaseFile:
+    """The goods of this refund or exchange are back."""
+    found, _ = search_tickets(service.agent.shop.database, TicketSearch(q=entry_id, status="waiting"), staff)
+    for ticket in found:
+        if lookup_key(entry_id) in (ticket.refund_id, ticket.exchange_id):
+            service.agent.desk.receive(ticket.id, staff=staff)
+            return read_ticket(ticket.id, service)
+    raise NotFoundError(f"No goods are awaited for {entry_id}.")
 
 
 @router.put("/refunds/{refund_id}/status")

@@ -2,7 +2,7 @@
 
 import { drawMessages } from "./conversation.js";
 import { byId, drawIfChanged, el, fill, following, showDate, showMoney, showTime, words } from "./dom.js";
-import { drawState, nameOf, reasonOf } from "./inbox-queue.js";
+import { drawState, reasonOf } from "./inbox-queue.js";
 import { nameCause } from "./staff.js";
 import { drawTrace } from "./trace.js";
 
@@ -33,18 +33,24 @@ function drawReturn({ status, return_by, tracking_number }) {
   return status === "awaiting_return" && el("p", listed(parcel, deadline));
 }
 
+function drawRequest({ title, details }) {
+  const rows = details.flatMap(({ label, value }) => [el("dt.muted", label), el("dd", value)]);
+  return [el("p.cause", title), rows.length > 0 && el("dl.details", rows)];
+}
+
+function drawReason(ticket) {
+  return [ticket.cause && el("p.cause", nameCause(ticket.cause)), reasonOf(ticket) && el("p.why", reasonOf(ticket))];
+}
+
 function drawSummary(ticket) {
   const link = Object.assign(el("a", ticket.id), { href: `#ticket=${ticket.id}` });
   const references = listed(ticket.refund_id, ticket.exchange_id, showTime(ticket.created_at));
   const outcome = words.inbox.outcomes[ticket.outcome];
-  const details = Object.entries(ticket.details ?? {});
   return [
     el("p", drawState(ticket), " ", outcome && el("span.badge", outcome), " ", el("small.muted", link, " · ", references)),
     ...(ticket.refund ? drawRefund(ticket.refund) : []),
     ...(ticket.exchange ? drawExchange(ticket.exchange, ticket.order) : []),
-    ticket.cause && ticket.kind !== "request" && el("p.cause", nameCause(ticket.cause)),
-    details.length > 0 && el("dl.details", details.flatMap(([name, text]) => [el("dt.muted", name), el("dd", text)])),
-    !details.length && reasonOf(ticket) && el("p.why", reasonOf(ticket)),
+    ...(ticket.request ? drawRequest(ticket.request) : drawReason(ticket)),
   ];
 }
 
@@ -90,7 +96,7 @@ export function drawCase({ turns, facts, messages, ...ticket }, me, loadPhoto) {
   const writerOf = ({ role, id }) => `${words.roles[role]} ${(role !== "assistant" && actors.get(id)) || ""}`.trim();
   byId("case").hidden = false;
   byId("erased").hidden = !ticket.erased;
-  drawIfChanged(byId("case-title"), `${nameOf(ticket)} · ${ticket.customer_id}`, String);
+  drawIfChanged(byId("case-title"), `${words.inbox.kinds[ticket.kind]} · ${ticket.customer_id}`, String);
   drawIfChanged(byId("facts"), facts, () => facts.map((fact) => el("li", fact)));
   drawOrder(ticket, decisions.includes("grant"));
   drawTrace(byId("trace"), turns.filter((turn) => turn.reply?.text));

@@ -2,7 +2,6 @@
 
 import { tabStore } from "./api.js";
 import { button, byId, drawIfChanged, drawList, el, fill, showMoney, showTime, words } from "./dom.js";
-import { nameCause } from "./staff.js";
 
 const PAGE = 30;
 const TYPING_MS = 250;
@@ -17,8 +16,6 @@ const VIEWS = {
 const title = document.title;
 
 export const reasonOf = (ticket) => ticket.refund?.reason || ticket.exchange?.reason || ticket.reason;
-export const nameOf = (ticket) =>
-  [words.inbox.kinds[ticket.kind], ticket.kind === "request" && nameCause(ticket.cause ?? "")].filter(Boolean).join(" · ");
 
 export function drawState(ticket) {
   const state = ticket.status === "closed" && !ticket.staff ? "ended" : ticket.status;
@@ -87,7 +84,7 @@ export class Queue {
     const mark = Object.assign(el("span.unread", `${unread}`), { title: fill(words.inbox.unread, { count: unread }) });
     entry.dataset.ticket = ticket.id;
     entry.append(
-      el("span.row", el("strong", nameOf(ticket), " ", unread > 0 && mark), drawState(ticket)),
+      el("span.row", el("strong", words.inbox.kinds[ticket.kind], " ", unread > 0 && mark), drawState(ticket)),
       el("span.reason", refund && `${showMoney(refund.amount, refund.currency)} · `, reasonOf(ticket)),
       el("small.muted", [ticket.id, ticket.customer_id, showTime(ticket.created_at)].join(" · ")),
     );

@@ -21,5 +21,5 @@ export function showFailure(session, problem) {
   else showProblem(problem);
 }
 
-/** A shop's own tool or request may bring a cause that has no wording here. */
+/** A shop's own tool may bring a cause that has no wording here. */
 export const nameCause = (cause) => (Object.hasOwn(words.causes, cause) ? words.causes[cause] : cause.replaceAll("_", " "));
