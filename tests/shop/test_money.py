@@ -64,7 +64,7 @@ def test_a_line_that_the_shop_refunded_is_refused_and_the_rest_keep_their_price(
 @pytest.mark.parametrize(
     ("status", "cup", "expected"),
     [
-        ("paid", CUP, "submitted"),
+        ("paid", CUP, "awaiting_approval"),
         ("submitted", changed(CUP, refunded=100), "submitted"),
         ("submitted", CUP, "awaiting_approval"),
     ],

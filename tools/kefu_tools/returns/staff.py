@@ -74,7 +74,7 @@ def left_to_refund(store: Store, order_id: str) -> Decimal:
 def _granted_units(account: Account, item_ids: Sequence[str], amount: Decimal | None) -> Units:
     """The named lines. All of the money takes all of the goods, and a part of it takes none."""
     if not item_ids:
-        return +Counter(account.left) if amount in (None, account.sure_balance) else {}
+        return +Counter(account.left) if amount is None or amount >= account.sure_balance else {}
     if isinstance(units := named_units(account, [(name, None) for name in item_ids]), Refused):
         raise ConflictError(f"Order {account.order.id} has no such item left to refund: {', '.join(item_ids)}.")
     return units
@@ -93,11 +93,13 @@ def grant_refund(
     """Submit a refund outside the policy. With no amount, it is all that is left of the order or of the named lines."""
     if not reason.strip():
         raise SettingsError("A refund outside the policy needs a reason.")
+    if amount is not None and not (amount.is_finite() and amount > 0):
+        raise SettingsError(f"{amount} is not an amount that can be refunded.")
     with store.database.write(order_lock(order_id)):
         account = store.account(order_id)
-        order, left, units = account.order, account.sure_balance, _granted_units(account, item_ids, amount)
-        if amount is not None and not (amount.is_finite() and amount > 0):
-            raise SettingsError(f"{amount} is not an amount that can be refunded.")
+        order, units = account.order, _granted_units(account, item_ids, amount)
+        # Money that may have gone back already is granted only by naming the amount.
+        left = account.sure_balance if amount is None else account.balance
         worth = left if account.are_the_last(units) else min(account.worth(units), left)
         amount = worth if amount is None else amount
         if not 0 < amount <= left:

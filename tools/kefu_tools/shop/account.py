@@ -90,10 +90,10 @@ class Account:
         return refund.status in ("submitted", "approved", "paid") and self._room_for(refund)
 
     def _is_shown(self, refund: Refund) -> bool:
-        """A refund that was paid is on the shop's books. So is a whole line that both have refunded."""
+        """Only whole lines that both have refunded prove it. A figure that merely matches may be another refund."""
         lines = [(self.lines.get(name), units) for name, units in self.units_of(refund).items()]
         same_lines = lines and all(item and units == item.quantity and self._shop_amount(item) for item, units in lines)
-        return self._may_be_shown(refund) and bool(same_lines or (refund.status == "paid" and refund.shop_figures))
+        return self._may_be_shown(refund) and bool(same_lines)
 
     def _shown_amount(self, test: Callable[[Refund], bool]) -> Decimal:
         sent = [(one.amount, (one.shop_figures or ShopFigures()).amount) for one in self.refunds if test(one)]
