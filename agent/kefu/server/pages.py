@@ -2,18 +2,16 @@
 
 from functools import cache
 from pathlib import Path
-from typing import get_args
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kefu.server.service import Service, Shared
-from kefu_tools.language import Language, Phrasebook
+from kefu_tools.language import BUILT_IN, Language, Phrasebook
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 
 STATIC = Path(__file__).with_name("static")
-_LANGUAGES: tuple[Language, ...] = get_args(Language)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
@@ -39,7 +37,7 @@ async def overview(request: Request, service: Shared) -> HTMLResponse:
 
 @router.get("/embed.js")
 async def launcher() -> Response:
-    labels = {language: wording(language, "pages.chat.title") for language in _LANGUAGES}
+    labels = {language: wording(language, "pages.chat.title") for language in BUILT_IN}
     return Response(_templates().get_template("embed.js").render(labels=labels), media_type="text/javascript")
 
 
@@ -52,7 +50,7 @@ def _templates() -> Environment:
 def _language(request: Request, default: Language) -> Language:
     """The `lang` in the address, or else the browser's first choice that kefu speaks."""
     for tag in [request.query_params.get("lang", ""), *request.headers.get("accept-language", "").split(",")]:
-        for language in _LANGUAGES:
+        for language in BUILT_IN:
             if tag.strip().lower().startswith(language):
                 return language
     return default
