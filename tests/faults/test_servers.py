@@ -202,3 +202,21 @@ def test_a_server_that_wants_ids_of_nine_characters_gets_them(serve):
     agent, server = serve('[TOOL_CALLS]query_order[ARGS]{"order_id": "88231"}', respond=strict)
     assert [agent.ask(text).text for text in ("Where is order 88231?", "Hello?")] == [SIGNED] * 2
     assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '<‖DSML‖tool_calls>\n<‖DSML‖invoke name="query_order">\n'
+        '<‖DSML‖parameter name="order_id" string="true">88231</‖DSML‖parameter>\n</‖DSML‖invoke>\n</‖DSML‖tool_calls>',
+        "call:query_order{order_id:88231}",
+        '<|tool_call>call:query_order{order_id:<|"|>88231<|"|>}<tool_call|>',
+        '### Thought\nI should look it up.\n### Action\nquery_order\n### Action Input\n{"order_id": "88231"}',
+        'Action: query\\_order\nAction Input: {"order\\_id": "88231"}',
+    ],
+)
+@only("tools")
+def test_a_call_in_a_models_own_markup_runs(serve, written):
+    agent, _ = serve(written, SIGNED)
+    reply = agent.ask("Where is order 88231?")
+    assert (reply.text, ran(reply)) == (SIGNED, [("query_order", ORDER)])

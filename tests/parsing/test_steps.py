@@ -1,23 +1,22 @@
 import json
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kefu_graphs.strategies.parsing import FormatError, bind_arguments, parse_content, parse_json_step, parse_react
+from kefu_graphs.strategies import parsing
+from kefu_graphs.strategies.parsing import FormatError, bind_arguments
 
 ORDER = {"properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}
-TOOLS = ("query_order", "list_orders")
+TOOLS = ("query_order", "list_orders", "calculate")
 ARGS = '{"order_id": "88231"}'
 CALL = f'{{"name": "query_order", "arguments": {ARGS}}}'
 STEP = f'{{"action": "query_order", "action_input": {ARGS}}}'
-
-
-def parse_reply(text):
-    return parse_content(text, TOOLS)
-
-
-READERS = pytest.mark.parametrize("read", [parse_react, parse_json_step, parse_reply])
+parse_react = partial(parsing.parse_react, tool_names=TOOLS)
+parse_json_step = partial(parsing.parse_json_step, tool_names=TOOLS)
+parse_reply = partial(parsing.parse_content, tool_names=TOOLS)
+READERS = pytest.mark.parametrize("read", [parse_react, parse_json_step, parse_reply], ids=["react", "json", "tools"])
 
 
 def assert_looks_up_88231(step):
@@ -102,6 +101,30 @@ def test_the_first_action_runs_however_it_is_dressed_and_the_rest_is_dropped(rea
         f"```json\n{CALL}\n```",
         f'{{"tool_calls": [{{"id": "1", "type": "function", "function": {CALL}}}]}}',
         f"Thought: look\nAction: query_order\nAction Input: {ARGS}",
+        f"### Thought\nI should look it up.\n### Action\nquery_order\n### Action Input\n{ARGS}",
+        f"**Action**\nquery_order\n**Action Input**\n{ARGS}",
+        'Action: query\\_order\nAction Input: {"order\\_id": "88231"}',
+        '<‖DSML‖tool_calls>\n<‖DSML‖invoke name="query_order">\n'
+        '<‖DSML‖parameter name="order_id" string="true">88231</‖DSML‖parameter>\n</‖DSML‖invoke>\n</‖DSML‖tool_calls>',
+        "call:query_order{order_id:88231}",
+        '<|tool_call>call:query_order{order_id:<|"|>88231<|"|>}<tool_call|>',
+        "<start_function_call>call:query_order{order_id:<escape>88231<escape>}<end_function_call>",
+        '[query_order(order_id="88231")]',
+        f"query_order{ARGS}",
+        f'{{"tool": "query_order", "args": {ARGS}}}',
+        f'{{"query_order": {ARGS}}}',
+        'One moment. query_order(order_id="88231")',
+        f"I'll call query_order with {ARGS} now.",
+        '好的，我来调用query_order(order_id="88231")',
+        "<query_order><order_id>88231</order_id></query_order>",
+        '<query_order order_id="88231" />',
+        "<query_order>88231</query_order>",
+        "<use><tool_name>query_order</tool_name><arguments><order_id>88231</order_id></arguments></use>",
+        f"<tool>query_order</tool>\n<input>{ARGS}</input>",
+        f">>>query_order\n{ARGS}",
+        f"⟦query_order⟧{ARGS}",
+        "tool: query_order\nargs:\n  order_id: 88231",
+        "@query_order order_id=88231",
     ],
 )
 @READERS
@@ -109,11 +132,57 @@ def test_a_call_left_in_the_text_is_recovered(read, text):
     assert_looks_up_88231(read(text))
 
 
-@pytest.mark.parametrize(
-    "text", ['[query_order(order_id="88231")]', f"query_order{ARGS}", f'{{"tool": "query_order", "args": {ARGS}}}']
+MARKS = st.sampled_from(
+    ["", " ", "\n", *"<>[]{}()|‖⟦⟧«»@#$%/:=\"'→", "<|x|>", "<run>", "</run>", "[DO]", "```", " run "]
 )
-def test_a_bare_call_of_a_known_tool_is_recovered(text):
-    assert_looks_up_88231(parse_reply(text))
+
+
+@given(st.lists(st.tuples(*[st.lists(MARKS, max_size=3).map("".join)] * 4), min_size=10, max_size=10))
+@READERS
+def test_a_call_is_never_a_reply_in_markup_that_nobody_has_seen(read, markups):
+    for opening, middle, joint, ending in markups:
+        try:
+            step = read(f"{opening}query_order{middle or ' '}order_id{joint or '='}88231{ending}")
+        except FormatError:
+            continue
+        assert [call.name for call in step.calls] == ["query_order"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "query_order 88231",
+        "Sure.\n/query_order 88231",
+        "list_orders",
+        "Tool: calculate\n2+2",
+        "Final Answer: call:query_order{order_id:88231}",
+        "call:query_order{order_id:882",
+        "<query_order><order_id>88231</order_id>",
+        "<use><name>query_order</name><arguments><order_id>88231</order_id>",
+    ],
+)
+@READERS
+def test_what_is_shaped_like_a_call_and_cannot_be_read_is_sent_back(read, text):
+    with pytest.raises(FormatError):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<invoke name="query_order"><p name="order_id">calculate</p></invoke><invoke name="list_orders"></invoke>',
+        "<c>query_order<k>order_id</k><value>calculate</value></c><c>list_orders</c>",
+        'call:query_order{order_id:"calculate"} call:list_orders{}',
+    ],
+)
+def test_each_call_gets_its_own_arguments_even_if_one_is_a_tools_name(text):
+    calls = [(call.name, call.args) for call in parse_reply(text).calls]
+    assert calls == [("query_order", {"order_id": "calculate"}), ("list_orders", {})]
+
+
+def test_only_whole_sentences_before_a_call_count_as_said_beside_it():
+    assert parse_reply("Sorry about that. call:query_order{order_id:88231}").thought == "Sorry about that."
+    assert parse_reply("<use><name>list_orders</name></use>").thought == ""
 
 
 def test_parallel_calls_in_markup_are_all_recovered():
@@ -126,6 +195,18 @@ def test_parallel_calls_in_markup_are_all_recovered():
     [
         ("It is on its way.", "It is on its way."),
         ("No further action: it is on its way.", "No further action: it is on its way."),
+        *(
+            (prose, prose)
+            for prose in (
+                "I can calculate (roughly) the total: 2 + 2.",
+                "We **calculate** shipping by weight.\ncalculate it as follows\nweight: 2 kg",
+                "I looked it up with `query_order`, and it is on its way.",
+                "我用 query_order 和 list_orders 查过了。",
+                "- query_order: looks up an order",
+                "Here is what to do.\n### Action\nPost it back.",
+                "See <https://shop.example/calculate> or [calculate](https://shop.example).",
+            )
+        ),
         ("Thought: done\nFinal Answer: 签收时间：14:30", "签收时间：14:30"),
         ("**Final Answer:** **Signed** for.", "**Signed** for."),
         ("Final Answer: Two steps.\nAction: post it back.", "Two steps.\nAction: post it back."),

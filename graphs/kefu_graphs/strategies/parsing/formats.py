@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection
 
+from kefu_graphs.strategies.parsing.calls import TAG, UNREADABLE, find_calls, json_calls
 from kefu_graphs.strategies.parsing.literals import decode, leading_values, unfence
-from kefu_graphs.strategies.parsing.markers import marked_step
-from kefu_graphs.strategies.parsing.markup import json_calls, marked_calls, markup_start, visible, written_calls
+from kefu_graphs.strategies.parsing.markers import headings_as_markers, marked_step
+from kefu_graphs.strategies.parsing.markup import markup_start, visible
 from kefu_graphs.strategies.parsing.step import Call, FormatError, Parsed, finishes
 
 _OBJECT = r"""(?:```\w*\s*)?(?:\[\s*)?\{\s*["'“]?"""
@@ -17,18 +18,20 @@ _STEP_KEY = re.compile(
 )
 _LABEL = re.compile(r"^\W*(?:thought|思考)[*_]*[:：][*_]*|\W*\b(?:action|行动)[*_]*[:：]\W*$", re.IGNORECASE)
 _ENDS_THOUGHT = re.compile(r"(?:observation|final answer|action input|观察|最终答案)[*_]*[:：]", re.IGNORECASE)
+_WHOLE_SENTENCES = re.compile(r"[^{\[]*(?:[.!?]\s|[。！？])")
 _ANSWER_KEYS = ("answer", "final_answer", "text", "response", "message", "content")
 
 
-def parse_react(text: str) -> Parsed:
+def parse_react(text: str, tool_names: Collection[str] = ()) -> Parsed:
     """`Thought:`, then `Action:` and `Action Input:`, or `Final Answer:`. Text without markers is the answer."""
-    text = visible(text)
-    return _settled(_template_step(text) or _json_step(text) or marked_step(text) or Parsed(answer=text))
+    text = headings_as_markers(visible(text))
+    step = _template_step(text, tool_names) or _json_step(text) or marked_step(text)
+    return _settled(step or _unmarked_step(text, tool_names), tool_names)
 
 
-def parse_json_step(text: str) -> Parsed:
+def parse_json_step(text: str, tool_names: Collection[str] = ()) -> Parsed:
     """A thought, then one `{"action": …, "action_input": …}` object, whose action may be `Final Answer`."""
-    step = parse_react(text)
+    step = parse_react(text, tool_names)
     if step.answer is not None and unfence(step.answer).startswith("{"):
         raise FormatError('The step must be one JSON object with the keys "action" and "action_input".')
     return step
@@ -36,18 +39,28 @@ def parse_json_step(text: str) -> Parsed:
 
 def parse_content(text: str, tool_names: Collection[str]) -> Parsed:
     """The text of a function-calling reply: the answer, or the calls that the server left in it."""
-    text = visible(text)
-    step = _template_step(text) or _json_step(text) or _bare_step(text, tool_names)
+    text = headings_as_markers(visible(text))
+    step = _template_step(text, tool_names) or _json_step(text)
     if step is None and re.search(r"^\W*(?:Thought|Action Input|Final Answer|最终答案)\W*[:：]", text, re.MULTILINE):
         step = marked_step(text)
-    return _settled(step or Parsed(answer=text))
+    return _settled(step or _unmarked_step(text, tool_names), tool_names)
 
 
-def _template_step(text: str) -> Parsed | None:
+def _template_step(text: str, tool_names: Collection[str]) -> Parsed | None:
     start = markup_start(text)
     if start is None or _ENDS_THOUGHT.search(text, 0, start):
         return None
-    return Parsed(_thought(text[:start]), tuple(marked_calls(text[start:])))
+    if not (calls := find_calls(text[start:], tool_names, in_markup=True)[1]):
+        raise FormatError(UNREADABLE)
+    return Parsed(_thought(text[:start]), tuple(calls))
+
+
+def _unmarked_step(text: str, tool_names: Collection[str]) -> Parsed:
+    start, calls = find_calls(text, tool_names)
+    if not calls:
+        return Parsed(answer=text)
+    sentences = _WHOLE_SENTENCES.match(TAG.split(text[:start], maxsplit=1)[0])
+    return Parsed(_thought(sentences[0]) if sentences else "", tuple(calls))
 
 
 def _json_step(text: str) -> Parsed | None:
@@ -67,20 +80,6 @@ def _json_step(text: str) -> Parsed | None:
     raise FormatError('The JSON names no action: give a tool or "Final Answer" under the key "action".')
 
 
-def _bare_step(text: str, tool_names: Collection[str]) -> Parsed | None:
-    """A call with no markup at all counts only if it names a real tool."""
-    code = unfence(text)
-    if (named := re.match(r"\[?(?:functions\.)?([\w-]+)\s*([({])", code)) and named[1] in tool_names:
-        calls = written_calls(code) or [Call(named[1], code[named.start(2) :])]
-        return Parsed(calls=tuple(calls))
-    opened = _step_object(text)
-    if opened and any(name in text[opened.start() :] for name in tool_names):
-        calls = json_calls(_first_value(text[opened.start() :]))
-        if any(call.name in tool_names for call in calls):
-            return Parsed(_thought(text[: opened.start()]), tuple(calls))
-    return None
-
-
 def _step_object(text: str) -> re.Match[str] | None:
     """Where the first JSON object opens, unless it is part of an input, an observation or an answer."""
     opened = _ANY_OBJECT.search(text)
@@ -95,14 +94,14 @@ def _thought(text: str) -> str:
     return _LABEL.sub("", text.strip()).strip()
 
 
-def _settled(step: Parsed) -> Parsed:
+def _settled(step: Parsed, tool_names: Collection[str]) -> Parsed:
     """Turn the action `Final Answer` into an answer, and refuse an answer that no customer should see."""
     if calls := tuple(call for call in step.calls if not finishes(call)):
         return Parsed(step.thought, calls)
     answer = _answer_text(step.calls[0].args) if step.calls else (step.answer or "")
     if not answer.strip():
         raise FormatError("The reply is empty: call a tool or answer the customer.")
-    if markup_start(answer) is not None or _STEP_KEY.search(answer):
+    if markup_start(answer) is not None or _STEP_KEY.search(answer) or find_calls(answer, tool_names)[1]:
         raise FormatError("The answer contains a tool call: either make the call or answer in plain words.")
     return Parsed(step.thought, answer=answer.strip())
 

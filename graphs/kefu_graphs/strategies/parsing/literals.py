@@ -8,7 +8,7 @@ from kefu_graphs.strategies.parsing.step import FormatError
 
 QUOTED = r""""(?:[^"\\]|\\.)*"|(?<!\w)'(?:[^'\\]|\\.)*'|“[^”]*”"""
 _TOKEN = re.compile(rf"""{QUOTED}|[][{{}}()"]""", re.DOTALL)
-_FOREIGN = re.compile(rf"{QUOTED}|[：，]", re.DOTALL)
+_FOREIGN = re.compile(rf"{QUOTED}|[：，]|[{{,]\s*[A-Za-z_]\w*:", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w-]*[ \t]*\n|json)?(.*?)(?:```|\Z)", re.DOTALL)
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _INVALID = "The JSON is not valid: write one complete object, with its keys and strings in double quotes."
@@ -82,6 +82,8 @@ def _as_json(token: re.Match[str]) -> str:
     text = token[0]
     if text[0] == '"':
         return text
+    if text.endswith(":"):  # YAML wants a space after a bare key.
+        return f"{text} "
     if len(text) == 1:
         return {"：": ": ", "，": ", "}[text]
     swaps = {'"': '\\"', "\\'": "'"}

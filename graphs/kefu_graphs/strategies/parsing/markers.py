@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from kefu_graphs.strategies.parsing.calls import UNREADABLE, json_calls
 from kefu_graphs.strategies.parsing.literals import closing, leading_values, unfence
-from kefu_graphs.strategies.parsing.markup import json_calls, written_calls
 from kefu_graphs.strategies.parsing.step import Call, FormatError, Parsed, named_call
 
 Marker = re.Match[str]
@@ -18,11 +18,23 @@ _MARKER = re.compile(
     r"(?: ?\d+)?(?:(?P=bold)[ \t]*[:：]|[ \t]*[:：](?P=bold)?)",
     re.IGNORECASE | re.MULTILINE,
 )
+_HEADING = re.compile(
+    r"^(?:#+[ \t]*\**|\*\*)(thought|action(?:[ _]input)?|final[ _]answer|observation|思考|行动(?:输入)?|最终答案|观察)"
+    r"\**[ \t\r]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _NO_ACTION = re.compile(r"\W*(?:none|null|n/a|no action|无|不需要|$)(?![A-Za-z_])", re.IGNORECASE)
 _ACTION = re.compile(r"""[\s`*"'“\[]*(final answer|[\w.-]*\w)[`*"'”\]]*[ \t]*(.*)""", re.IGNORECASE | re.DOTALL)
 _VALUE_LINES = re.compile(r".*(?:\n[ \t]*[a-z_]+[ \t]*[=:：].*)*")
 # A server that cuts at the stop sequence can leave its first letters behind.
 _STOP_REMNANT = re.compile(r"\n\W*Obs(?:e|er|erv|erva|ervat|ervati|ervatio|ervation)?\W*\Z")
+
+
+def headings_as_markers(text: str) -> str:
+    """`### Action Input` becomes `Action Input:`. An answer may well have a section called Action, and no other."""
+    if all(heading.lower() in ("action", "行动") for heading in _HEADING.findall(text)):
+        return text
+    return _HEADING.sub(r"\1:", text)
 
 
 def marked_step(text: str) -> Parsed | None:
@@ -78,7 +90,9 @@ def _action(text: str, marker: Marker, later: Sequence[Marker]) -> tuple[Call, .
         if given or not rest.startswith(("(", "[", "{")):
             return (named_call(name, given or None),)
     if rest.startswith("("):
-        return tuple(written_calls(name + rest)[:1]) or (named_call(name, None),)
+        if (end := closing(rest)) is None:
+            raise FormatError(UNREADABLE)
+        return (named_call(name, rest[1 : end - 1]),)
     if rest.startswith("[") and rest.endswith("]"):
         return (named_call(name, rest[1:-1]),)
     return (named_call(name, unfence(rest) if rest.startswith(("{", "[", "```")) else None),)
