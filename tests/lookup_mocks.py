@@ -6,8 +6,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 PLACES = {
-    ("Beijing", "en"): {"name": "Beijing", "admin1": "Beijing", "country": "China"},
-    ("北京", "zh"): {"name": "北京", "admin1": "北京市", "country": "中国"},
+    ("Beijing", "en"): [{"name": "Beijing", "admin1": "Beijing", "country": "China"}],
+    ("北京", "zh"): [
+        {"name": "北京", "admin1": "重庆市", "country": "中国"},
+        {"name": "北京市", "admin1": "北京市", "country": "中国", "population": 18960744},
+    ],
+    ("Paris", "en"): [
+        {"name": "Paris", "admin1": "Île-de-France", "country": "France", "population": 2138551},
+        {"name": "Paris", "admin1": "Texas", "country": "United States", "population": 24782},
+    ],
 }
 CURRENT = {"temperature_2m": 31.4, "weather_code": 2}
 DAILY = {
@@ -19,8 +26,10 @@ GOLD = {"url": "https://metals.example.org/gold", "title": "Gold today", "conten
 
 
 def _geocode(query):
-    place = PLACES.get((query["name"], query.get("language", "en")))
-    found = {"results": [{"id": 1816670, "latitude": 39.9075, "longitude": 116.39723, **place}]} if place else {}
+    name, _, region = query["name"].partition(",")
+    counted = PLACES.get((name, query.get("language", "en")), [])[: int(query.get("count", 10))]
+    places = [place for place in counted if region.strip() in ("", place["admin1"], place["country"])]
+    found = {"results": [{"latitude": 39.9075, "longitude": 116.39723, **each} for each in places]} if places else {}
     return 200, {**found, "generationtime_ms": 0.5}
 
 

@@ -146,3 +146,18 @@ def test_an_unknown_carrier_is_not_guessed(api):
     with pytest.raises(UnavailableError, match="Own Van"):
         tracker(api).track(PARCEL.model_copy(update={"carrier": "Own Van"}), ORDER)
     assert api.asked == []
+
+
+@pytest.mark.parametrize(
+    ("phone", "sent"),
+    [
+        ("18412345678-1234", "1234"),
+        ("+86 18412345678 转 1234", "1234"),
+        ("184****5678-1234", "1234"),
+        ("184-1234-5678", "18412345678"),
+        ("+86-184-1234-5678", "18412345678"),
+    ],
+)
+def test_a_stand_in_number_is_checked_by_its_extension(api, phone, sent):
+    tracker(api).track(PARCEL, ORDER.model_copy(update={"phone": phone}))
+    assert api.asked[0]["phone"] == sent

@@ -103,3 +103,37 @@ def test_the_log_tells_the_shop_to_switch_json_on(mocks, caplog):
     mocks.fault = 403, b"Forbidden"
     run_tool(tools(mocks), "web_search", query="gold")
     assert "search.formats" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("city", "place"),
+    [("Paris, Texas", "Texas"), ("Paris，Texas", "Texas"), ("Paris", "France"), ("北京", "北京市, 中国")],
+)
+def test_of_places_with_one_name_the_named_region_or_else_the_largest_is_meant(mocks, city, place):
+    assert place in run_tool(tools(mocks), "get_weather", city=city).data["place"]
+
+
+def test_a_price_limit_in_a_query_is_not_taken_for_a_timeout(mocks):
+    run_tool(tools(mocks), "web_search", query="gold ring <500 !<3")
+    assert mocks.queries[0]["q"] == "gold ring < 500 < 3"
+
+
+@pytest.mark.parametrize(
+    "answer", ["1 USD = 7.1 CNY", {"answer": "1 USD = 7.1 CNY", "url": None, "engine": "currency"}]
+)
+def test_direct_answers_and_infoboxes_come_first_and_count_as_found(mocks, answer):
+    box = {"infobox": "Yuan", "id": "Q1", "content": "A currency.", "urls": [{"url": "https://wiki.example/yuan"}]}
+    others = {"infoboxes": [box], "unresponsive_engines": [["bing", "timeout"]]}
+    mocks.fault = 200, {"results": [], "answers": [answer, {"template": "answer/weather.html"}], **others}
+    assert run_tool(tools(mocks), "web_search", query="usd in cny").text.splitlines()[1:] == [
+        "- “1 USD = 7.1 CNY”",
+        "- Yuan: “A currency.” https://wiki.example/yuan",
+    ]
+
+
+def test_a_reply_that_picks_lines_keeps_the_place_the_credit_and_the_caveat(mocks):
+    weather = run_tool(tools(mocks), "get_weather", "zh", city="北京")
+    assert [line.always for line in weather.lines] == [True, False, False, True]
+    assert weather.lines[2].gist == "tomorrow, Tuesday: moderate rain, 20.5 to 27°C"
+    caveat, page = run_tool(tools(mocks), "web_search", query="gold").lines
+    assert (caveat.always, page.always, page.gist) == (True, False, GOLD["content"])

@@ -94,6 +94,9 @@ def _time(entry: dict[str, Any]) -> datetime:
 
 
 def _phone(order: Order) -> str:
+    # A platform's stand-in number has an extension, and that is what the carrier checks.
+    if stand_in := re.search(r"1[\d*]{10}\s*(?:[-－—,，#]|转)\s*(\d{4})$", order.phone.strip()):
+        return stand_in[1]
     # Exports mask the middle of a number. Its last four digits are enough.
     digits = re.sub(r"[\s-]", "", order.phone).removeprefix("+86")
     return digits if digits.isdigit() else digits[-4:] if digits[-4:].isdigit() else ""

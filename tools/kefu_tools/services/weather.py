@@ -12,11 +12,14 @@ from kefu_tools.services.lookup_settings import WeatherSettings
 
 CREDIT_URL = "https://open-meteo.com/"
 _DAYS = 3
+# The most that it gives. It filters by region, as in `Paris, Texas`, only after it has counted.
+_CANDIDATES = 100
 # A small model may copy more of the message than the city's name.
 _NOT_THE_PLACE = re.compile(
     r"^.*\bin | (?:today|tomorrow|(?:right )?now|weather)\b.*"
     r"|请问|(?:帮我)?查(?:一下|询)|[今明后]天|现在|的?(?:天气|气温).*|[?？]"
 )
+_SUFFIX = re.compile("(?<=..)[市县区]$")
 
 
 class Place(BaseModel):
@@ -25,6 +28,7 @@ class Place(BaseModel):
     longitude: float
     admin1: str = ""
     country: str = ""
+    population: int | None = None
 
 
 class _Places(BaseModel):
@@ -71,13 +75,16 @@ class OpenMeteo:
             logging.getLogger("httpx").addFilter(_hide_key)
 
     def place(self, city: str, language: Language) -> Place | None:
+        city = city.replace("，", ",")
         # Chinese names are matched in Chinese, and some are listed without their 市.
         language = language if city.isascii() else "zh"
         city = _NOT_THE_PLACE.sub("", city).strip() or city
-        for name in dict.fromkeys([city, re.sub("(?<=..)[市县区]$", "", city)]):
-            query = {"name": name, "count": "1", "language": language, **self._key}
+        for name in dict.fromkeys([city, _SUFFIX.sub("", city)]):
+            query = {"name": name, "count": str(_CANDIDATES), "language": language, **self._key}
             if found := self._service.get(self.geocoding_url, query, _Places).results:
-                return found[0]
+                # It ranks villages called 北京 above 北京市.
+                namesakes = [each for each in found if _SUFFIX.sub("", each.name) == _SUFFIX.sub("", name)]
+                return max(namesakes or found[:1], key=lambda place: place.population or 0)
         return None
 
     def forecast(self, place: Place) -> Forecast:
