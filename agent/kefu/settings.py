@@ -17,6 +17,7 @@ from pydantic_settings import SettingsError as UnreadableVariable
 from kefu.models.settings import EmbeddedSettings
 from kefu.server.settings import ServerSettings
 from kefu_graphs.limits import Limits
+from kefu_graphs.replies.settings import ReplySettings
 from kefu_graphs.small_model.aids import Aids
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.knowledge.settings import KnowledgeSettings
@@ -75,6 +76,7 @@ class Settings(BaseSettings):
     shop: ShopSettings = Field(default_factory=ShopSettings)
     limits: Limits = Limits()
     aids: Aids = Aids()
+    replies: ReplySettings = ReplySettings()
     embedded: EmbeddedSettings = EmbeddedSettings()
     knowledge: KnowledgeSettings = KnowledgeSettings()
     weather: WeatherSettings = WeatherSettings()

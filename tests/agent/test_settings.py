@@ -4,6 +4,7 @@ import pytest
 
 from kefu import SettingsError
 from kefu.settings import load_settings
+from kefu.testing import ScriptedModel
 
 
 def write_toml(tmp_path, content):
@@ -97,3 +98,11 @@ def test_a_bad_variable_gets_one_line_that_names_it(line, cause):
     with pytest.raises(SettingsError, match=cause) as raised:
         load_settings()
     assert "\n" not in str(raised.value)
+
+
+def test_a_chat_model_given_as_the_reviewer_is_kept_as_it_is_beside_the_files_settings(tmp_path):
+    write_toml(tmp_path, b'[replies]\nmode = "reviewed"\n')
+    reviewer = ScriptedModel()
+    replies = load_settings(replies={"reviewer": reviewer}).replies
+    assert replies.reviewer is reviewer
+    assert replies.mode == "reviewed"

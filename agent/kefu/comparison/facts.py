@@ -14,7 +14,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from kefu_tools.contract.results import Record
-from kefu_tools.language import say
+from kefu_tools.mentions.days import month_pattern
 
 _NUMBER = re.compile(r"(?<![a-z\d.])(?:rmb|cny|usd)?(\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?")
 _NUMERALS = [
@@ -63,8 +63,7 @@ def _count(value: int) -> str:
 
 
 def _date(day: Date) -> str:
-    name = say.entry("en", "language.months")[day.month - 1].lower()
-    month, number = rf"(?:{name}|{name[:3]}\.?)", rf"0?{day.day}(?:st|nd|rd|th)?(?!\d)"
+    month, number = month_pattern(day.month), rf"0?{day.day}(?:st|nd|rd|th)?(?!\d)"
     other_year = rf"(?!,? (?!{day.year})20\d\d)"
     return "|".join(
         [

@@ -25,6 +25,9 @@ from kefu_tools.importers.products import import_products
 from kefu_tools.importers.tracking import import_tracking
 from kefu_tools.store.orders import StoredOrders
 
+# A reviewer that is named is reached as the model is.
+_CARRIED_OVER = ("limits", "aids", "knowledge", "replies", "base_url", "api_key", "embedded")
+
 
 def _down(*_: object, **__: object) -> NoReturn:
     raise UnavailableError("The scenario has taken it down on purpose.")
@@ -53,7 +56,7 @@ def _fill(home: Home, scenario: Scenario) -> None:
 class Shops:
     """Each kind of shop is built once under `folder`, and copied for each run.
 
-    Of the user's `settings`, only the limits, the aids and the knowledge search carry over.
+    Of the user's `settings`, only those that shape a turn carry over.
     """
 
     def __init__(self, folder: Path, settings: Settings, tools: Sequence[BaseTool] = ()) -> None:
@@ -83,7 +86,7 @@ class Shops:
                 yield agent
 
     def _isolated(self, scenario: Scenario, home: Path, **changes: Any) -> Settings:
-        kept = {name: getattr(self._settings, name) for name in ("limits", "aids", "knowledge")}
+        kept = {name: getattr(self._settings, name) for name in _CARRIED_OVER}
         database = f"sqlite:///{home / 'kefu.db'}"
         own = {"home": home, "database_url": SecretStr(database), "now": scenario.now, "shop": scenario.shop.settings}
         return Settings.model_construct(**(kept | own | changes))  # Validating would read the environment.
