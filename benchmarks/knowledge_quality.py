@@ -20,6 +20,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from kefu_tools.importers.faq import read_faq
+from kefu_tools.importers.report import ImportReport
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.knowledge.demo import demo_passages
 from kefu_tools.knowledge.embeddings import load_embedder
@@ -90,7 +91,7 @@ def faq(examples: Questions) -> list[Passage]:
         with (path := Path(folder, "faq.csv")).open("w", encoding="utf-8", newline="") as file:
             rows = [(label, sentence, f"Answer for {label}.") for sentence, label in examples]
             csv.writer(file).writerows([("title", "question", "answer"), *rows])
-        return read_faq(path, path.name, None, None)[0]
+        return read_faq(path, path.name, ImportReport("files"))
 
 
 def _hint3_splits() -> Iterator[tuple[str, list[Passage], Questions]]:

@@ -1,4 +1,7 @@
+import sys
 from pathlib import Path
+from random import Random
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
 import pytest
@@ -7,6 +10,8 @@ from hypothesis import strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
+from kefu_tools.contract.errors import DataError
+from kefu_tools.importers import packed
 from kefu_tools.importers.documents import read_document
 from kefu_tools.importers.sections import Block, passages_of, tidy
 from tests.knowledge.shelves import write
@@ -108,3 +113,43 @@ def test_a_plain_files_title_heads_its_sections_and_sentences_are_not_headings()
     assert read(write("a.txt", text)) == [
         ("Returns › 1. Window", "You have a week. Pack it well. Thanks We pay the postage.")
     ]
+
+
+def write_docx(path, body):
+    """A Word file with this XML ahead of its text."""
+    docx.Document().save("empty.docx")
+    with ZipFile("empty.docx") as empty, ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name in empty.namelist():
+            archive.writestr(name, empty.read(name).replace(b"<w:body>", b"<w:body>" + body))
+    return Path(path)
+
+
+@pytest.mark.slow
+def test_text_that_word_hides_is_not_read():
+    runs = b"<w:r><w:t>Seen.</w:t></w:r><w:r><w:rPr><w:vanish/></w:rPr><w:t>For staff.</w:t></w:r>"
+    assert read(write_docx("a.docx", b"<w:p>%b</w:p>" % runs)) == [("", "Seen.")]
+
+
+@pytest.mark.slow
+def test_a_small_document_that_unpacks_large_is_refused():
+    with pytest.raises(DataError, match=r"a\.docx unpacks to"):
+        read(write_docx("a.docx", b"<w:p/>" * 5_000_000))
+    writer = PdfWriter(clone_from=write_pdf("a.pdf", ["Fees"] * 500_000))
+    writer.pages[0].compress_content_streams()
+    writer.write("a.pdf")
+    with pytest.raises(DataError, match=r"a\.pdf unpacks to more than the limit"):
+        read(Path("a.pdf"))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_document_that_fills_the_memory_is_refused():
+    padding = b"<!--%b-->" % Random(0).randbytes(1_000_000).hex().encode()
+    with pytest.raises(DataError, match="limit of 700 MB"):
+        read(write_docx("a.docx", padding + b"<w:p/>" * 10_000_000))
+
+
+def test_a_document_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(packed, "_MOST_SECONDS", 0)
+    with pytest.raises(DataError, match="takes longer than the limit"):
+        read(write_pdf("a.pdf", ["Fees"]))

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -104,3 +105,48 @@ def test_a_title_typed_another_way_is_the_same_entry_and_html_is_read_as_text(kn
     rows = "Topic,question,answer\nFees,Cost?,<p>Tea &amp; cake.</p><p>$5</p>\nFEES.,Price?,\nＦｅｅｓ,Free?,"
     import_knowledge(knowledge, [write("faq.csv", rows)], mapping={"title": "Topic"})
     assert everything(knowledge) == [("faq.csv › Fees", "Tea & cake.\n$5")]
+
+
+def zendesk(*changes):
+    article = {"id": 1, "draft": False, "user_segment_id": None, "user_segment_ids": [], "label_names": ["a", "b"]}
+    return json.dumps({"count": len(changes), "next_page": None, "articles": [article | own for own in changes]})
+
+
+def test_zendesks_drafts_and_staff_articles_are_left_out_with_a_warning(knowledge):
+    export = zendesk(
+        {"title": "Postage", "body": "<p>We pay it.</p><h1>Abroad</h1><p>You pay it.</p>"},
+        {"title": "Sale", "body": "<p>40% off.</p>", "draft": True},
+        {"title": "Vouchers", "body": "<p>Give $30.</p>", "user_segment_id": 77},
+        {"title": "Escalation", "body": "<p>Call Ann.</p>", "user_segment_ids": [77, 78]},
+    )
+    assert add(knowledge, "z.json", export).warnings == [
+        'z.json: left out 3 as drafts or not for every customer: "Sale", "Vouchers", "Escalation".'
+    ]
+    assert everything(knowledge) == [("z.json › Postage", "We pay it."), ("z.json › Postage › Abroad", "You pay it.")]
+
+
+def test_an_article_that_goes_back_to_draft_is_removed_even_with_mapped_columns(knowledge):
+    add(knowledge, "z.json", zendesk({"title": "Sale", "body": "40% off."}))
+    path = write("z.json", zendesk({"title": "Sale", "body": "40% off.", "draft": True}))
+    assert import_knowledge(knowledge, [path], mapping={"question": "title", "answer": "body"}).removed == 1
+    assert everything(knowledge) == []
+
+
+def test_drafts_in_tables_and_markdown_are_left_out(knowledge):
+    write("help/faq.csv", "标题,问题,答案,状态\n运费,包邮吗,包邮。,已发布\n活动,打折吗,五折。,草稿\n活动,有优惠吗,,\n")
+    write("help/sale.md", "---\ntitle: Sale\ndraft: true\n---\n40% off.")
+    write("help/hours.md", "---\ndraft: false\n---\nNine to five.")
+    assert len(import_knowledge(knowledge, [Path("help")]).warnings) == 2
+    assert [text for _, text in everything(knowledge)] == ["包邮。", "Nine to five."]
+    with pytest.raises(DataError, match='status "1" does not say whether customers may see this'):
+        add(knowledge, "faq.csv", "question,answer,status\nWhy?,Because.,1\n")
+
+
+def test_entries_may_be_listed_under_the_key_questions(knowledge):
+    entries = [{"question": "Do you wrap gifts?", "answer": "Yes."}, {"question": "Pay later?", "answer": "No."}]
+    assert add(knowledge, "faq.json", json.dumps({"questions": entries})).added == 2
+
+
+def test_an_import_says_which_encoding_and_threshold_it_took(knowledge):
+    report = import_knowledge(knowledge, [write("a.md", "# 退货政策\n签收后七天内可以退货。", "utf-16")])
+    assert report.notes == ["a.md: UTF-16.", "Search threshold (zh): 0.24, not calibrated."]

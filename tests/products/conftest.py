@@ -1,8 +1,10 @@
 import os
 from functools import partial
+from pathlib import Path
 
 import pytest
 
+from kefu_tools.importers.products import import_products
 from kefu_tools.products.catalog import Catalog
 from kefu_tools.products.demo import add_demo_products
 from kefu_tools.products.tools import product_tools
@@ -38,3 +40,12 @@ def demo(catalog):
 @pytest.fixture
 def use(catalog):
     return partial(run_tool, product_tools(catalog, ShopSettings()))
+
+
+@pytest.fixture
+def load(catalog):
+    def run(text, now=NOW, encoding="utf-8", **options):
+        Path("goods.csv").write_text(text, encoding=encoding)
+        return import_products(catalog, [Path("goods.csv")], ShopSettings(), now, **options)
+
+    return run

@@ -1,13 +1,10 @@
 import json
 from datetime import timedelta
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.products import import_products
-from kefu_tools.shop.settings import ShopSettings
 from tests.conftest import NOW
 
 ENGLISH = """name,sku,price,stock,url,Memory,Weight (kg),Cost
@@ -26,15 +23,6 @@ tee,,,,,,,,https://shop.example.com/2.png,
 cap,Cap,,Title,Default Title,,0,9.00,,draft
 cap,,,,Red,,0,9.00,,
 """
-
-
-@pytest.fixture
-def load(catalog):
-    def run(text, now=NOW, encoding="utf-8", **options):
-        Path("goods.csv").write_text(text, encoding=encoding)
-        return import_products(catalog, [Path("goods.csv")], ShopSettings(), now, **options)
-
-    return run
 
 
 @pytest.mark.parametrize(("text", "encoding"), [(ENGLISH, "utf-8"), (CHINESE, "gbk")])

@@ -56,7 +56,7 @@ def test_the_verdict_gives_a_link_a_time_and_why_the_others_fall_short(each_data
         ("有灯吗", "LAMP-2"),
         ("机械键盘和台灯多少钱", "KB-87 LAMP-2"),
         ("power bank with at least 10000mAh", "PWR-20"),
-        ("is https://shop.example.com/products/ket-1 in stock?", "KET-1"),
+        ("is https://shop.example.com/products/pwr-20 in stock?", "PWR-20"),
         ("有手机卖吗", ""),
         ("a phone under ¥3,000", ""),
         ("\0", ""),

@@ -8,7 +8,7 @@ from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import documents, tables
 from kefu_tools.importers.faq import read_faq
 from kefu_tools.importers.report import ImportReport, Progress, no_progress
-from kefu_tools.importers.sections import passages_of, tidy
+from kefu_tools.importers.sections import passages_of, some_of, tidy
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.knowledge.demo import DEMO_ORIGIN
 from kefu_tools.knowledge.passages import Passage
@@ -36,8 +36,7 @@ def _find(paths: Sequence[Path], known: Mapping[str, str], warnings: list[str]) 
             inside = list(_inside(path))
             found |= {file: file.relative_to(path).as_posix() for file in inside if file.suffix.lower() in _SUFFIXES}
             if others := [file.name for file in inside if file not in found]:
-                more = f" and {len(others) - 5} more" if len(others) > 5 else ""
-                warnings.append(f"{path}: passed over {', '.join(others[:5])}{more}, of types that cannot be read.")
+                warnings.append(f"{path}: passed over {some_of(others)}, of types that cannot be read.")
         elif not path.exists():
             raise DataError(f"There is no file or folder {path}.")
         elif path.suffix.lower() not in _SUFFIXES:
@@ -53,15 +52,17 @@ def _origin(file: Path) -> str:
 
 
 def _read(
-    path: Path, name: str, mapping: Mapping[str, str] | None, encoding: str | None, warnings: list[str]
+    path: Path, name: str, mapping: Mapping[str, str] | None, encoding: str | None, report: ImportReport
 ) -> list[Passage]:
     if path.suffix.lower() in tables.SUFFIXES:
-        passages, more = read_faq(path, name, mapping, encoding)
-        warnings += more
-        return passages
-    if not (passages := passages_of(documents.read_document(path, encoding), name)):
-        warnings.append(f"{path} has no text. If it is a scan, run it through OCR first.")
-    return passages
+        return read_faq(path, name, report, mapping, encoding)
+    return passages_of(documents.read_document(path, encoding, report), name)
+
+
+def _calibration(knowledge: Knowledge) -> Iterator[str]:
+    for language, threshold in knowledge.thresholds().items():
+        why = f"calibrated on {threshold.questions:,} example questions" if threshold.questions else "not calibrated"
+        yield f"Search threshold ({language}): {threshold.score:.2f}, {why}."
 
 
 def _outdated(
@@ -95,11 +96,12 @@ def import_knowledge(
 ) -> ImportReport:
     """All or nothing. A file replaces its earlier passages, and a folder drops the files that it no longer has."""
     paths, progress, known = [Path(path) for path in paths], progress or no_progress, knowledge.files()
-    warnings: list[str] = []
+    reading = ImportReport("files")
+    warnings = reading.warnings
     found = _find(paths, known, warnings)
     read: dict[str, list[Passage]] = {}
     for done, (path, name) in enumerate(found.items(), 1):
-        read[_origin(path)] = _read(path, tidy(name), mapping, encoding, warnings)
+        read[_origin(path)] = _read(path, tidy(name), mapping, encoding, reading)
         progress("Reading", done, len(found))
     outdated = list(_outdated(known, read, [path.resolve() for path in paths if path.is_dir()], warnings))
     if not any(read.values()) and not outdated and not read.keys() & known:
@@ -107,4 +109,5 @@ def import_knowledge(
         raise DataError(f"Nothing to import from {', '.join(map(str, paths))}. {cause}")
     report = knowledge.replace(dict.fromkeys(outdated, ()) | read, dry_run=dry_run, progress=progress)
     report.warnings += warnings
+    report.notes += [*reading.notes, *(() if dry_run else _calibration(knowledge))]
     return report

@@ -16,6 +16,10 @@ _INLINE = re.compile(
 )
 _QUESTIONS = re.compile(r"\s*(?:questions|问法)\s*[:：](.*)", re.IGNORECASE | re.DOTALL)
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w-]+:)(.*?)\n---[ \t]*\n", re.DOTALL)
+_WITHHELD = re.compile(
+    r"^(?:(?:draft|internal|private) *[:=] *\W?(?:true|yes)|published *[:=] *\W?(?:false|no)|status *[:=] *\W?draft)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
 _TITLE = re.compile(r"^title:[ \t]*[\"']?(.*?)[\"']?[ \t]*$", re.MULTILINE)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?:[\u3000\xa0]+|(?=[\u3400-\u9fff])|(?<=##)(?=[^\s#]))", re.MULTILINE)
 
@@ -82,6 +86,12 @@ def html_blocks(html: str, title: str = "") -> Iterator[Block]:
         elif piece != Block() or not re.fullmatch(r"\s*\d+\. \s*", line):
             yield from (Block(tidy(line)), piece)
             line = ""
+
+
+def is_withheld(markdown: str) -> bool:
+    """Whether its front matter, in YAML or TOML, keeps it off the shop's site."""
+    front = re.match(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n\1", markdown, re.DOTALL)
+    return bool(front and _WITHHELD.search(front[2]))
 
 
 def markdown_blocks(text: str) -> Iterator[Block]:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.product_rows import COLUMNS, RowReader, is_on_sale
+from kefu_tools.importers.flags import is_public
+from kefu_tools.importers.product_layouts import LAYOUTS, WOOCOMMERCE
+from kefu_tools.importers.product_rows import Inherited, RowReader, is_variation
 from kefu_tools.importers.report import ImportReport, Progress
 from kefu_tools.importers.tables import Row, Table, table_files
 from kefu_tools.importers.values import DateOrder
@@ -38,17 +40,28 @@ def _telling_specs(variants: Sequence[Variant]) -> list[str]:
     return chosen
 
 
+def _are_siblings(one: Variant, other: Variant) -> bool:
+    """Whether one page lists both, with different options."""
+    options = [name for name in one.specs if spec_names().get(name.lower()) in _USUAL_OPTIONS]
+    return one.url == other.url and not one.label and any(one.specs[name] != other.specs.get(name) for name in options)
+
+
 @dataclass(slots=True)
 class _Draft:
     """A product whose rows are still being read. Later rows may leave out what the first one said."""
 
     fields: dict[str, str] = field(default_factory=dict)
-    option_names: dict[int, str] = field(default_factory=dict)
+    inherited: Inherited = field(default_factory=Inherited)
     variants: dict[object, tuple[Variant, str]] = field(default_factory=dict)
     on_sale: bool = True
 
     def add(self, variant: Variant, row: Row) -> None:
-        key = lookup_key(variant.sku or variant.label) or tuple(variant.specs.items())
+        # Shops give one SKU to every size and colour, so the options tell variants apart too.
+        key: object = (lookup_key(variant.sku), lookup_key(variant.label))
+        if not (variant.sku or variant.label):
+            key = tuple(variant.specs.items())
+        elif key in self.variants and _are_siblings(variant, self.variants[key][0]):
+            key = (key, tuple(variant.specs.items()))
         known, place = self.variants.setdefault(key, (variant, row.place))
         if variant == known:
             return
@@ -73,7 +86,7 @@ class _Draft:
         return Product(**self.fields, variants=tuple(named))
 
 
-def _take(row: Row, reader: RowReader, drafts: dict[str, _Draft]) -> None:
+def _take(row: Row, reader: RowReader, drafts: dict[str, _Draft]) -> _Draft:
     fields = reader.product_fields(row)
     draft = drafts.setdefault(lookup_key(fields["id"]), _Draft())
     if "name" not in fields | draft.fields:
@@ -81,18 +94,35 @@ def _take(row: Row, reader: RowReader, drafts: dict[str, _Draft]) -> None:
     if "name" in draft.fields and fields.get("name", draft.fields["name"]) != draft.fields["name"]:
         raise row.error(f'differs from "{draft.fields["name"]}", which has the same {row.column("id")}', "name")
     draft.fields = fields | draft.fields
-    if (on_sale := row.parse("status", is_on_sale)) is not None:
+    if (on_sale := is_public(row)) is not None:
         draft.on_sale = on_sale
-    if draft.on_sale and (variant := reader.variant(row, draft.option_names)):
+    if draft.on_sale and (variant := reader.variant(row, draft.inherited)):
         draft.add(variant, row)
+    return draft
 
 
-def _read(tables: Sequence[Table], reader: RowReader) -> dict[str, _Draft]:
+def _read(tables: Sequence[Table], reader: RowReader, warnings: list[str]) -> dict[str, _Draft]:
     drafts: dict[str, _Draft] = {}
+    # WooCommerce's variations name their product by its SKU or id, and may come before it.
+    parents: dict[str, _Draft] = {}
+    variations: list[Row] = []
     for count, row in enumerate((row for table in tables for row in table), 1):
         if count > MAX_ROWS:
             raise row.error(f"one import takes at most {MAX_ROWS:,} rows of products. Split it between two products")
-        _take(row, reader, drafts)
+        if is_variation(row):
+            variations.append(row)
+            continue
+        draft = _take(row, reader, drafts)
+        if row.header.columns is WOOCOMMERCE:
+            parents |= {lookup_key(name): draft for name in (row.id("sku"), f"id:{row.id('id')}") if name}
+    orphans = []
+    for row in variations:
+        if not (parent := parents.get(lookup_key(row.id("parent")))):
+            orphans.append(row.place)
+        elif parent.on_sale and is_public(row) is not False and (variant := reader.variant(row, parent.inherited)):
+            parent.add(variant, row)
+    if orphans:
+        warnings.append(f"Variations left out, as their parent is not in the files: {len(orphans):,} ({orphans[0]}).")
     return drafts
 
 
@@ -132,18 +162,19 @@ def import_products(
 ) -> ImportReport:
     """All or nothing. A product in the files replaces the stored one, with all its variants; other products stay."""
     tables = [
-        Table(path, COLUMNS, mapping=mapping, encoding=encoding, dates=dates, progress=progress)
+        Table(path, LAYOUTS, mapping=mapping, encoding=encoding, dates=dates, progress=progress)
         for path in table_files(paths)
     ]
     reader = RowReader(shop, now)
-    drafts = list(_read(tables, reader).values())
+    warnings: list[str] = []
+    drafts = list(_read(tables, reader, warnings).values())
     for name, header in (mapping or {}).items():
         if not any(name in table.mapped for table in tables):
             raise DataError(f'No file has the column "{header}" that the mapping gives for {name}.')
-    warnings = [warning for table in tables for warning in table.warnings] + reader.warnings()
+    warnings += [warning for table in tables for warning in table.warnings] + reader.warnings()
     if off_sale := sum(not draft.variants for draft in drafts):
         warnings.append(f"Products left out as not on sale: {off_sale:,}.")
-    report = ImportReport("products", dry_run=dry_run, warnings=warnings)
+    report = ImportReport("products", dry_run=dry_run, warnings=warnings, notes=[table.source for table in tables])
     with catalog.database.write("catalog"):
         for start in range(0, len(drafts), _BATCH):
             _apply(catalog, drafts[start : start + _BATCH], report)

@@ -34,6 +34,10 @@ def tidy(text: str) -> str:
     return " ".join(clean(unwrapped.encode(errors="ignore").decode()).split())
 
 
+def some_of(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
 def _sections(blocks: Iterable[Block]) -> list[_Section]:
     sections = [_Section({})]
     for block in blocks:

@@ -31,7 +31,7 @@ def _best(scores: Floats, rows: NDArray[np.intp], count: int) -> list[int]:
 
 
 def _name_key(name: str) -> str:
-    return " ".join(name.casefold().split()).strip(".?。？\"“”「」")
+    return " ".join(name.casefold().split()).strip('.?。？"“”「」')
 
 
 class Index:

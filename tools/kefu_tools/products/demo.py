@@ -28,6 +28,8 @@ _GOODS = {
     "FRUIT-C": ("水果 樱桃 fruit cherries", {"weight": "1 kg"}),
     "NEB-ANC": ("earphones headset", {"battery life": "30 h", "weight": "250 g"}),
 }
+# For goods that can be exchanged: what each variant adds to the SKU, its label, and what it adds to the price.
+_COLOURS = {"KET-1": [("", "黑色/black", 0), ("-W", "白色/white", 0), ("-S", "不锈钢/steel", 30)]}
 
 
 def _variant(sku: str, price: Decimal, specs: dict[str, str], now: datetime, label: str = "") -> Variant:
@@ -60,7 +62,10 @@ def add_demo_products(catalog: Catalog, now: datetime) -> None:
             name=item.name,
             name_en=item.name_en,
             keywords=_GOODS[item.id][0],
-            variants=(_variant(item.id, item.unit_price, _GOODS[item.id][1], now),),
+            variants=tuple(
+                _variant(item.id + suffix, item.unit_price + extra, _GOODS[item.id][1], now, label)
+                for suffix, label, extra in _COLOURS.get(item.id, [("", "", 0)])
+            ),
         )
         for order in demo_orders(now)
         for item in order.items

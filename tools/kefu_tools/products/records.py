@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AwareDatetime, Field
 
 from kefu_tools.contract.results import Record
-from kefu_tools.language import Language
+from kefu_tools.language import Language, built_in
 from kefu_tools.shop.records import Money, lookup_key
 
 Link = Annotated[str, Field(pattern=r"^https?://\S+$")]
@@ -67,7 +67,7 @@ class Product(Record):
     variants: tuple[Variant, ...] = Field(min_length=1)
 
     def name_in(self, language: Language) -> str:
-        return self.name_en if language == "en" and self.name_en else self.name
+        return self.name_en if built_in(language) == "en" and self.name_en else self.name
 
     def code_of(self, variant: Variant) -> str:
         """What names this variant alone: its SKU, with its label if another variant shares the SKU."""
