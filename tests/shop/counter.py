@@ -39,20 +39,24 @@ class Counter:
     def __init__(self, home):
         self.home, self.store, self.ledger = home, home.store, home.store.ledger
         self.caller = caller()
+        self.set_up(self.store.settings)
         home.catalog.save([tee_shirt()])
 
     def sell(self, *items, **more):
         StoredOrders(self.store.database).save([sale(*items, **more)])
 
     def policy(self, **policy):
-        self.store.settings = ShopSettings(policy=policy, requests=self.store.settings.requests)
+        self.set_up(ShopSettings(policy=policy))
+
+    def set_up(self, settings):
+        self.store.settings = settings
+        self.tools = {tool.name: tool for tool in store_tools(self.store)}
 
     def ask(self, name, order_id="A1", **args):
         args |= {"order_id": order_id} if order_id else {}
         if name in ("apply_refund", "exchange_items"):
             args = {"kind": "no_reason", "reason": "too small"} | args
-        [self.tool] = [tool for tool in store_tools(self.store) if tool.name == name]
-        self.args = args
+        self.tool, self.args = self.tools[name], args
         with acting_for(self.caller):
             return self.tool.invoke({"type": "tool_call", "id": "1", "name": name, "args": args}).artifact
 

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from kefu_tools.contract.errors import ConflictError, SettingsError
+from kefu_tools.contract.errors import ConflictError, MessageError
 from kefu_tools.products.records import Product, Variant
 from kefu_tools.returns.review import after_import, hold_back
 from kefu_tools.returns.staff import case_lines, decide_refund, grant_refund, left_to_refund
@@ -204,7 +204,7 @@ def test_staff_grant_outside_the_policy_but_never_above_what_is_left(shop):
 @pytest.mark.parametrize("bad", [{"amount": Decimal(n)} for n in ("0", "-1", "NaN", "0.001")] + [{"reason": " "}])
 def test_a_grant_needs_a_real_amount_and_a_reason(shop, bad):
     shop.sell(CUP)
-    with pytest.raises(SettingsError):
+    with pytest.raises(MessageError):
         grant(shop, **bad)
 
 

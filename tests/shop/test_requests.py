@@ -62,7 +62,7 @@ def test_a_guest_does_not_see_the_customers_requests(shop):
 
 def test_a_shop_words_its_own_fields_and_a_request_needs_no_order(shop):
     kind = {"name": "new_email", "description": "Change my e-mail.", "fields": {"email": "your new address"}}
-    shop.store.settings = ShopSettings(requests=[kind])
+    shop.set_up(ShopSettings(requests=[kind]))
     assert shop.ask("open_request", None, kind="new_email").text.endswith("your new address.")
     assert "Change my e-mail" in shop.do("open_request", None, kind="new_email", details={"email": "a@b.example"}).text
 

@@ -4,10 +4,10 @@
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from kefu_tools.contract.errors import ConflictError, NotFoundError, SettingsError
+from kefu_tools.contract.errors import ConflictError, MessageError, NotFoundError
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import say, show_money
 from kefu_tools.orders.views import combine
@@ -71,12 +71,12 @@ def left_to_refund(store: Store, order_id: str) -> Decimal:
     return account.sure_balance if account else ZERO
 
 
-def _granted_units(account: Account, item_ids: Sequence[str], amount: Decimal | None) -> Units:
+def _granted_units(account: Account, wanted: Mapping[str, int | None], amount: Decimal | None) -> Units:
     """The named lines. All of the money takes all of the goods, and a part of it takes none."""
-    if not item_ids:
+    if not wanted:
         return +Counter(account.left) if amount is None or amount >= account.sure_balance else {}
-    if isinstance(units := named_units(account, [(name, None) for name in item_ids]), Refused):
-        raise ConflictError(f"Order {account.order.id} has no such item left to refund: {', '.join(item_ids)}.")
+    if isinstance(units := named_units(account, list(wanted.items())), Refused):
+        raise ConflictError(f"Order {account.order.id} has no such item left to refund: {', '.join(wanted)}.")
     return units
 
 
@@ -89,15 +89,16 @@ def grant_refund(
     reason: str,
     amount: Decimal | None = None,
     item_ids: Sequence[str] = (),
+    quantities: Units | None = None,
 ) -> Result:
     """Submit a refund outside the policy. With no amount, it is all that is left of the order or of the named lines."""
     if not reason.strip():
-        raise SettingsError("A refund outside the policy needs a reason.")
+        raise MessageError("A refund outside the policy needs a reason.")
     if amount is not None and not (amount.is_finite() and amount > 0):
-        raise SettingsError(f"{amount} is not an amount that can be refunded.")
+        raise MessageError(f"{amount} is not an amount that can be refunded.")
     with store.database.write(order_lock(order_id)):
         account = store.account(order_id)
-        order, units = account.order, _granted_units(account, item_ids, amount)
+        order, units = account.order, _granted_units(account, {**dict.fromkeys(item_ids), **(quantities or {})}, amount)
         # Money that may have gone back already is granted only by naming the amount.
         left = account.sure_balance if amount is None else account.balance
         worth = left if account.are_the_last(units) else min(account.worth(units), left)
@@ -105,7 +106,7 @@ def grant_refund(
         if not 0 < amount <= left:
             raise ConflictError(f"Order {order.id} has {show_money(left, order.currency)} left to refund.")
         if amount % smallest_coin(order.currency):
-            raise SettingsError(f"{amount} is not an amount in {order.currency}.")
+            raise MessageError(f"{amount} is not an amount in {order.currency}.")
         if any(account.held[name] for name in units):
             raise ConflictError(f"Order {order.id} has an open exchange of those goods. Settle it first.")
         allowed = Allowed(items_of(account, units), amount, False, fee=max(worth - amount, ZERO) if units else ZERO)
