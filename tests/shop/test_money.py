@@ -78,6 +78,16 @@ def test_kefus_own_refund_in_the_next_export_is_not_counted_twice(shop, status, 
     assert shop.refunds()[-1] == (300, expected)
 
 
+def test_two_waiting_refunds_cannot_each_pass_an_outside_refund_off_as_the_other(shop):
+    shop.sell(CUP)
+    grant(shop, amount=Decimal(40))
+    grant(shop, amount=Decimal(40))
+    shop.sell(CUP, refunded=50)
+    assert all(hold_back(shop.store, refund.id) for refund in shop.store.refunds("A1"))
+    with pytest.raises(ConflictError, match="name the amount"):
+        grant(shop)
+
+
 def test_what_the_shop_refunded_beforehand_is_not_taken_for_kefus_refund(shop):
     shop.sell(changed(TEES, refunded=50, refunded_units=1), refunded=50)
     shop.do("apply_refund", quantities={"TEE-M": 1})

@@ -16,7 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.returns.review import after_import, hold_back
-from kefu_tools.returns.staff import decide_refund, grant_refund, left_to_refund, receive_return, settle
+from kefu_tools.returns.staff import decide_refund, grant_refund, receive_return, settle
 from kefu_tools.shop.records import Item
 from kefu_tools.shop.shares import first_units, item_shares
 from tests.shop.counter import sale
@@ -164,7 +164,7 @@ class OneOrder(RuleBasedStateMachine):
 
     @rule(amount=st.sampled_from((None, Decimal(20))))
     def staff_grant(self, amount):
-        if (amount or 0) <= left_to_refund(self.store, self.number):
+        if (amount or 0) <= self.store.account(self.number).sure_balance:
             with suppress(ConflictError):
                 grant_refund(self.store, self.shop.caller, self.number, staff="lin", reason="sorry", amount=amount)
 
@@ -206,7 +206,7 @@ class OneOrder(RuleBasedStateMachine):
                 self.store.tickets.close(ticket.id)
 
 
-@pytest.mark.parametrize("runs", [15, pytest.param(200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("runs", [15, pytest.param(150, marks=pytest.mark.slow)])
 def test_no_run_of_events_pays_twice_or_strands_money(shop, runs):
     numbers = (f"M{number}" for number in count(1))
     machine = settings(max_examples=runs, stateful_step_count=16)

@@ -66,15 +66,15 @@ def receive_return(store: Store, caller: Caller, entry_id: str, *, staff: str) -
 
 
 def left_to_refund(store: Store, order_id: str) -> Decimal:
-    """What is sure to be left of what was paid."""
+    """The most that staff may grant."""
     account = store.find_account(order_id)
-    return account.sure_balance if account else ZERO
+    return account.balance if account else ZERO
 
 
 def _granted_units(account: Account, wanted: Mapping[str, int | None], amount: Decimal | None) -> Units:
     """The named lines. All of the money takes all of the goods, and a part of it takes none."""
     if not wanted:
-        return +Counter(account.left) if amount is None or amount >= account.sure_balance else {}
+        return +Counter(account.left) if amount is None or amount >= account.balance else {}
     if isinstance(units := named_units(account, list(wanted.items())), Refused):
         raise ConflictError(f"Order {account.order.id} has no such item left to refund: {', '.join(wanted)}.")
     return units
@@ -99,9 +99,12 @@ def grant_refund(
     with store.database.write(order_lock(order_id)):
         account = store.account(order_id)
         order, units = account.order, _granted_units(account, {**dict.fromkeys(item_ids), **(quantities or {})}, amount)
-        # Money that may have gone back already is granted only by naming the amount.
-        left = account.sure_balance if amount is None else account.balance
+        left = account.balance
         worth = left if account.are_the_last(units) else min(account.worth(units), left)
+        if amount is None and worth > account.sure_balance:
+            raise ConflictError(
+                f"It is unclear how much of order {order.id} has gone back. Check, and name the amount."
+            )
         amount = worth if amount is None else amount
         if not 0 < amount <= left:
             raise ConflictError(f"Order {order.id} has {show_money(left, order.currency)} left to refund.")

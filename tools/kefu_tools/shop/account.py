@@ -209,10 +209,13 @@ class Account:
 
     def covers(self, refund: Refund) -> bool:
         """Whether a refund that has yet to reach the shop can still be paid, by all that has been learned since."""
-        rest = self.without(refund)
-        if refund.amount > rest.balance:
-            return False
+        rest, before = self.without(refund), refund.shop_figures
         if any(count > rest.left.get(name, count) for name, count in self.units_of(refund).items()):
             return False
-        since = rest.shop_figures.amount - (refund.shop_figures or ShopFigures()).amount
-        return not (since - rest._shown_amount(rest._may_be_shown) >= refund.amount and self._room_for(refund))
+        if before is None:
+            return refund.amount <= rest.sure_balance
+        # Any doubt that there was when it was made or approved has been before a person. A new one has not.
+        if (since := rest.shop_figures.amount - before.amount) <= 0:
+            return refund.amount <= rest.balance
+        may_be_this = since - rest._shown_amount(rest._may_be_shown) >= refund.amount and self._room_for(refund)
+        return refund.amount <= rest.sure_balance and not may_be_this

@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
+from kefu_tools.store.schema.chat import guest_attempts, photos
 from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
 from kefu_tools.store.schema.conversations import confirmations, threads, turns, writes
 from kefu_tools.store.schema.operations import audit, flags, outbox, tickets
@@ -14,10 +15,12 @@ __all__ = [
     "confirmations",
     "exchanges",
     "flags",
+    "guest_attempts",
     "metadata",
     "orders",
     "outbox",
     "parcels",
+    "photos",
     "refunds",
     "threads",
     "tickets",
