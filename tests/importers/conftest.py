@@ -16,7 +16,14 @@ def migrated(tmp_path_factory):
 
 
 @pytest.fixture
-def store(migrated, tmp_path):
+def currency():
+    """The shop's."""
+    return "CNY"
+
+
+@pytest.fixture
+def store(migrated, tmp_path, monkeypatch, currency):
+    monkeypatch.setenv("KEFU_SHOP__CURRENCY", currency)
     shutil.copytree(migrated, tmp_path / "home")
     with Home(load_settings(), empty=True) as opened:
         yield opened.store

@@ -31,7 +31,7 @@ def refund(store, saved):
 def test_a_dry_run_makes_no_home_and_an_import_makes_an_empty_one(saved, tmp_path):
     assert "Dry run" in kefu("import", "orders", saved(ORDERS), *HOW, "--dry-run").stdout
     assert not (tmp_path / "home").exists()
-    assert kefu("import", "orders", saved(ORDERS), *HOW).output == "Orders: 1 added, 0 updated, 0 unchanged.\n"
+    assert kefu("import", "orders", saved(ORDERS), *HOW).output.startswith("Orders: 1 added, 0 updated, 0 unchanged.\n")
     with Home(load_settings()) as home:
         assert (len(home.store.orders("007")), home.store.order("88231"), home.is_demo) == (1, None, False)
 
@@ -100,3 +100,10 @@ def test_the_outbox_can_be_seen_and_delivered(refund, monkeypatch):
         assert "HTTP 503" in str(kefu("outbox", "deliver").exception)
         assert "attempt 1: HTTP 503" in kefu("outbox", "list").stdout
         assert kefu("outbox", "deliver", "--now").stdout == "Delivered: 1. Waiting: 0.\n"
+
+
+def test_the_command_says_how_it_read_a_file_and_where_it_put_the_bad_rows(store, saved, tmp_path):
+    path = saved("订单号,客户,状态,金额,已退\n1,张三,已付款,5,1\n2,李四,已付款,五元,0\n", encoding="gbk")
+    said = kefu("import", "orders", path, "--currency", "HKD", "--ignore", "已退", "--skip-bad-rows").stdout
+    assert "orders.csv: plain layout, GBK, HKD. Columns left out: 已退." in said
+    assert str(tmp_path / "home" / "skipped" / "skipped-1.csv") in said

@@ -6,7 +6,8 @@ import pytest
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.orders import import_orders
-from kefu_tools.shop.policy import Refused, item_shares, judge_refund, signed_at
+from kefu_tools.shop.policy import judge_refund, signed_at
+from kefu_tools.shop.shares import item_shares
 
 EXPORTS = Path(__file__).parents[3] / "shared" / "exports"
 HEADER = "order_id,customer_id,status,total,signed_at,item_name,unit_price,quantity\n"
@@ -22,7 +23,7 @@ SHOPIFY = "Name,Id,Email,Financial Status,Fulfillment Status,Total,Refunded Amou
 
 
 def judge(store, order_id, kind="quality", item_ids=None):
-    return judge_refund(store.order(order_id), store.refunds(order_id), kind, item_ids, store.settings, store.now())
+    return judge_refund(store.account(order_id), kind, store.settings, store.now(), item_ids)
 
 
 @pytest.mark.skipif(not EXPORTS.is_dir(), reason="the sample exports are not beside the repository")
@@ -39,7 +40,7 @@ def test_the_sample_exports_give_their_right_results(store):
         "USD",
     )
     assert item_shares(shopify)["KET-1"] == 54
-    assert judge(store, "#1002") == Refused("already_refunded")
+    assert judge(store, "#1002").cause == "already_refunded"
 
 
 @pytest.mark.parametrize("steps", [[(0, 1)], [(1, 0)], [(0,), (1,)], [(0, 1), (0,)]])
@@ -50,13 +51,13 @@ def test_taobaos_two_files_join_in_any_order_and_the_buyers_click_is_no_signatur
     order = store.order("4000000000000000017")
     assert (order.customer_id, order.total, [item.name for item in order.items]) == ("小鱼", 90, ["茶壶", "茶杯"])
     assert store.parcel("YT123").order_id == order.id
-    assert judge(store, order.id) == Refused("signing_unknown")
+    assert judge(store, order.id).cause == "signing_unknown"
 
 
 def test_an_item_that_taobao_has_closed_counts_as_refunded(store, saved):
     import_orders(store, [saved(TAOBAO), saved(TAOBAO_ITEMS.format("交易关闭"), "items.csv")])
     order = store.order("4000000000000000017")
-    assert (order.status, order.refunded) == ("delivered", 40)
+    assert (order.status, order.refunded) == ("delivered", 36)  # Its share of the 90 that was paid.
 
 
 def test_a_sub_orders_amounts_are_its_own_and_not_the_orders(store, saved):
@@ -94,7 +95,7 @@ def test_nested_json_brings_items_parcels_and_categories(store, saved):
     order = {"id": 7, "customer": {"id": "c1"}, "status": "shipped", "total": 35, "items": items, "parcels": parcels}
     import_orders(store, [saved(json.dumps({"orders": [order]}), "orders.json")])
     assert (store.order("7").status, store.parcel("SF1").status) == ("delivered", "signed")
-    assert judge(store, "7", "no_reason") == Refused("excluded")
+    assert judge(store, "7", "no_reason").cause == "excluded"
     assert judge(store, "7", "no_reason", ["1"]).amount == 5
 
 

@@ -37,7 +37,8 @@ def test_the_encoding_is_found(saved, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Müller café", "cp1252"), ("保溫杯與濾芯", "big5"), ("保溫杯與濾芯", "gbk")]
+    ("name", "encoding"),
+    [("Müller café", "cp1252"), ("保溫杯與濾芯", "big5"), ("保溫杯與濾芯", "gbk"), ("杯刷", "gbk"), ("€5", "utf-8")],
 )
 def test_other_legacy_encodings_are_found(saved, name, encoding):
     assert read(saved(f"id,name\n1,{name}\n", encoding=encoding))[0][1] == name

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kefu_tools.importers.report import ImportReport, Progress
 
 app = typer.Typer()
-imports = typer.Typer(help="Load the shop's own files. An import is all or nothing.", no_args_is_help=True)
+imports = typer.Typer(help="Load the shop's own files. An import is all or nothing by default.", no_args_is_help=True)
 app.add_typer(imports, name="import")
 
 Paths = Annotated[list[Path], Argument(help="Files, or folders of them.", show_default=False)]
@@ -29,6 +29,15 @@ Statuses = Annotated[
 ]
 Encoding = Annotated[str | None, Option("--encoding", help="Such as gbk. Default: detected.")]
 Dates = Annotated[Literal["dmy", "mdy"] | None, Option("--dates", help="How to read 01/02/2026. Default: detected.")]
+Ignore = Annotated[
+    list[str] | None, Option("--ignore", metavar="HEADER", help="A column to leave out. Repeat for more.")
+]
+Currency = Annotated[
+    str | None, Option("--currency", help="Of amounts that name none. Default: the platform's, or else the shop's.")
+]
+SkipBadRows = Annotated[
+    bool, Option("--skip-bad-rows", help="Import the rest, and write the unusable rows to the home's skipped folder.")
+]
 DryRun = Annotated[bool, Option("--dry-run", help="Check the files and say what would change. Save nothing.")]
 
 
@@ -86,28 +95,55 @@ def _import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportRepor
     typer.echo("\n".join([str(report), *report.notes]))
 
 
-def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
-    @imports.command(name, help=summary)
-    def command(
-        paths: Paths,
-        mapping: Mapping = None,
-        status: Statuses = None,
-        encoding: Encoding = None,
-        dates: Dates = None,
-        dry_run: DryRun = False,
-        home: HomeOption = None,
-    ) -> None:
-        from kefu_tools.importers.orders import import_orders
-        from kefu_tools.importers.tracking import import_tracking
+def _import_records(
+    load: Callable[..., "ImportReport"], paths: list[Path], home: Path | None, dry_run: bool, skip: bool, **how: Any
+) -> None:
+    how |= {"mapping": _pairs(how["mapping"], "--map"), "statuses": _pairs(how["statuses"], "--status")}
 
-        load = import_orders if name == "orders" else import_tracking
-        how: dict[str, Any] = {"mapping": _pairs(mapping, "--map"), "statuses": _pairs(status, "--status")}
-        how |= {"encoding": encoding, "dates": dates}
-        _import(home, dry_run, lambda opened, **run: load(opened.store, paths, **how, **run))
+    def run(opened: "Home", **more: Any) -> "ImportReport":
+        folder = opened.settings.home / "skipped" if skip else None
+        return load(opened.store, paths, skip_bad_rows=folder, **how, **more)
+
+    _import(home, dry_run, run)
 
 
-_records_command("orders", "Import orders from CSV, TSV, XLSX or JSON: Taobao, Tmall, JD, Shopify or your own.")
-_records_command("tracking", "Import parcels and their scans, for orders that are already imported.")
+@imports.command()
+def orders(
+    paths: Paths,
+    mapping: Mapping = None,
+    status: Statuses = None,
+    ignore: Ignore = None,
+    currency: Currency = None,
+    encoding: Encoding = None,
+    dates: Dates = None,
+    skip_bad_rows: SkipBadRows = False,
+    dry_run: DryRun = False,
+    home: HomeOption = None,
+) -> None:
+    """Import orders from Taobao, Tmall, JD, Douyin, Pinduoduo, Shopify, WooCommerce, Amazon or your own table."""
+    from kefu_tools.importers.orders import import_orders
+
+    how = {"mapping": mapping, "statuses": status, "ignore": ignore or (), "encoding": encoding, "dates": dates}
+    _import_records(import_orders, paths, home, dry_run, skip_bad_rows, currency=currency, **how)
+
+
+@imports.command()
+def tracking(
+    paths: Paths,
+    mapping: Mapping = None,
+    status: Statuses = None,
+    ignore: Ignore = None,
+    encoding: Encoding = None,
+    dates: Dates = None,
+    skip_bad_rows: SkipBadRows = False,
+    dry_run: DryRun = False,
+    home: HomeOption = None,
+) -> None:
+    """Import parcels and their scans, for orders that are already imported."""
+    from kefu_tools.importers.tracking import import_tracking
+
+    how = {"mapping": mapping, "statuses": status, "ignore": ignore or (), "encoding": encoding, "dates": dates}
+    _import_records(import_tracking, paths, home, dry_run, skip_bad_rows, **how)
 
 
 @imports.command()
@@ -121,10 +157,14 @@ def products(
 ) -> None:
     """Import products, one row for each variant."""
     from kefu_tools.importers.products import import_products
+    from kefu_tools.returns.review import after_import
 
     def load(opened: "Home", **run: Any) -> "ImportReport":
         shop, now, columns = opened.settings.shop, opened.store.now(), _pairs(mapping, "--map")
-        return import_products(opened.catalog, paths, shop, now, mapping=columns, encoding=encoding, dates=dates, **run)
+        how: dict[str, Any] = {"mapping": columns, "encoding": encoding, "dates": dates}
+        report = import_products(opened.catalog, paths, shop, now, **how, **run)
+        report.warnings += [] if dry_run else after_import(opened.store)
+        return report
 
     _import(home, dry_run, load)
 

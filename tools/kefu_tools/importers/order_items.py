@@ -1,74 +1,175 @@
 """An order's items, from the rows that list them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Decimal
-from itertools import count
+from itertools import count, groupby
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.order_lines import CENT, Goods, Line
+from kefu_tools.importers.order_amounts import CENT, NOTHING, unit_price
+from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line
+from kefu_tools.importers.values import parse_money
 from kefu_tools.shop.records import Item
 
 Warn = Callable[[str, str], None]
 
 
+def _cost(g: Goods) -> Decimal | None:
+    return g.amount if g.amount is not None or g.unit_price is None else g.unit_price * g.quantity - g.discount
+
+
 def worth(goods: Sequence[Goods]) -> Decimal | None:
     """What the lines add up to, if each has a price."""
-    amounts = [g.amount if g.amount is not None or g.unit_price is None else g.unit_price * g.quantity for g in goods]
-    return None if not goods or None in amounts else sum(filter(None, amounts), Decimal(0)).quantize(CENT)
+    costs = [_cost(g) for g in goods]
+    if not goods or None in costs:
+        return None
+    return (sum(filter(None, costs), NOTHING) + sum(g.tax for g in goods)).quantize(CENT)
+
+
+def _news(g: Goods) -> tuple[bool, Decimal, int, int]:
+    """Greater for a later state of one line."""
+    return g.after_sales == "refunded", g.refunded, g.refunded_units, PROGRESSION.index(g.stage or "unpaid")
 
 
 def item_lines(lines: Sequence[Line]) -> list[Line]:
-    """The rows that list items, from one table only: exports that overlap list the same ones."""
+    """The rows that list items. Exports that overlap list the same ones, so only the latest of them counts."""
     listing = [line for line in lines if line.goods]
-    priced = [line for line in listing if line.goods and worth([line.goods]) is not None]
-    return [line for line in listing if line.table == (priced or listing)[-1].table]
+    if all(line.whole and line.goods[0].line_id for line in listing):
+        latest = {line.goods[0].line_id: line for line in listing}
+        for line in listing:
+            if _news(line.goods[0]) > _news(latest[line.goods[0].line_id].goods[0]):
+                latest[line.goods[0].line_id] = line
+        return list(latest.values())
+
+    def rank(rows: list[Line]) -> tuple[object, ...]:
+        goods = [g for line in rows for g in line.goods]
+        return worth(goods) is not None, *map(sum, zip(*map(_news, goods), strict=True))
+
+    return max(reversed([list(rows) for _, rows in groupby(listing, lambda line: line.table)]), key=rank)
 
 
-def listed_goods(lines: Sequence[Line], paid: Decimal | None, excluded: Sequence[str], warn: Warn) -> list[Goods]:
+def _is_continuation(line: Line) -> bool:
+    """Whether the row leaves the order's own cells to an earlier one, as Shopify's do."""
+    return "total" in line.fields and line.fields["total"] is None
+
+
+def _check_discounts(lines: Sequence[Line], goods: Sequence[Goods], paid: Decimal | None) -> None:
+    """A discount that is not read does no harm only if it is the whole order's, and already taken off its total."""
+    if all(g.amount is not None for g in goods):
+        return
+    for header, place in {header: line.place for line in reversed(lines) for header in line.discounts}.items():
+        cells = [line.discounts.get(header) for line in lines if header in line.discounts or not _is_continuation(line)]
+        adds_up = False
+        with suppress(ValueError):
+            adds_up = len(cells) > 1 and (worth(goods) or 0) - parse_money(cells[0] or "") * len(cells) == paid
+        if paid is None or len(set(cells)) > 1 or adds_up:
+            raise DataError(
+                f'{place}: the column "{header}" may be a line\'s own discount. If so, pass --map "item_discount='
+                f'{header}". If it is the order\'s, pass --map "discount={header}", or --ignore "{header}".'
+            )
+
+
+def listed_goods(
+    lines: Sequence[Line], paid: Decimal | None, excludes: Callable[[str], bool], warn: Warn
+) -> list[Goods]:
     """`paid`, what the goods cost in all, tells a row that was pasted twice from an item that was bought twice."""
-    goods = [line.goods for line in lines if line.goods]
+    goods = [g for line in lines for g in line.goods]
     if len(once := list(dict.fromkeys(goods))) < len(goods):
-        place = next(line.place for at, line in enumerate(lines) if line.goods in goods[:at])
-        if paid is None:
+        repeats = Counter(goods)
+        place = next(line.place for line in reversed(lines) if any(repeats[g] > 1 for g in line.goods))
+        if paid is None and not all(g.line_id for g in goods):
             raise DataError(f"{place}: this repeats an item, and there is no total to show if it was bought twice.")
-        if abs((worth(once) or 0) - paid) <= abs((worth(goods) or 0) - paid):
+        if paid is None or abs((worth(once) or 0) - paid) <= abs((worth(goods) or 0) - paid):
             warn(place, "a row that repeats an item was counted once")
             goods = once
     if not all(g.name for g in goods):
         warn(lines[0].place, "an item has no name: if a column holds it, pass --map item_name=HEADER")
+    _check_discounts(lines, goods, paid)
     if len(goods) < 2:
         return goods
+    if any(_is_continuation(line) and not line.goods[0].after_sales for line in lines[1:]):
+        goods = [g._replace(after_sales=g.after_sales or goods[0].after_sales) for g in goods]
     if worth(goods) is None:
         warn(lines[0].place, "items with no prices were joined into one line, which is refunded as a whole")
-        category = next((g.category for g in goods if g.category in excluded), "")
-        return [Goods("", ", ".join(g.name for g in goods), None, 1, None, category)]
-    if paid and all(line.goods and worth([line.goods]) == line.fields.get("total") for line in lines):
+        category = next((g.category for g in goods if excludes(g.category)), "")
+        states = {"refunded" if g.stage in CLOSED or g.refunded else g.after_sales or "none" for g in goods}
+        after_sales = states.pop() if len(states) == 1 else "open"
+        return [Goods(", ".join(g.name for g in goods), category=category, after_sales=after_sales)]
+    if paid and len(lines) > 1 and all(worth(line.goods) == line.fields.get("total") for line in lines):
         raise DataError(f"{lines[1].place}: each row's total is its own item's. If so, pass --map item_total=HEADER.")
-    return goods
+    names = Counter(g.name for g in goods)
+    return [g._replace(name=f"{g.name} {g.variant}".strip()) if names[g.name] > 1 else g for g in goods]
 
 
-def as_items(goods: Sequence[Goods], paid: Decimal, stored: Sequence[Item]) -> tuple[Item, ...]:
-    """An item that is already stored keeps its id, since the ledger's refunds name it."""
-    known = list(stored)
-    skus = {g.sku for g in goods}
-    taken = skus | {item.id for item in stored}
-    free = (str(number) for number in count(1) if str(number) not in taken)
-    items: list[Item] = []
-    for g in goods:
-        same_name = (item for item in known if item.name == g.name and item.id not in skus)
-        old = next((item for item in known if item.id == g.sku), None) or next(same_name, None)
-        if old:
-            known.remove(old)
-        sku = "" if any(item.id == g.sku for item in items) else g.sku  # Two colours may share one.
-        amount = paid if g.amount is None else g.amount
-        items.append(
-            Item(
-                id=old.id if old else sku or next(free),
-                name=g.name or "-",
-                unit_price=(amount / g.quantity).quantize(CENT) if g.unit_price is None else g.unit_price,
-                quantity=g.quantity,
-                category=g.category or (old.category if old else ""),
-                name_en=old.name_en if old else "",
-            )
-        )
-    return tuple(items)
+def _same_sku(g: Goods, item: Item) -> bool:
+    return g.sku == (item.sku or item.id)
+
+
+def _same_price(g: Goods, item: Item) -> bool:
+    return (g.unit_price, g.quantity) == (item.unit_price, item.quantity)
+
+
+_SAME_LINE: Sequence[Callable[[Goods, Item], bool]] = (
+    lambda g, item: g.line_id == item.id and (g.name == item.name or _same_sku(g, item)),
+    lambda g, item: _same_sku(g, item) and g.name == item.name and _same_price(g, item),
+    lambda g, item: _same_sku(g, item) and g.name == item.name,
+    _same_sku,
+    lambda g, item: g.name == item.name and _same_price(g, item),
+    lambda g, item: g.name == item.name,
+    lambda g, item: g.line_id == item.id,
+)
+
+
+def matched(goods: Sequence[Goods], stored: Sequence[Item], complete: bool) -> dict[int, Item]:
+    """The stored item that each of the goods is, by position. The ledger names its id, so it must keep it.
+
+    If the file is `complete`, an item that is missing from it may be there under a new name.
+    """
+    found: dict[int, Item] = {}
+    left = list(stored)
+    for same in (*_SAME_LINE, *[_same_price] * complete):
+        for at, g in enumerate(goods):
+            if at not in found and (item := next((item for item in left if same(g, item)), None)):
+                found[at] = left.pop(left.index(item))
+    new = [at for at in range(len(goods)) if at not in found]
+    return found | dict(zip(new, left, strict=True)) if complete and len(new) == len(left) else found
+
+
+def _item(g: Goods, item_id: str, old: Item | None, paid: Decimal) -> Item:
+    cost = _cost(g)
+    cost = paid if cost is None else cost
+    price = unit_price(cost + g.discount, g.quantity) if g.unit_price is None else g.unit_price
+    difference = (price * g.quantity - cost).quantize(CENT)
+    gone = g.stage in CLOSED or (g.after_sales == "refunded" and (not g.refunded or g.refunded >= cost))
+    refunded, units = max(g.refunded, old.refunded if old else 0), g.quantity if gone else g.refunded_units
+    unclear = g.after_sales == "open" or (g.after_sales == "partly_refunded" and not refunded)
+    return Item(
+        id=item_id,
+        name=g.name or "-",
+        unit_price=price,
+        quantity=g.quantity,
+        category=g.category or (old.category if old else ""),
+        name_en=g.name_en or (old.name_en if old else ""),
+        sku="" if g.sku == item_id else g.sku or (old.sku if old else ""),
+        discount=max(difference, NOTHING),
+        tax=g.tax + max(-difference, NOTHING),
+        shipped=old.shipped if old else None,
+        refunded=refunded,
+        refunded_units=min(max(units, old.refunded_units if old else 0), g.quantity),
+        disputed=unclear if g.after_sales or not old else old.disputed,
+    )
+
+
+def as_items(goods: Sequence[Goods], paid: Decimal, stored: Sequence[Item], known: dict[int, Item]) -> list[Item]:
+    """A new line's id is its SKU, unless it has none or shares it. `paid` is the price of a line that states none."""
+    taken = {item.id for item in stored}
+    reserved = taken | {name for g in goods for name in (g.sku, g.line_id)}
+    numbers = (str(number) for number in count(1) if str(number) not in reserved)
+    items = []
+    for at, g in enumerate(goods):
+        own = next((name for name in (g.sku, g.line_id) if name and name not in taken), None)
+        item_id = known[at].id if at in known else own or next(numbers)
+        taken.add(item_id)
+        items.append(_item(g, item_id, known.get(at), paid))
+    return items

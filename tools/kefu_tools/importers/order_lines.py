@@ -1,48 +1,76 @@
 """What one row of an order export says."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from kefu_tools.importers import values
-from kefu_tools.importers.order_columns import CATEGORIES, ORDER_STATUSES, Vocabulary
+from kefu_tools.importers.contacts import CONTACT_FIELDS, read_contacts
+from kefu_tools.importers.layouts import Layout, Vocabulary, order_layouts, teach
+from kefu_tools.importers.left_out import LeftOut
+from kefu_tools.importers.order_amounts import NOTHING, Amounts
+from kefu_tools.importers.parcels import read_parcels
 from kefu_tools.importers.rows import Row
-from kefu_tools.shop.records import OrderStatus, lookup_key
+from kefu_tools.importers.staging import Options
 from kefu_tools.shop.settings import ShopSettings
 
-PROGRESSION: tuple[OrderStatus, ...] = ("unpaid", "paid", "shipped", "delivered", "cancelled", "refunded")
-CENT = Decimal("0.01")
+PROGRESSION = ("unpaid", "paid", "partly_shipped", "shipped", "delivered", "cancelled", "refunded")
+CLOSED = ("cancelled", "refunded")
 
 _STATUS_FIELDS = ("status", "payment_status", "fulfillment_status")
-_AMOUNT_FIELDS = ("total", "shipping", "discount", "refunded")
-_ITEM_FIELDS = ("item_name", "item_id", "unit_price", "item_total")
-_NUMBER_LABEL = re.compile(r"(?:no\.?|运单号|物流单号|单号) ?[:：] ?", re.IGNORECASE)
+_ITEM_FIELDS = ("item_name", "item_id", "unit_price", "item_total", "item_subtotal")
+_PRICE_FIELDS = ("unit_price", "item_subtotal", "item_total")
+_ENTRY_KEYS = {
+    "name": "item_name",
+    "sku": "item_id",
+    "quantity": "quantity",
+    "sub_total": "item_subtotal",
+    "total": "item_total",
+    "tax": "item_tax",
+}
 
 
 class Goods(NamedTuple):
-    sku: str
+    """One line of an order. `amount` is what all its units cost, after `discount`. `stage` is one of PROGRESSION."""
+
     name: str
-    unit_price: Decimal | None
-    quantity: int
-    amount: Decimal | None
-    category: str
+    sku: str = ""
+    line_id: str = ""
+    name_en: str = ""
+    variant: str = ""
+    category: str = ""
+    quantity: int = 1
+    unit_price: Decimal | None = None
+    amount: Decimal | None = None
+    discount: Decimal = NOTHING
+    tax: Decimal = NOTHING
+    shipping: Decimal | None = None
+    stage: str | None = None
+    refunded: Decimal = NOTHING
+    refunded_units: int = 0
+    after_sales: str | None = None
 
 
 class Line(NamedTuple):
     """`fields` has the order's fields that the row fills, and None for those whose cell is empty.
 
-    A `detail` row is from a table of items, which has no customer: its status is the item's, not the order's.
+    detail: it is from a table of items, which names no customer.
+    whole: the amounts of the order's lines are all that was paid for it.
+    discounts: by header, those that may be the order's or the line's.
+    parcels: each number with its carrier.
     """
 
     table: str
     number: int
     detail: bool
+    whole: bool
     fields: dict[str, Any]
-    goods: Goods | None
-    numbers: tuple[str, ...]
-    carrier: str
+    goods: tuple[Goods, ...]
+    discounts: dict[str, str]
+    parcels: tuple[tuple[str, str], ...]
     signed_at: datetime | None
 
     @property
@@ -50,116 +78,138 @@ class Line(NamedTuple):
         return f"{self.table} {self.number}"
 
 
-def tracking_numbers(cell: str) -> tuple[str, ...]:
-    """Such as `No:YT7700000001`, or several in one cell."""
-    if cell.isascii() and cell.isalnum():
-        return (cell,)
-    # The whole cell comes first, as 7,73E+14 is one lost number and not two short ones.
-    whole = values.parse_id(cell) if len(cell) < 30 and "\n" not in cell else cell
-    parts = re.split(r"[,;|/，；、\n]|(?<=\w{10}) (?=\w{10})", _NUMBER_LABEL.sub("", whole))
-    return tuple(number for part in parts if (number := values.parse_id(part.strip())))
-
-
-def _customer(cell: str) -> str:
-    if "*" in cell:
-        raise ValueError("is masked, so two customers could share it: export the full id, or --map customer_id=HEADER")
-    return cell.lower() if "@" in cell else values.parse_id(cell)
-
-
-def _currency(cell: str) -> tuple[str, ...]:
-    if not (codes := values.currencies(cell)):
-        raise ValueError("is not a currency: use a code such as CNY")
-    return codes
-
-
 def _utc(moment: datetime | None) -> datetime | None:
     return moment.astimezone(UTC) if moment else None  # As it is stored, and far quicker to set aside on disk.
 
 
-def _amount(row: Row, field: str) -> Decimal | None:
-    if (field == "refunded" and row.text(field) == "无退款申请") or (amount := row.money(field)) is None:
-        return None
-    if amount != (cents := amount.quantize(CENT)):
-        raise row.error("has more than two decimals", field)
-    return cents
+def _entries(row: Row) -> Iterator[Row]:
+    """The row once for each line that it holds. A cell such as `name:Mug|quantity:2` is given columns of its own."""
+    for entry in row.entries():
+        if entry.text("item_name") or not entry.text("item_entry"):
+            yield entry
+            continue
+        pairs = dict(re.findall(r"(?:^|\|)(\w+):([^|]*)", entry.text("item_entry")))
+        if "name" not in pairs:
+            raise entry.error("is not an item such as name:Mug|quantity:2|total:40.00", "item_entry")
+        keys, header = [key for key in _ENTRY_KEYS if key in pairs], entry.header
+        names = [f"{entry.column('item_entry')} {key}" for key in keys]
+        positions = {_ENTRY_KEYS[key]: at for at, key in enumerate(keys)}
+        yield Row(replace(header, names=names, positions=positions, several={}), row.number, [pairs[k] for k in keys])
 
 
 class LineReader:
-    def __init__(self, settings: ShopSettings, statuses: Mapping[str, str] | None) -> None:
-        self._settings = settings
-        self._statuses = Vocabulary(ORDER_STATUSES, statuses)
-        self._categories = Vocabulary(
-            CATEGORIES | dict.fromkeys(set(settings.policy.no_return_categories) - {*CATEGORIES}, "")
-        )
+    """Reads the rows of one layout."""
 
-    def __call__(self, row: Row) -> tuple[str, Line]:
-        order_id, zone = row.id("order_id"), self._settings.time_zone
-        if not (key := lookup_key(order_id)):
+    def __init__(self, layout: Layout, settings: ShopSettings, options: Options) -> None:
+        def words(*kinds: str) -> Vocabulary:
+            return Vocabulary(*(one.words.get(kind, {}) for kind in kinds for one in (order_layouts()[0], layout)))
+
+        self._layout = layout
+        self._zone = layout.zone or settings.time_zone
+        self._statuses, self._item_statuses = words("status"), words("status", "item_status")
+        self._after_sales = words("after_sales")
+        teach(options.get("statuses") or {}, self._statuses, self._item_statuses, self._after_sales)
+        own_categories = {category: list[str]() for category in settings.policy.no_return_categories}
+        self._categories = Vocabulary(order_layouts()[0].words["category"], own_categories)
+        self._amounts = Amounts(layout, self._after_sales, settings, options)
+        self._left_out = LeftOut(layout, self._after_sales, options.get("ignore", ()))
+
+    def __call__(self, row: Row) -> Line:
+        if not row.id("order_id").strip("#"):
             raise row.error("has no order number: every row needs one, so unmerge any merged cells", "order_id")
-        columns = row.header.positions
-        fields: dict[str, Any] = {name: _amount(row, name) for name in _AMOUNT_FIELDS if name in columns}
-        goods = self._goods(row)
-        if row.has("sub_order_id") and goods:
-            # Taobao's sheet of sub-orders heads each item's amounts as it does the order's.
-            goods = goods._replace(amount=fields.pop("total", goods.amount))
-            fields["item_refunded"] = fields.pop("refunded", None)
-        if not columns.keys().isdisjoint(_STATUS_FIELDS):
-            fields["status"] = self._status(row, fields.get("refunded"))
-        said = {
-            "id": order_id,
-            "customer_id": row.parse("customer_id", _customer),
-            "currency": self._currency(row),
-            "placed_at": _utc(row.moment("placed_at", zone)),
-            "address": row.parse("address", str),
-            "phone": row.parse("phone", lambda cell: cell.lstrip("'").removesuffix(".0")),
+        amounts, discounts = self._amounts, self._left_out.check(row)
+        fields: dict[str, Any] = {name: amounts.read(row, name) for name in ("owed", "refunded") if row.has(name)}
+        lists_goods = any(row.has(name) for name in _ITEM_FIELDS)
+        sub_order = row.has("sub_order_id") and lists_goods
+        detail = lists_goods and not any(map(row.has, ("customer_id", *CONTACT_FIELDS)))
+        currency = amounts.currency(row)
+        status = self._status(row, fields)
+        total = amounts.total(row, status, fields.get("refunded"), fields.get("owed"))
+        after_sales = row.parse("after_sales", self._after_sales.parse)
+        goods = tuple(one for entry in _entries(row) if (one := self._goods(entry, status, currency, sub_order)))
+        if goods and (sub_order or detail):
+            # These rows have their own line's status, under the header that an order's would have.
+            goods = tuple(g._replace(stage=status if status == "unpaid" else g.stage or status) for g in goods)
+        elif any(map(row.has, _STATUS_FIELDS)):
+            fields["status"] = status
+        if goods and sub_order:
+            amount = goods[0].amount if total is None else max(total - (goods[0].shipping or 0), NOTHING)
+            goods = (goods[0]._replace(amount=amount, refunded=fields.pop("refunded", None) or goods[0].refunded),)
+        elif row.has("total") or row.has("amount_paid"):
+            fields["total"] = total
+        if len(goods) == 1:
+            goods = (goods[0]._replace(after_sales=after_sales or goods[0].after_sales),)
+        elif after_sales:
+            fields["after_sales"] = after_sales
+        if row.has("shipping"):
+            fields["shipping"] = amounts.shipping(row, "shipping", currency)
+        if row.has("discount") and not sub_order:
+            fields["discount"] = amounts.read(row, "discount")
+            discounts |= {row.column("discount"): row.text("discount")} if fields["discount"] and total else {}
+        said = read_contacts(row) | {
+            "id": row.id("order_id"),
+            "currency": currency,
+            "placed_at": _utc(row.moment("placed_at", self._zone)),
             "item_summary": row.parse("item_summary", str),
+            "may_be_guest": any(map(row.has, CONTACT_FIELDS)) or bool(self._layout.signs and row.has("customer_id")),
         }
         fields |= {name: value for name, value in said.items() if value}
-        numbers = row.parse("tracking_number", tracking_numbers) or ()
-        carrier, signed_at = row.parse("carrier", str) or "", _utc(row.moment("signed_at", zone))
-        detail = not row.has("customer_id") and goods is not None
-        return key, Line(row.header.place, row.number, detail, fields, goods, numbers, carrier, signed_at)
+        whole = self._layout.adds_up or (sub_order and total is not None)
+        parcels, signed_at = read_parcels(row, self._layout), _utc(row.moment("signed_at", self._zone))
+        return Line(row.header.place, row.number, detail, whole, fields, goods, discounts, parcels, signed_at)
 
-    def _status(self, row: Row, refunded: Decimal | None) -> OrderStatus | None:
+    def _status(self, row: Row, fields: dict[str, Any]) -> str | None:
         said = {name: row.parse(name, self._statuses.parse) for name in _STATUS_FIELDS}
-        if not refunded and (name := next((n for n in said if said[n] == "paid" and _partly_refunded(row, n)), None)):
-            raise row.error("needs the amount that was refunded: add a column for it, named refunded", name)
-        if row.moment("cancelled_at", self._settings.time_zone) and "refunded" not in said.values():
+        for name, word in said.items():
+            if word == "partly_refunded":
+                if not (fields.get("refunded") or row.has("item_refunded")):
+                    raise row.error("needs the amount that was refunded: add a column for it, named refunded", name)
+                said[name] = "paid"
+            elif word == "partly_paid":
+                said[name] = "paid" if fields.get("owed") or row.money("amount_paid") else "unpaid"
+        if row.moment("cancelled_at", self._zone) and "refunded" not in said.values():
             return "cancelled"
         if row.has("payment_status") and not (said["payment_status"] or said["status"]):
             return None  # Having shipped does not show that it was paid for.
         furthest = max(filter(None, said.values()), key=PROGRESSION.index, default=None)
         unpaid = "unpaid" in (said["payment_status"], said["status"])
-        return "unpaid" if unpaid and furthest not in ("cancelled", "refunded") else furthest
+        return "unpaid" if unpaid and furthest not in CLOSED else furthest
 
-    def _currency(self, row: Row) -> str | None:
-        possible, source = row.parse("currency", _currency) or (), "currency"
-        for name in (*_AMOUNT_FIELDS, "unit_price", "item_total"):
-            if row.has(name) and row.text(name) != "无退款申请" and (signed := row.currencies(name)):
-                if possible and set(possible).isdisjoint(signed):
-                    raise row.error(f"is not in {possible[0]}, as {row.column(source)} is", name)
-                possible, source = tuple(code for code in possible or signed if code in signed), name
-        if len(possible) > 1 and self._settings.currency not in possible:
-            cause = f"may be in {' or '.join(possible[:2])}: add a currency column, or set the shop's currency"
-            raise row.error(cause, source)
-        return self._settings.currency if len(possible) > 1 else next(iter(possible), None)
-
-    def _goods(self, row: Row) -> Goods | None:
+    def _goods(self, row: Row, status: str | None, currency: str | None, sub_order: bool) -> Goods | None:
         if not any(row.text(name) for name in _ITEM_FIELDS):
             return None
         quantity = row.count("quantity") if row.has("quantity") else 1
+        if quantity == 0 and self._layout.signs:
+            return None  # Platforms keep the row of a line that was taken off its order.
         if not quantity:
             raise row.error("must be 1 or more", "quantity")
-        sku, name, category = row.id("item_id"), row.text("item_name"), row.text("category")
-        price, amount = row.money("unit_price"), _amount(row, "item_total")
-        if price is None and amount is None and (row.has("unit_price") or row.has("item_total")):
-            raise row.error("has no amount", "unit_price" if row.has("unit_price") else "item_total")
-        if price is not None and price == price.quantize(CENT):
-            price = price.quantize(CENT)
-        category = category and (self._categories.get(category) or category)
-        return Goods(sku, name or row.text("item_summary") or sku, price, quantity, amount, category)
+        word = row.parse("item_status", self._item_statuses.parse)
+        stage, after_sales = (None, "partly_refunded") if word == "partly_refunded" else (word, None)
+        price, amount, discount = self._amounts.of_line(row, quantity)
+        if price is None and amount is None and (blank := next(filter(row.has, _PRICE_FIELDS), None)):
+            if not (self._layout.adds_up and {status, stage} & {"unpaid", "cancelled"}):
+                raise row.error("has no amount", blank)
+            price = amount = NOTHING  # Amazon prices a line only once it is charged.
+        sku, category = row.id("item_id"), row.text("category")
+        return Goods(
+            name=row.text("item_name") or row.text("item_summary") or sku,
+            sku=sku,
+            line_id=row.id("sub_order_id" if sub_order else "line_id"),
+            name_en=row.text("item_name_en"),
+            variant=row.parse("variant", str) or "",
+            category=category and (self._categories.get(category) or category),
+            quantity=quantity,
+            unit_price=price,
+            amount=amount,
+            discount=discount,
+            tax=self._amounts.tax(row, "item_tax", currency),
+            shipping=self._amounts.shipping(row, "item_shipping", currency),
+            stage="paid" if stage == "partly_paid" else stage,
+            refunded=self._amounts.read(row, "item_refunded") or NOTHING,
+            refunded_units=min(row.parse("item_refunded_units", _units) or 0, quantity),
+            after_sales=after_sales,
+        )
 
 
-def _partly_refunded(row: Row, field: str) -> bool:
-    word = row.text(field).lower()
-    return "refund" in word or "退款" in word
+def _units(cell: str) -> int:
+    return values.parse_count(cell.lstrip("-"))

@@ -5,14 +5,17 @@ from decimal import Decimal
 from typing import Any
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, worth
-from kefu_tools.importers.order_lines import PROGRESSION, Goods, Line
+from kefu_tools.importers.contacts import phone_as_id
+from kefu_tools.importers.order_amounts import NOTHING
+from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, matched, worth
+from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels
-from kefu_tools.shop.records import Item, Order, OrderStatus, Parcel, lookup_key
+from kefu_tools.shop.records import Item, Order, Parcel, lookup_key
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.shares import item_shares
 
-_NOTHING = Decimal("0.00")
-_CLOSED = ("cancelled", "refunded")
+_SENT = ("partly_shipped", "shipped", "delivered")
+_OF_A_LINE = {"total": "item_total", "discount": "item_discount", "refunded": "item_refunded"}
 
 
 def _agreed(lines: Sequence[Line]) -> dict[str, Any]:
@@ -25,22 +28,34 @@ def _agreed(lines: Sequence[Line]) -> dict[str, Any]:
                 fields[name], sources[name] = value, line
                 continue
             other_table = sources[name].table != line.table
-            if value in (None, fields[name]) or name in ("id", "item_refunded", "item_summary"):
+            if value in (None, fields[name]) or name in ("id", "item_summary"):
                 continue
-            if line.detail and (other_table or name == "status") and name != "currency":
+            if (line.detail or line.whole) and other_table and name != "currency":
                 continue
-            if other_table and name in ("status", "refunded"):
-                fields[name] = max(fields[name], value, key=PROGRESSION.index if name == "status" else Decimal)
+            if other_table and name in ("status", "refunded", "owed"):
+                later = min if name == "owed" else max
+                fields[name] = later(fields[name], value, key=PROGRESSION.index if name == "status" else Decimal)
                 continue
-            hint = " If each row has its own item's amount, pass --map item_total=HEADER." * (name == "total")
+            hint = f" If each row has its own item's amount, pass --map {_OF_A_LINE.get(name)}=HEADER."
             raise DataError(
                 f"{line.place}: order {fields['id']} has {name} {value}, but {fields[name]} at {sources[name].place}."
-                f"{hint}"
+                f"{hint * (name in _OF_A_LINE)}"
             )
     return fields
 
 
+def _stage_of(goods: Sequence[Goods]) -> str | None:
+    """The order's, from its lines' own."""
+    stages = {g.stage for g in goods if g.stage}
+    if not (live := stages.difference(CLOSED)):
+        paid_back = any(g.after_sales == "refunded" or g.refunded for g in goods)
+        return "refunded" if stages and paid_back else max(stages, key=PROGRESSION.index, default=None)
+    return "partly_shipped" if "paid" in live and live.intersection(_SENT) else min(live, key=PROGRESSION.index)
+
+
 class OrderMerge:
+    """A field that the files leave out keeps its stored value."""
+
     def __init__(self, lines: Sequence[Line], stored: Order | None, settings: ShopSettings, warn: Warn) -> None:
         self._lines = lines
         self._stored = stored
@@ -49,35 +64,49 @@ class OrderMerge:
         self._place = next((line for line in lines if not line.detail), lines[0]).place
         self._said = _agreed(lines)
         self._listing = item_lines(lines)
+        self._adds_up = any(line.whole for line in self._listing or lines) and "total" not in self._said
 
-    def order(self) -> Order:
-        """A field that the files leave out keeps its stored value."""
-        customer, shipping = self._customer(), self._field("shipping", _NOTHING)
-        stated = self._said.get("total")
-        paid = None if stated is None else max(stated - shipping, _NOTHING)
-        goods = listed_goods(self._listing, paid, self._settings.policy.no_return_categories, self._warn)
-        total = self._total(goods, shipping)
-        status = self._status()
-        refunded = self._refunded(status)
+    def order(self) -> Order | None:
+        """None if it is a guest's who left no way to be known."""
+        if not (customer := self._customer()):
+            self._warn(f"{self._place} (order {self._said['id']})", "passed over, as it has no customer or contact")
+            return None
+        stored = self._stored.items if self._stored else ()
+        goods = self._goods()
+        # An export that was filtered may hold only some of an order's sub-orders.
+        in_part = bool(goods) and all(line.whole for line in self._listing) and len(goods) < len(stored)
+        known = matched(goods, stored, complete=not in_part)
+        shipping = self._shipping(goods, in_part)
+        stage = self._stage(goods, in_part)
+        total, owed = self._total(goods, shipping, stage, in_part)
+        if stage in ("unpaid", *CLOSED) or owed >= total > 0:
+            stage, owed = stage if stage in CLOSED else "unpaid", NOTHING
+        if stage == "cancelled":  # Its lines are closed with it, and may never have been paid for.
+            goods = [g._replace(stage=None) for g in goods]
+        items = as_items(goods, max(total - shipping, NOTHING), stored, known) if goods else list(stored)
+        items = self._with_shipping_states(items, goods, stage)
+        if in_part:
+            items = list(({item.id: item for item in stored} | {item.id: item for item in items}).values())
         order = Order(
             id=self._stored.id if self._stored else self._said["id"],
             customer_id=customer,
-            status="refunded" if 0 < total <= refunded and status != "cancelled" else status,
-            total=total,
+            status="shipped" if stage == "partly_shipped" else stage,  # type: ignore[arg-type]
+            total=total - owed,
+            owed=owed,
             currency=self._field("currency", self._settings.currency),
-            items=self._items(goods, max(total - shipping, _NOTHING)),
-            shipping=shipping,
-            refunded=refunded,
+            items=tuple(items),
+            shipping=min(shipping, total - owed) if owed else shipping,
             placed_at=self._field("placed_at", None),
             signed_at=max(
                 (line.signed_at for line in self._lines if line.signed_at and not self._on_parcel(line)),
                 default=self._stored.signed_at if self._stored else None,
             ),
             address=self._field("address", ""),
-            phone=self._field("phone", ""),
+            email=self._field("email", "") or (customer if "@" in customer else ""),
+            phone=self._said.get("phone") or self._said.get("buyer_phone") or self._field("phone", ""),
         )
         self._check(order)
-        return with_parcels(order, self._parcels(order.id))
+        return with_parcels(self._with_refunds(order), self._parcels(order.id))
 
     def _field(self, name: str, default: Any) -> Any:
         value = self._said.get(name)
@@ -87,80 +116,142 @@ class OrderMerge:
         return DataError(f"{self._place}: order {self._said['id']} {cause}.")
 
     def _customer(self) -> str:
-        customer: str | None = self._field("customer_id", None)
-        if customer is None:
+        """A guest is known by an e-mail address, or else by a phone number."""
+        phones = (phone_as_id(self._said.get(name, "")) for name in ("buyer_phone", "phone"))
+        customer: str = self._field("customer_id", "") or self._said.get("email") or next(filter(None, phones), "")
+        if not (customer or self._said.get("may_be_guest")):
             raise self._error(
                 "has no customer. Fill it in, or name its column with --map customer_id=HEADER. "
                 "A file of items is imported with, or after, its file of orders"
             )
-        if self._stored and customer != self._stored.customer_id:
+        if self._stored and not self._stored.belongs_to(customer):
             self._warn(self._place, "the order now belongs to another customer than before")
         return customer
 
-    def _total(self, goods: Sequence[Goods], shipping: Decimal) -> Decimal:
-        if self._said.get("total") is not None or (self._stored and "total" not in self._said and self._only_items()):
-            total: Decimal = self._field("total", None)
-            return total
+    def _goods(self) -> list[Goods]:
+        stored = self._stored.items if self._stored else ()
+        stated, shipping = self._said.get("total"), self._field("shipping", NOTHING)
+        paid = None if stated is None else max(stated - shipping, NOTHING)
+        goods = listed_goods(self._listing, paid, self._settings.policy.excludes, self._warn)
+        after_sales = self._said.get("after_sales")
+        if len(stored) > 1 and worth(goods) is None:
+            self._said["after_sales"] = after_sales or (goods[0].after_sales if goods else None)
+            return []  # The stored ones came from a file that says more than this one.
+        # An open claim is kept on a line, so it needs one.
+        if not (goods or stored) and ("item_summary" in self._said or after_sales in ("open", "partly_refunded")):
+            return [Goods(self._said.get("item_summary", ""))]
+        if self._said.get("refunded"):
+            return self._with_stated_refund(goods)
+        return goods
+
+    def _with_stated_refund(self, goods: list[Goods]) -> list[Goods]:
+        """If only one line shows a refund, the order's figure is that line's."""
+        marked = [g for g in goods if g.after_sales in ("refunded", "partly_refunded") or g.stage in CLOSED]
+        if any(g.refunded for g in goods):
+            return goods
+        if len(marked) != 1:
+            # A state that every row repeats is the order's, and the figure says how much of it went back.
+            repeated = all(g.after_sales in ("refunded", "partly_refunded") for g in goods)
+            return [g._replace(after_sales="none") for g in goods] if repeated else goods
+        return [g._replace(refunded=self._said["refunded"]) if g is marked[0] else g for g in goods]
+
+    def _shipping(self, goods: Sequence[Goods], in_part: bool) -> Decimal:
+        own = [g.shipping for g in goods if g.shipping is not None]
+        shipping: Decimal = self._field("shipping", NOTHING)
+        return sum(own, NOTHING) if own and not in_part and self._said.get("shipping") is None else shipping
+
+    def _total(self, goods: Sequence[Goods], shipping: Decimal, stage: str, in_part: bool) -> tuple[Decimal, Decimal]:
+        """What the order costs, and how much of that is still owed."""
+        stored, listed, owed = self._stored, worth(goods), self._said.get("owed") or NOTHING
+        if self._said.get("total") is not None:
+            return self._said["total"], owed
         if "total" in self._said:
             raise self._error("has an empty total")
-        if (listed := worth(goods)) is None:
-            if self._stored:
-                return self._stored.total
+        # Rows with no shipping of their own leave open whether the stored total had more in it.
+        whole = self._adds_up and not in_part and (not stored or any(g.shipping is not None for g in goods))
+        whole = whole or (self._adds_up and stored is not None and (listed or 0) > stored.total + stored.owed)
+        if stored and not whole and (listed is None or self._adds_up or all(line.detail for line in self._lines)):
+            return stored.total + stored.owed, stored.owed if self._said.get("owed") is None else owed
+        if listed is None and not (self._adds_up and stage in CLOSED):
             raise self._error("has no total. Name the column of what was paid with --map total=HEADER")
-        self._warn(self._place, "no column has the total paid, so it is the items plus shipping, less any discount")
-        return max(listed + shipping - (self._said.get("discount") or _NOTHING), _NOTHING)
+        if not self._adds_up:
+            self._warn(self._place, "no column has the total paid, so it is the items plus shipping, less any discount")
+        return max((listed or NOTHING) + shipping - (self._said.get("discount") or NOTHING), NOTHING), owed
 
-    def _only_items(self) -> bool:
-        return all(line.detail for line in self._lines)
-
-    def _status(self) -> OrderStatus:
+    def _stage(self, goods: Sequence[Goods], in_part: bool) -> str:
         stored = self._stored.status if self._stored else None
-        status: OrderStatus | None = self._said.get("status")
-        if stored and self._only_items() and len({line.fields.get("status") for line in self._lines}) > 1:
-            return stored
-        if status is None and "status" in self._said:
+        stage: str | None = self._said.get("status")
+        if stage is None and "status" in self._said:
             raise self._error("has an empty status")
-        if status is None and stored is None:
+        if stage is None and not in_part:
+            stage = _stage_of(goods or [g for line in self._listing for g in line.goods])
+        if stage is None and stored is None:
             self._warn(self._place, "no column has the status, so the order counts as paid")
-        if stored in _CLOSED and status and PROGRESSION.index(status) < PROGRESSION.index(stored):
+        if stored in CLOSED and stage and PROGRESSION.index(stage) < PROGRESSION.index(stored):
             self._warn(self._place, f"the order stays {stored}, as an earlier import had it")
             return stored
-        signed = any(line.signed_at and not line.numbers for line in self._lines)
-        status = status or stored or "paid"
-        return "delivered" if signed and status in ("paid", "shipped") else status
+        if stage in ("paid", "shipped") and _stage_of(goods) == "partly_shipped":
+            return "partly_shipped"
+        signed = any(line.signed_at and not line.parcels for line in self._lines)
+        stage = stage or stored or "paid"
+        return "delivered" if signed and stage in ("paid", "shipped") else stage
 
-    def _refunded(self, status: OrderStatus) -> Decimal:
-        by_item: Decimal = sum((line.fields.get("item_refunded") or _NOTHING for line in self._listing), _NOTHING)
-        stated: Decimal = max(self._said.get("refunded") or _NOTHING, by_item)
-        closed = [line for line in self._listing if line.detail and line.fields.get("status") in _CLOSED]
-        if closed and not stated and status not in _CLOSED:
-            self._warn(closed[0].place, "the item is closed and its order is not, so its price counts as refunded")
-            stated = worth([line.goods for line in closed if line.goods]) or _NOTHING
-        return max(stated, self._stored.refunded if self._stored else _NOTHING)
+    def _with_shipping_states(self, items: list[Item], goods: Sequence[Goods], stage: str) -> list[Item]:
+        """Lines have a state of their own only while their order is partly shipped."""
+        if stage != "partly_shipped":
+            if self._said.get("status") is None and not any(g.stage for g in goods):
+                return items
+            # A doubt about what had shipped is over too.
+            return [
+                i if i.shipped is None else i.model_copy(update={"shipped": None, "disputed": False}) for i in items
+            ]
+        if not goods and any(item.shipped is not None for item in items):
+            return items
+        stages = [g.stage for g in goods]
+        if not {"shipped", "delivered"}.intersection(stages):
+            stages = [own if own == "paid" and len(set(stages)) > 1 else "partly_shipped" for own in stages]
+        changed = []
+        for item, own in zip(items, stages or ["partly_shipped"] * len(items), strict=True):
+            if unclear := own == "partly_shipped":
+                self._warn(self._place, "the file does not say which units have shipped, so a return goes to a person")
+            changed.append(item.model_copy(update={"shipped": own in _SENT, "disputed": item.disputed or unclear}))
+        return changed
 
-    def _items(self, goods: Sequence[Goods], paid: Decimal) -> tuple[Item, ...]:
-        stored = self._stored.items if self._stored else ()
-        summary = self._said.get("item_summary")
-        if len(stored) > 1 and worth(goods) is None:
-            return stored  # They came from a file that says more than this one.
-        if not goods and summary and not stored:
-            goods = [Goods("", summary, None, 1, None, "")]
-        return as_items(goods, paid, stored) if goods else stored
+    def _with_refunds(self, order: Order) -> Order:
+        stated, after_sales = self._said.get("refunded") or NOTHING, self._said.get("after_sales")
+        items = order.items
+        if after_sales:
+            disputed = after_sales == "open" or (after_sales == "partly_refunded" and not stated)
+            items = tuple(
+                i.model_copy(update={"disputed": disputed or (i.disputed and i.shipped is True)}) for i in items
+            )
+        if any(item.disputed and item.shipped is None for item in items):
+            self._warn(self._place, "a claim is open on the platform, so kefu leaves its refund to a person")
+        by_line = NOTHING
+        if order.status != "cancelled" and any(item.refunded or item.refunded_units for item in items):
+            shares = item_shares(order)
+            by_line = sum((i.refunded or shares[i.id] * i.refunded_units / i.quantity for i in items), NOTHING)
+        all_gone = bool(items) and all(item.refunded_units == item.quantity and not item.refunded for item in items)
+        in_full = (after_sales == "refunded" or (all_gone and order.status != "cancelled")) and not stated
+        before = self._stored.refunded if self._stored else NOTHING
+        refunded = max(order.total if in_full else stated, by_line.quantize(NOTHING), before)
+        status = "refunded" if 0 < order.total <= refunded and order.status != "cancelled" else order.status
+        return order.model_copy(update={"items": items, "refunded": refunded, "status": status})
 
     def _on_parcel(self, line: Line) -> bool:
-        return any(other.numbers and other.signed_at == line.signed_at for other in self._lines)
+        return any(other.parcels and other.signed_at == line.signed_at for other in self._lines)
 
     def _parcels(self, order_id: str) -> dict[str, Parcel]:
         parcels = stored = parcels_by_key(self._stored)
-        if any(line.numbers for line in self._lines):
+        if any(line.parcels for line in self._lines):
             # A number that no tracking was ever found for, and that the export has dropped, was a mistake.
             parcels = {key: parcel for key, parcel in stored.items() if parcel.status != "unknown"}
         for line in self._lines:
-            for number in line.numbers:
+            for number, carrier in line.parcels:
                 parcel = Parcel(
                     number=number,
                     order_id=order_id,
-                    carrier=line.carrier,
+                    carrier=carrier,
                     status="signed" if line.signed_at else "unknown",
                     signed_at=line.signed_at,
                 )

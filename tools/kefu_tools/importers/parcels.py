@@ -1,9 +1,36 @@
-"""How what a file says about a parcel joins what is already known."""
+"""What a file says about a parcel, and how that joins what is already known."""
 
+import re
 from datetime import datetime, timedelta
 
 from kefu_tools.contract.errors import DataError
+from kefu_tools.importers import values
+from kefu_tools.importers.layouts import Layout
+from kefu_tools.importers.rows import Row
 from kefu_tools.shop.records import Order, Parcel, lookup_key
+
+_NUMBER_LABEL = re.compile(r"(?:no\.?|运单号|物流单号|单号) ?[:：] ?", re.IGNORECASE)
+
+
+def tracking_numbers(cell: str) -> tuple[str, ...]:
+    """Such as `No:YT7700000001`, or several in one cell."""
+    if cell.isascii() and cell.isalnum():
+        return (cell,)
+    # The whole cell comes first, as 7,73E+14 is one lost number and not two short ones.
+    whole = values.parse_id(cell) if len(cell) < 30 and "\n" not in cell else cell
+    parts = re.split(r"[,;|/，；、\n]|(?<=\w{10}) (?=\w{10})", _NUMBER_LABEL.sub("", whole))
+    return tuple(number for part in parts if (number := values.parse_id(part.strip())))
+
+
+def read_parcels(row: Row, layout: Layout) -> tuple[tuple[str, str], ...]:
+    """Each tracking number in an order's row, with its carrier."""
+    carrier = row.parse("carrier", str) or ""
+    if pattern := layout.pattern(row.column("tracking_number")):
+        found = row.parse("tracking_number", re.compile(pattern).findall)
+        if found == []:
+            raise row.error("has no tracking number that can be read", "tracking_number")
+        return tuple((number, named.strip() or carrier) for number, named in found or ())
+    return tuple((number, carrier) for number in row.parse("tracking_number", tracking_numbers) or ())
 
 
 def check_signing(place: str, signed_at: datetime | None, order: Order) -> None:
@@ -44,7 +71,8 @@ def with_parcels(order: Order, parcels: dict[str, Parcel]) -> Order:
     """The order with these parcels, by key, and with the status that they show it to have reached."""
     status = order.status
     if parcels and status in ("paid", "shipped"):
-        status = "delivered" if all(parcel.status == "signed" for parcel in parcels.values()) else "shipped"
+        in_part = any(item.shipped is False or (item.shipped and item.disputed) for item in order.items)
+        status = "shipped" if in_part or any(parcel.status != "signed" for parcel in parcels.values()) else "delivered"
     return order.model_copy(update={"status": status, "parcels": tuple(parcels[key] for key in sorted(parcels))})
 
 

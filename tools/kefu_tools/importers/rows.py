@@ -14,13 +14,13 @@ from kefu_tools.importers import values
 from kefu_tools.importers.columns import Columns, split_unit
 from kefu_tools.importers.values import AmbiguousError, DateOrder, DecimalMark
 
-__all__ = ["Header", "Row", "clean", "split_unit"]
+__all__ = ["BLANKS", "Header", "Row", "clean", "split_unit"]
 
 T = TypeVar("T")
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff\u202a-\u202e]")
 _NULLS = frozenset(("null", "NULL", "\\N"))
-_BLANKS = frozenset(("", "-", "--", "—", "/", "n/a", "none", "nan", "nat", "无", "暂无", "0000-00-00 00:00:00"))
+BLANKS = frozenset(("", "-", "--", "—", "/", "n/a", "none", "nan", "nat", "无", "暂无", "0000-00-00 00:00:00"))
 _SHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#{3,})")
 _SCALED = re.compile(r"[分角万千%]|cents?\b|\bfen\b|thousand|million|000|\bk\b", re.IGNORECASE)
 
@@ -101,6 +101,11 @@ class Row:
             return [Row(header, self.number, self.cells) for header in headers]
         return [self] if self.has(field) else []
 
+    def holding(self, field: str, text: str) -> "Row":
+        """The row with other text in the field's cell."""
+        at = self.header.positions[field]
+        return Row(self.header, self.number, [*self.cells[:at], text, *self.cells[at + 1 :]])
+
     def entries(self) -> list["Row"]:
         """The row once for each group of numbered columns that it fills, or else as it is."""
         filled = (
@@ -135,7 +140,7 @@ class Row:
 
     def parse(self, field: str, parser: Callable[[str], T]) -> T | None:
         """The parser's ValueError becomes a DataError. Marks such as `-` and `N/A` count as empty."""
-        if field not in self._filled or (cell := self.text(field)).lower() in _BLANKS:
+        if field not in self._filled or (cell := self.text(field)).lower() in BLANKS:
             return None
         try:
             return parser(cell)

@@ -6,12 +6,11 @@ from datetime import UTC, date, datetime, tzinfo
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import NamedTuple, Unpack, cast
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.order_columns import PARCEL_STATUSES, TRACKING_COLUMNS, Vocabulary
-from kefu_tools.importers.order_lines import tracking_numbers
-from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels
+from kefu_tools.importers.layouts import Vocabulary, teach, tracking_layout
+from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, tracking_numbers, with_parcels
 from kefu_tools.importers.report import ImportReport
 from kefu_tools.importers.rows import Row
 from kefu_tools.importers.staging import Options, Staging
@@ -39,20 +38,23 @@ class Sighting(NamedTuple):
     text: str
 
 
-def _read(statuses: Vocabulary[ParcelStatus], zone: tzinfo, row: Row) -> tuple[str, Sighting]:
-    numbers = row.parse("tracking_number", tracking_numbers) or ()
-    if len(numbers) != 1:
+def _numbers(row: Row) -> tuple[str, ...]:
+    return row.parse("tracking_number", tracking_numbers) or ()
+
+
+def _read(statuses: Vocabulary, zone: tzinfo, row: Row) -> Sighting:
+    if len(numbers := _numbers(row)) != 1:
         raise row.error("must hold one tracking number", "tracking_number")
     status, signed_at = row.parse("status", statuses.parse), row.moment("signed_at", zone)
     at, due, text = row.moment("scan_at", zone), row.moment("due_on", zone), row.text("scan_text")
     if text and not (at or signed_at) and row.has("scan_at"):
         raise row.error("is empty, and a scan needs its time", "scan_at")
-    return lookup_key(numbers[0]), Sighting(
+    return Sighting(
         place=row.place,
         number=numbers[0],
         order_id=row.id("order_id"),
         carrier=row.parse("carrier", str) or "",
-        status=status,
+        status=cast("ParcelStatus | None", status),
         location=row.parse("location", str) or "",
         signed_at=signed_at,
         due_on=due.astimezone(zone).date() if due else None,
@@ -112,32 +114,46 @@ def _parcel(sightings: Sequence[Sighting], order: Order) -> Parcel:
     )
 
 
+def _track(
+    staging: Staging, key: str, sightings: Sequence[Sighting], carried: Sequence[str], orders: dict[str, Order]
+) -> dict[str, Order]:
+    """The orders that this parcel's news changes, by key."""
+    named = {lookup_key(seen.order_id): seen for seen in reversed(sightings) if seen.order_id}
+    if seen := next((seen for owner, seen in named.items() if owner not in orders), None):
+        raise DataError(f"{seen.place}: there is no order {seen.order_id}. Import the orders first.")
+    if not (owners := sorted({*carried, *named})):
+        cause = f"no order has the tracking number {sightings[0].number}. Add a column of order numbers"
+        raise DataError(f"{sightings[0].place}: {cause}.")
+    before = [parcels_by_key(orders[owner]).get(key) for owner in owners]
+    after = [joined(old, _parcel(sightings, orders[owner])) for old, owner in zip(before, owners, strict=True)]
+    if after[0].status == "signed" and after[0].signed_at is None:
+        staging.warn(sightings[0].place, "the parcel is signed for at no stated time, so a return goes to a person")
+    if not staging.count(before if any(before) else None, after):
+        return {}
+    return {
+        owner: with_parcels(orders[owner], parcels_by_key(orders[owner]) | {key: parcel})
+        for owner, parcel in zip(owners, after, strict=True)
+    }
+
+
 def _save(stored: StoredOrders, staging: Staging, batch: dict[str, list[Sighting]]) -> None:
-    named = {lookup_key(seen.order_id): seen for rows in batch.values() for seen in reversed(rows) if seen.order_id}
+    named = {lookup_key(seen.order_id) for rows in batch.values() for seen in rows if seen.order_id}
     carried = stored.carried_by(batch)
     orders = stored.by_key({*named, *(key for keys in carried.values() for key in keys)})
-    if seen := next((seen for key, seen in named.items() if key not in orders), None):
-        raise DataError(f"{seen.place}: there is no order {seen.order_id}. Import the orders first.")
-    changed: set[str] = set()
+    changed: dict[str, Order] = {}
     for key, sightings in batch.items():
-        owners = sorted({*carried[key], *(lookup_key(seen.order_id) for seen in sightings if seen.order_id)})
-        if not owners:
-            cause = f"no order has the tracking number {sightings[0].number}. Add a column of order numbers"
-            raise DataError(f"{sightings[0].place}: {cause}.")
-        before = [parcels_by_key(orders[owner]).get(key) for owner in owners]
-        after = [joined(old, _parcel(sightings, orders[owner])) for old, owner in zip(before, owners, strict=True)]
-        if after[0].status == "signed" and after[0].signed_at is None:
-            staging.warn(sightings[0].place, "the parcel is signed for at no stated time, so a return goes to a person")
-        if staging.count(before if any(before) else None, after):
-            changed.update(owners)
-            for owner, parcel in zip(owners, after, strict=True):
-                orders[owner] = with_parcels(orders[owner], parcels_by_key(orders[owner]) | {key: parcel})
+        with staging.attempt(key):
+            news = _track(staging, key, sightings, carried[key], orders)
+            orders |= news
+            changed |= news
     if changed:
-        stored.save(orders[key] for key in sorted(changed))
+        stored.save(changed[key] for key in sorted(changed))
 
 
 def import_tracking(store: Store, paths: Sequence[Path], **options: Unpack[Options]) -> ImportReport:
     """Add or update the parcels of orders that are already imported, or raise `DataError` and change nothing."""
-    staging = Staging(store.database, "parcels", options)
-    read = partial(_read, Vocabulary(PARCEL_STATUSES, options.get("statuses")), store.settings.time_zone)
-    return staging.run(paths, TRACKING_COLUMNS, read, partial(_save, StoredOrders(store.database), staging))
+    staging, layout = Staging(store.database, "parcels", options), tracking_layout()
+    teach(options.get("statuses") or {}, statuses := Vocabulary(layout.words["status"]))
+    read = partial(_read, statuses, store.settings.time_zone)
+    save = partial(_save, StoredOrders(store.database), staging)
+    return staging.run(paths, [layout.columns], lambda row: ",".join(_numbers(row)), read, save)
