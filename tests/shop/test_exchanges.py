@@ -66,8 +66,8 @@ def test_the_last_one_in_stock_is_promised_once_and_the_others_are_offered(shop)
 
 
 def test_a_faulty_one_can_be_replaced_with_its_like_after_the_no_reason_window(shop):
-    shop.sell(TEES, days_ago=10)
-    assert shop.ask("exchange_items", kind="quality", **swap("TEE-M")).proposal
+    shop.sell(TEES, days_ago=10, total=120)
+    assert "same price" in shop.ask("exchange_items", kind="quality", **swap("TEE-M")).proposal.summary
 
 
 def test_a_unit_in_an_exchange_is_not_refunded_as_well(shop):

@@ -83,11 +83,10 @@ class _Planner:
             return self._with_variants("unknown_variant", item, products)
         [(product, variant)] = matches
         code = product.code_of(variant)
-        swapped_before = any(
-            s.item_id == item.id for e in self._account.exchanges if e.status == "completed" for s in e.swaps
-        )
-        # A faulty one may be replaced with its like.
-        if lookup_key(code) == lookup_key(item.sku or item.id) and kind != "quality" and not swapped_before:
+        done = [swap for one in self._account.exchanges if one.status == "completed" for swap in one.swaps]
+        same = lookup_key(code) == lookup_key(item.sku or item.id) and all(swap.item_id != item.id for swap in done)
+        # Only a faulty one is replaced with its like, and that costs nothing whatever the price is now.
+        if same and not (kind == "quality" and has_shipped(self._order, item)):
             return self._with_variants("same_variant", item, products)
         if (offer := self._store.catalog.offers([variant])[0]) is None:
             raise UnavailableError(f"There is no quote for {variant.sku}.")
@@ -98,7 +97,9 @@ class _Planner:
             return self._with_variants("sold_out", item, products, variant)
         self._promised[code] += 1
         new_name = f"{product.name_in(self._caller.language)} {variant.label}".strip()
-        return Swap(item_id=item.id, new_sku=code, new_name=new_name, paid=paid, new_price=offer.price)
+        return Swap(
+            item_id=item.id, new_sku=code, new_name=new_name, paid=paid, new_price=paid if same else offer.price
+        )
 
     def _refused(self, cause: str, items: str) -> Result:
         text = say(self._caller.language, f"exchanges.refused.{cause}", id=self._order.id, items=items)
