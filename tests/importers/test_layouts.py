@@ -142,6 +142,19 @@ def test_a_half_shipped_order_that_does_not_say_which_half_goes_to_a_person(stor
     assert (store.order("1").status, refund(store, "1", "2").needs_a_person) == ("shipped", True)
 
 
+@pytest.mark.parametrize(("cells", "shipping", "shares"), [("40,8,40,8", 0, [20, 20]), ("20,8,28,20", 8, [10, 10])])
+def test_a_shopify_code_comes_off_the_shipping_or_the_goods_as_the_subtotal_shows(store, load, cells, shipping, shares):
+    header = "Name,Email,Financial Status,Currency,Subtotal,Shipping,Total,Discount Amount,Lineitem name,Lineitem price"
+    load(f"{header}\n#1,a@b.c,paid,EUR,{cells},Mug,20\n#1,a@b.c,,,,,,,Mug,20\n", currency="CAD")
+    order = store.order("1")
+    assert (order.currency, order.shipping, list(item_shares(order).values())) == ("EUR", shipping, shares)
+
+
+def test_what_was_paid_from_a_jd_balance_counts_as_paid(store, load):
+    load("订单号,下单帐号,订单金额,余额支付,应付金额\n1,jd,100,30,60\n")
+    assert store.order("1").total == 90
+
+
 def test_shopifys_rest_orders_bring_their_refunds_and_discounts(store, load):
     lines = [
         {"id": 8, "sku": "K", "name": "Kettle", "price": "60.00", "quantity": 1, "total_discount": "0.00"},

@@ -154,6 +154,7 @@ def test_the_users_mapping_outranks_a_known_header(saved):
         ('[{"id": 1}, {"id": 2', "not valid JSON"),
         (b"PK\x03\x04broken", "is damaged"),
         (b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+        ("id,name\n1,crème brûlée\n".encode() + b"2,Stra\xdfe\n", "line 3: the text is not"),
         ("id,name\n1,保温杯\n".encode() + b"2,\xe6\x9d\n", "line 3: the text is not"),
     ],
 )

@@ -86,9 +86,9 @@ class Meanings:
 
     def groups(self, names: Sequence[str]) -> list[dict[str, int]]:
         """For each number in the numbered headers, the position of each of its fields."""
-        groups: dict[str, dict[str, int]] = defaultdict(dict)
+        groups: dict[int, dict[str, int]] = defaultdict(dict)
         for at, name in enumerate(names if self._numbered else ()):
-            number = re.search(r"\d+", name)
+            number = re.search(r"\d{1,6}", name)
             if number and (field := self._numbered.get(header_key(name.replace(number[0], "0", 1)))):
-                groups[number[0]][field] = at
-        return list(groups.values())
+                groups[int(number[0])][field] = at
+        return [groups[number] for number in sorted(groups)]

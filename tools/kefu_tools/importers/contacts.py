@@ -10,6 +10,7 @@ CONTACT_FIELDS = ("email", "buyer_phone", "phone")
 _GUESTS = ("0", "guest")
 _ENCRYPTED = ("##", "$$")  # Douyin's ciphertext, which only its own printers read.
 _HAN = re.compile(r"[\u3400-\u9fff]")
+_FORMATTED = re.compile(r"\d{1,3}(?:[,. ]\d{3}){3,}")  # As a spreadsheet shows a number.
 _PHONE = re.compile(r"\+?\d{7,20}")
 
 
@@ -28,8 +29,10 @@ def _text(cell: str) -> str:
 
 
 def _phone(cell: str) -> str:
-    # 1.38E+10 has lost its digits, and must not pass for a number.
-    return "" if re.search(r"\dE\+?\d", cell, re.IGNORECASE) else re.sub(r"[.,]00?$", "", _text(cell))
+    if re.search(r"\dE\+?\d", cell, re.IGNORECASE):
+        return ""  # 1.38E+10 has lost its digits, and must not pass for a number.
+    phone = re.sub(r"[.,]00?$", "", _text(cell))
+    return re.sub(r"\D", "", phone) if _FORMATTED.fullmatch(phone) else phone
 
 
 def _filled(row: Row, field: str) -> list[str]:
@@ -48,7 +51,9 @@ def _address(row: Row) -> str:
     areas = {name: _first(row, name) for name in ("province", "city", "district", "town", "postcode", "country")}
     if _HAN.search(street):
         regions = dict.fromkeys(areas[name] for name in ("province", "city", "district", "town"))
-        return " ".join([*(region for region in regions if region not in street), street, *second])
+        return " ".join(
+            [*(region for region in regions if region not in street), street, *second, areas["postcode"]]
+        ).strip()
     if areas["postcode"] and areas["city"] and areas["postcode"] in street and areas["city"] in street:
         return street  # The column holds the whole address.
     region = f"{areas['province']} {areas['postcode']}".strip()

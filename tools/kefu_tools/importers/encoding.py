@@ -40,6 +40,9 @@ def _sample(path: Path) -> bytes:
 def _guess(sample: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
+    as_utf8 = sample.decode(errors="replace")
+    if sum(char > "\x7f" for char in as_utf8) > 2 * as_utf8.count("\ufffd"):
+        return None  # It is UTF-8 with some damage, which would pass for Windows-1252.
     allowed = _ENCODINGS + _WITH_ZERO_BYTES * (sample.count(0) > 2)
     matches = from_bytes(sample, cp_isolation=allowed, preemptive_behaviour=False)
     return min(((m.chaos, allowed.index(m.encoding), m.encoding) for m in matches), default=(0, 0, None))[2]

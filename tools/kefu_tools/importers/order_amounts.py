@@ -47,8 +47,8 @@ class Amounts:
         given = options.get("currency")
         if given and len(values.currencies(given)) != 1:
             raise DataError(f"{given} is not a currency: use a code such as CNY.")
-        self._default = values.currencies(given)[0] if given else layout.currency
-        self._likeliest = self._default or settings.currency
+        self.usual_currency = values.currencies(given)[0] if given else layout.currency
+        self._likeliest = self.usual_currency or settings.currency
         mapping = options.get("mapping") or {}
         self._total_is_named = "total" in mapping and "amount_paid" not in mapping
 
@@ -67,6 +67,8 @@ class Amounts:
         return [row] if unsigned == [cell] else [row.holding(field, text) for text in unsigned]
 
     def read(self, row: Row, field: str) -> Decimal | None:
+        if not row.has(field):
+            return None
         if field == "owed" and _MINUS.match(row.text(field)):
             return NOTHING  # The shop owes the customer, who has then paid the whole total.
         pieces = (piece for part in row.parts(field) for piece in self._pieces(part, field))
@@ -76,7 +78,7 @@ class Amounts:
         return sum(amounts, NOTHING).quantize(CENT) if amounts else None
 
     def currency(self, row: Row) -> str | None:
-        """The row's own, or else the one that was given, or else the platform's."""
+        """The row's own. `usual_currency` is for rows with none: the one that was given, or else the platform's."""
         possible, source = row.parse("currency", _currency) or (), "currency"
         for name in filter(row.has, _SIGNED_FIELDS):
             for signed in filter(None, (piece.currencies(name) for piece in self._pieces(row, name))):
@@ -85,11 +87,12 @@ class Amounts:
                 possible, source = tuple(code for code in possible or signed if code in signed), name
         if len(possible) > 1 and self._likeliest not in possible:
             raise row.error(f"may be in {' or '.join(possible[:2])}: pass --currency, or add a column for it", source)
-        return self._likeliest if len(possible) > 1 else next(iter(possible), self._default)
+        return self._likeliest if len(possible) > 1 else next(iter(possible), None)
 
     def total(self, row: Row, status: str | None, refunded: Decimal | None, owed: Decimal | None) -> Decimal | None:
         """What was paid, and anything still owed. What the buyer paid comes before what the order was listed at."""
-        listed = self.read(row, "total")
+        if (listed := self.read(row, "total")) is not None:
+            listed += self.read(row, "paid_from_balance") or 0
         paid = None if self._total_is_named else self.read(row, "amount_paid")
         if paid is None or (status == "unpaid" and listed is not None):
             return listed

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import count, groupby
+from typing import Any
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.order_amounts import CENT, NOTHING, unit_price
@@ -42,11 +43,12 @@ def item_lines(lines: Sequence[Line]) -> list[Line]:
                 latest[line.goods[0].line_id] = line
         return list(latest.values())
 
-    def rank(rows: list[Line]) -> tuple[object, ...]:
+    def rank(rows: list[Line]) -> tuple[Any, ...]:
         goods = [g for line in rows for g in line.goods]
         return worth(goods) is not None, *map(sum, zip(*map(_news, goods), strict=True))
 
-    return max(reversed([list(rows) for _, rows in groupby(listing, lambda line: line.table)]), key=rank)
+    tables = [list(rows) for _, rows in groupby(listing, lambda line: line.table)]
+    return max(reversed(tables), key=rank)
 
 
 def _is_continuation(line: Line) -> bool:
@@ -71,16 +73,17 @@ def _check_discounts(lines: Sequence[Line], goods: Sequence[Goods], paid: Decima
 
 
 def listed_goods(
-    lines: Sequence[Line], paid: Decimal | None, excludes: Callable[[str], bool], warn: Warn
+    lines: Sequence[Line], paid: Decimal | None, discount: Decimal, excludes: Callable[[str], bool], warn: Warn
 ) -> list[Goods]:
-    """`paid`, what the goods cost in all, tells a row that was pasted twice from an item that was bought twice."""
+    """`paid`, what the goods cost after `discount`, tells a row that was pasted twice from an item bought twice."""
     goods = [g for line in lines for g in line.goods]
     if len(once := list(dict.fromkeys(goods))) < len(goods):
         repeats = Counter(goods)
         place = next(line.place for line in reversed(lines) if any(repeats[g] > 1 for g in line.goods))
         if paid is None and not all(g.line_id for g in goods):
             raise DataError(f"{place}: this repeats an item, and there is no total to show if it was bought twice.")
-        if paid is None or abs((worth(once) or 0) - paid) <= abs((worth(goods) or 0) - paid):
+        listed = (paid or 0) + max(discount - sum(g.discount for g in once), NOTHING)
+        if paid is None or abs((worth(once) or 0) - listed) <= abs((worth(goods) or 0) - listed):
             warn(place, "a row that repeats an item was counted once")
             goods = once
     if not all(g.name for g in goods):

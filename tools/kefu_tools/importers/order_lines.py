@@ -21,6 +21,7 @@ PROGRESSION = ("unpaid", "paid", "partly_shipped", "shipped", "delivered", "canc
 CLOSED = ("cancelled", "refunded")
 
 _STATUS_FIELDS = ("status", "payment_status", "fulfillment_status")
+_AMOUNT_FIELDS = ("owed", "refunded", "net_subtotal")
 _ITEM_FIELDS = ("item_name", "item_id", "unit_price", "item_total", "item_subtotal")
 _PRICE_FIELDS = ("unit_price", "item_subtotal", "item_total")
 _ENTRY_KEYS = {
@@ -118,7 +119,7 @@ class LineReader:
         if not row.id("order_id").strip("#"):
             raise row.error("has no order number: every row needs one, so unmerge any merged cells", "order_id")
         amounts, discounts = self._amounts, self._left_out.check(row)
-        fields: dict[str, Any] = {name: amounts.read(row, name) for name in ("owed", "refunded") if row.has(name)}
+        fields: dict[str, Any] = {name: amounts.read(row, name) for name in _AMOUNT_FIELDS if row.has(name)}
         lists_goods = any(row.has(name) for name in _ITEM_FIELDS)
         sub_order = row.has("sub_order_id") and lists_goods
         detail = lists_goods and not any(map(row.has, ("customer_id", *CONTACT_FIELDS)))
@@ -149,6 +150,7 @@ class LineReader:
         said = read_contacts(row) | {
             "id": row.id("order_id"),
             "currency": currency,
+            "usual_currency": amounts.usual_currency,
             "placed_at": _utc(row.moment("placed_at", self._zone)),
             "item_summary": row.parse("item_summary", str),
             "may_be_guest": any(map(row.has, CONTACT_FIELDS)) or bool(self._layout.signs and row.has("customer_id")),
@@ -162,7 +164,7 @@ class LineReader:
         said = {name: row.parse(name, self._statuses.parse) for name in _STATUS_FIELDS}
         for name, word in said.items():
             if word == "partly_refunded":
-                if not (fields.get("refunded") or row.has("item_refunded")):
+                if fields.get("refunded") is None and not row.has("item_refunded"):
                     raise row.error("needs the amount that was refunded: add a column for it, named refunded", name)
                 said[name] = "paid"
             elif word == "partly_paid":

@@ -90,10 +90,10 @@ class OrderMerge:
         order = Order(
             id=self._stored.id if self._stored else self._said["id"],
             customer_id=customer,
-            status="shipped" if stage == "partly_shipped" else stage,  # type: ignore[arg-type]
+            status="shipped" if stage == "partly_shipped" else stage,
             total=total - owed,
             owed=owed,
-            currency=self._field("currency", self._settings.currency),
+            currency=self._currency(),
             items=tuple(items),
             shipping=min(shipping, total - owed) if owed else shipping,
             placed_at=self._field("placed_at", None),
@@ -128,11 +128,16 @@ class OrderMerge:
             self._warn(self._place, "the order now belongs to another customer than before")
         return customer
 
+    def _currency(self) -> str:
+        named: str | None = self._said.get("currency") or self._said.get("usual_currency")
+        return named or (self._stored or self._settings).currency
+
     def _goods(self) -> list[Goods]:
         stored = self._stored.items if self._stored else ()
         stated, shipping = self._said.get("total"), self._field("shipping", NOTHING)
         paid = None if stated is None else max(stated - shipping, NOTHING)
-        goods = listed_goods(self._listing, paid, self._settings.policy.excludes, self._warn)
+        discount = self._said.get("discount") or NOTHING
+        goods = listed_goods(self._listing, paid, discount, self._settings.policy.excludes, self._warn)
         after_sales = self._said.get("after_sales")
         if len(stored) > 1 and worth(goods) is None:
             self._said["after_sales"] = after_sales or (goods[0].after_sales if goods else None)
@@ -158,6 +163,10 @@ class OrderMerge:
     def _shipping(self, goods: Sequence[Goods], in_part: bool) -> Decimal:
         own = [g.shipping for g in goods if g.shipping is not None]
         shipping: Decimal = self._field("shipping", NOTHING)
+        if (subtotal := self._said.get("net_subtotal")) is not None:
+            off_the_goods = sum((g.unit_price or 0) * g.quantity for g in goods) - subtotal
+            if (self._said.get("discount") or 0) - off_the_goods == shipping:
+                return NOTHING  # Shopify lists the shipping that a code made free.
         return sum(own, NOTHING) if own and not in_part and self._said.get("shipping") is None else shipping
 
     def _total(self, goods: Sequence[Goods], shipping: Decimal, stage: str, in_part: bool) -> tuple[Decimal, Decimal]:

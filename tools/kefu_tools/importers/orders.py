@@ -37,8 +37,9 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
 
     def read(row: Row) -> Line:
         line = reader(row.header.columns)(row)
-        if "currency" in line.fields or line.fields.get("total") is not None or "total" not in line.fields:
-            staging.note_currency(line.fields.get("currency") or f"{store.settings.currency} (the shop's)")
+        if "currency" in line.fields or line.fields.get("total", 0) is not None:
+            currency = line.fields.get("currency") or line.fields.get("usual_currency")
+            staging.note_currency(currency or f"{store.settings.currency} (the shop's)")
         return line
 
     def save(batch: dict[str, list[Line]]) -> None:

@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element, XMLPullParser
 from zipfile import ZipFile
 
@@ -73,7 +74,7 @@ class _Workbook:
 
     def _elements(self, part: str, *tags: str, until: str = "") -> Iterator[Element]:
         """Each whole element with one of these tags, less namespaces. Nothing else is kept."""
-        parser = XMLPullParser(("start", "end"))
+        parser: Any = XMLPullParser(("start", "end"))
         opened: list[Element] = []
         inside = pending = 0
         with self._archive.open(part) as source:
