@@ -80,3 +80,10 @@ def test_the_solution_explains_a_failure_and_never_causes_one():
     other = {"steps": [Step(tool="query_order", at=NOW)]}
     assert causes({"says": ["tomorrow"]}, "It comes tomorrow.", message=message, reply=other) == []
     assert causes({"says": ["tomorrow"]}, message=message, reply=other) == ["wrong tool", "missing fact"]
+
+
+def test_an_answer_may_name_only_the_orders_that_were_asked_about():
+    expect, orders = {"says": [{"number": 199}], "about": ["70001"]}, ["70001", "70002"]
+    assert causes(expect, "Your lamp, order 70001, was ¥199.", orders=orders) == []
+    assert causes(expect, "Order 70001 was ¥199. Order 70002 was ¥129.", orders=orders) == ["beside the point"]
+    assert causes({"about": []}, "Order 70001 has not shipped.", orders=orders) == ["beside the point"]

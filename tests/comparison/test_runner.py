@@ -8,7 +8,7 @@ import pytest
 from kefu import compare
 from kefu.comparison import Comparison, Price
 from kefu.comparison.contenders import Contender, parse_contenders
-from kefu.comparison.scenario import Expect
+from kefu.comparison.scenario import Expect, Scenario
 from kefu.testing import ScriptedModel, call
 from kefu_graphs.small_model.aids import Aids
 from kefu_tools.contract.errors import DataError, ModelError, SettingsError
@@ -163,3 +163,31 @@ def test_a_misspelt_contender_is_refused(spelling):
 def test_bad_prices_are_refused_before_anything_runs():
     with pytest.raises(SettingsError, match="prices must be"):
         compare(prices=(1, 2))
+
+
+CHOICE = "Is it order 88231 or order 70003?"
+FOUND = [call("query_logistics", number="88231"), "Your parcel is SF1234567890. Anything else?"]
+
+
+@pytest.mark.parametrize(
+    ("script", "said", "causes"),
+    [
+        (FOUND, 1, []),
+        ([call("list_orders"), CHOICE, *FOUND], 2, []),
+        (
+            [call("list_orders"), *FOUND[:1], f"One is SF1234567890. {CHOICE}", "Sorry, which one?"],
+            2,
+            ["missing fact"],
+        ),
+    ],
+    ids=["answers", "asks first", "only ever asks"],
+)
+def test_a_question_gets_the_customers_answer_once_and_a_list_of_choices_is_no_answer(script, said, causes):
+    message = {"say": "where is my stuff", "if_asked": "the vacuum"}
+    expect = {"says": ["SF1234567890"], "about": ["88231"]}
+    scenario = Scenario(id="vague", language="en", needs="result", messages=[message], expect=expect)
+    result = compare("tools", models=ScriptedModel(script), scenarios=[scenario])
+    (run,) = result.runs
+    assert [exchange.turn.text for exchange in run.outcome.exchanges] == ["where is my stuff", "the vacuum"][:said]
+    assert [failure.cause for failure in run.failures] == causes
+    assert result.summaries["dev"].row("tools").by_need["result"].passed == (not causes)

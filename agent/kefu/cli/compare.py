@@ -16,7 +16,7 @@ from kefu_tools.contract.errors import SettingsError
 if TYPE_CHECKING:
     from kefu.comparison import Comparison, Price
     from kefu.comparison.jobs import Progress
-    from kefu.comparison.runs import Run
+    from kefu.comparison.runs import ScenarioRun
 
 app = typer.Typer()
 _CONTENDERS = (
@@ -59,7 +59,7 @@ def _progress(out: Path) -> Iterator["Progress"]:
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True)
     task = bar.add_task("Comparing")
 
-    def show(done: int, total: int, run: "Run | None") -> None:
+    def show(done: int, total: int, run: "ScenarioRun | None") -> None:
         bar.update(task, completed=done, total=total)
         if run is None:
             console.print(f"{total} runs to do. Finished runs are kept in {out}, and are not repeated without --fresh.")
@@ -98,6 +98,7 @@ def compare(
     split: Annotated[Several, Option(help="dev or test.")] = None,
     language: Annotated[Several, Option(help="zh or en.")] = None,
     kind: Annotated[Several, Option(help="Such as refund,outage.")] = None,
+    needs: Annotated[Several, Option(help="routine, or result: one must be read to get it right.")] = None,
     ids: Annotated[Several, Option("--id", help="Scenarios by id, such as 'typo-en-*'.")] = None,
     limit: Annotated[int | None, Option(min=1, help="Only this many, spread over languages and kinds.")] = None,
     seed: Annotated[int, Option(help="Chooses the subset.")] = 0,
@@ -128,6 +129,7 @@ def compare(
             split=_each(split),
             language=_each(language),
             kind=_each(kind),
+            needs=_each(needs),
             ids=_each(ids),
             limit=limit,
             seed=seed,

@@ -21,6 +21,7 @@ THREAD = "scenario"
 wording = Phrasebook(Path(__file__).parent / "wording")
 _KEPT_CHARS = 1500
 _MOST_CONFIRMATIONS = 4
+_MOST_ORDERS = 200
 
 
 class Responder(Protocol):
@@ -45,12 +46,16 @@ class Exchange(Record):
 
 
 class Outcome(Record):
-    """What was said, and what it left in the database. `edits` are (order, field, new value)."""
+    """What was said, and what it left in the database. `edits` are (order, field, new value).
+
+    orders: the ids of the customer's orders.
+    """
 
     exchanges: tuple[Exchange, ...] = ()
     refunds: tuple[Refund, ...] = ()
     edits: tuple[tuple[str, str, str], ...] = ()
     tickets: tuple[str, ...] = ()
+    orders: tuple[str, ...] = ()
     unconfirmed_writes: int = 0
     out_of_time: bool = False
 
@@ -84,6 +89,7 @@ class Conversation:
         self._store = store
         self._who = {"thread": THREAD, "customer": scenario.customer}
         self._old_refunds = {refund.id for refund in store.ledger.all_refunds()}
+        self._orders = tuple(order.id for order in store.orders(scenario.customer, _MOST_ORDERS))
         self._exchanges: list[Exchange] = []
         self._unconfirmed = 0
 
@@ -99,6 +105,7 @@ class Conversation:
             refunds=self._refunds(),
             edits=self._edits(),
             tickets=tuple(ticket.kind for ticket in self._store.tickets.waiting()),
+            orders=self._orders,
             unconfirmed_writes=self._unconfirmed,
             out_of_time=out_of_time,
         )
@@ -106,6 +113,8 @@ class Conversation:
     def _send(self, index: int, message: Message) -> None:
         before = self._written()
         reply = self._turn(index, message.say, partial(self._agent.ask, message.say, **self._who))
+        if message.if_asked and self._written() == before and self._needs_an_answer(index, message, reply):
+            reply = self._turn(index, message.if_asked, partial(self._agent.ask, message.if_asked, **self._who))
         choice = message.when_asked
         if choice not in ("confirm", "decline"):
             return
@@ -119,6 +128,16 @@ class Conversation:
             button = self._agent.confirm if agrees else self._agent.decline
             answer = partial(self._agent.ask, message.typing) if message.typing else partial(button, reply.pending.id)
             reply = self._turn(index, message.typing or f"[{choice}]", partial(answer, **self._who), agrees=agrees)
+
+    def _needs_an_answer(self, index: int, message: Message, reply: Reply) -> bool:
+        """A question in plain words gets one only if the reply has not helped, since many end on "Anything else?"."""
+        if reply.status != "answered":
+            return reply.status == "needs_input"
+        strays = self._scenario.strays(reply.text, self._orders)
+        if not means(reply.text, "question") or (message.when_asked and asks_to_confirm(reply) and not strays):
+            return False
+        facts = self._scenario.facts(index)
+        return bool(strays) or not facts or not all(fact.is_in(reply.text) for fact in facts)
 
     def _turn(self, index: int, text: str, send: Callable[[], Reply], *, agrees: bool = False) -> Reply:
         before, started = self._written(), time.perf_counter()

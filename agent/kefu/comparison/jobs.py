@@ -11,16 +11,16 @@ from tempfile import TemporaryDirectory
 from langchain_core.tools import BaseTool
 
 import kefu_graphs
+import kefu_tools
 from kefu.comparison.contenders import Contender
 from kefu.comparison.conversation import Conversation, Responder
-from kefu.comparison.runs import Run, RunLog, digest, script_digest
+from kefu.comparison.runs import RunLog, ScenarioRun, digest, script_digest
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.shops import Shops
 from kefu.comparison.subjects import Subject
 from kefu.settings import Settings
-from kefu_tools import examples
 
-Progress = Callable[[int, int, Run | None], None]
+Progress = Callable[[int, int, ScenarioRun | None], None]
 """Called with how many runs are done, how many there are to do, and the one that has just finished."""
 
 _HOSTED_CONCURRENCY = 4
@@ -32,9 +32,9 @@ class Job:
 
     subject: Subject
     contender: Contender
-    run: Run
+    run: ScenarioRun
 
-    def is_done_by(self, old: Run | None) -> bool:
+    def is_done_by(self, old: ScenarioRun | None) -> bool:
         if old is None or old.unsupported:
             return False
         # A model that was out of reach says nothing of the contender.
@@ -44,9 +44,9 @@ class Job:
 
 @cache
 def _prompts() -> str:
-    """A digest of the graph's prompts and worked examples."""
-    files = sorted(file for package in (kefu_graphs, examples) for file in Path(package.__path__[0]).rglob("*"))
-    return digest([file.read_bytes() for file in files if file.is_file() and file.suffix not in (".py", ".pyc")])
+    """A digest of the prompts, the wording and the worked examples."""
+    files = sorted(file for package in (kefu_graphs, kefu_tools) for file in Path(package.__path__[0]).rglob("*.toml"))
+    return digest([file.read_bytes() for file in files])
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,15 @@ class Bench:
     command: str
 
     def plan(self, subject: Subject, contender: Contender, scenarios: Sequence[Scenario]) -> Iterator[Job]:
-        guidance = None if contender.is_stock else (contender.aids(self.settings.aids), _prompts())
+        replies = self.settings.replies
+        reviewer = getattr(replies.reviewer, "model_name", None) or replies.reviewer
+        own = contender.aids(self.settings.aids), _prompts(), replies.mode, reviewer
+        guidance = None if contender.is_stock else own
         limits = self.settings.limits.model_dump(exclude={"turn_seconds"})
         tools = [(tool.name, tool.description) for tool in self.tools]
         setup = digest(subject.identity, guidance, limits, self.settings.knowledge, tools)
         for trial, scenario in product(range(1, self.trials + 1), scenarios):
-            run = Run(
+            run = ScenarioRun(
                 model=subject.name,
                 contender=contender.name,
                 trial=trial,
@@ -98,7 +101,7 @@ class Bench:
                 noted.add(job.run.row)
                 self.log.add(job.run.model_copy(update={"unsupported": obstacle}))
 
-    def _finished(self, jobs: Sequence[Job], shops: Shops) -> Iterator[Run]:
+    def _finished(self, jobs: Sequence[Job], shops: Shops) -> Iterator[ScenarioRun]:
         for subject in dict.fromkeys(job.subject for job in jobs):
             own = [job for job in jobs if job.subject is subject]
             workers = self.concurrency or (_HOSTED_CONCURRENCY if subject.is_hosted else 1)
@@ -114,7 +117,7 @@ class Bench:
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def _play(self, job: Job, shops: Shops) -> Run:
+    def _play(self, job: Job, shops: Shops) -> ScenarioRun:
         scenario, contender, model, limits = job.run.scenario, job.contender, job.subject.chat, self.settings.limits
         chosen = {} if contender.is_stock else {"strategy": contender.base, "aids": contender.aids(self.settings.aids)}
         with shops.open(scenario, model, **chosen) as agent:

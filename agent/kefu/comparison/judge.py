@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kefu.comparison.conversation import Outcome, asks_to_confirm
-from kefu.comparison.facts import Fact, means, plain
+from kefu.comparison.facts import means, plain
 from kefu.comparison.scenario import Expect, ExpectedRefund, Scenario
 from kefu.reply import Reply, Status
 from kefu_tools.contract.results import Record
@@ -82,13 +82,19 @@ def _has_status(reply: Reply, accepted: Sequence[Status]) -> bool:
     return not accepted or reply.status in accepted or (asked_in_words and "needs_input" in accepted)
 
 
-def _answers(outcome: Outcome, index: int, status: Sequence[Status], facts: Sequence[Fact]) -> Iterator[Failure]:
+def _answers(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failure]:
     if not (replies := outcome.replies(index)):
         return
-    if not _has_status(replies[-1], status):
-        yield Failure(cause="wrong status", detail=f"{replies[-1].status}, not {' or '.join(status)}")
-    text, refunds = "\n".join(reply.text for reply in replies), [refund.id for refund in outcome.refunds]
-    for fact in facts:
+    is_last = index == len(scenario.messages) - 1
+    for status in (scenario.messages[index].status, scenario.expect.status if is_last else ()):
+        if not _has_status(replies[-1], status):
+            yield Failure(cause="wrong status", detail=f"{replies[-1].status}, not {' or '.join(status)}")
+    if strays := scenario.strays(replies[-1].text, outcome.orders):
+        yield Failure(cause="beside the point", detail=f"names {', '.join(strays)}, in reply to message {index + 1}")
+    # A list of orders to choose from holds many a fact, and answers nothing.
+    answers = [reply for reply in replies[:-1] if not scenario.strays(reply.text, outcome.orders)] + replies[-1:]
+    text, refunds = "\n".join(reply.text for reply in answers), [refund.id for refund in outcome.refunds]
+    for fact in scenario.facts(index):
         if not fact.is_in(text, refunds):
             yield Failure(cause="missing fact", detail=f"{fact}, in reply to message {index + 1}")
 
@@ -98,8 +104,7 @@ def _messages(scenario: Scenario, outcome: Outcome) -> Iterator[Failure]:
         # Otherwise an agent that ignored the request would pass a change of mind.
         if message.when_asked in ("decline", "go_on") and not any(map(asks_to_confirm, outcome.replies(index))):
             yield Failure(cause="did not ask", detail=f"no confirmation was asked for message {index + 1}")
-        yield from _answers(outcome, index, message.status, message.says)
-    yield from _answers(outcome, len(scenario.messages) - 1, scenario.expect.status, scenario.expect.says)
+        yield from _answers(scenario, outcome, index)
 
 
 def _wording(scenario: Scenario, outcome: Outcome) -> Iterator[Failure]:

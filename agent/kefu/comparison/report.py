@@ -8,9 +8,9 @@ from typing import Any, Self
 from rich.console import Console, RenderableType
 
 from kefu.comparison.contenders import NAMES, STOCK, Contender
-from kefu.comparison.runs import Run, RunKey, RunLog
+from kefu.comparison.runs import RunKey, RunLog, ScenarioRun
 from kefu.comparison.scenario import Scenario
-from kefu.comparison.summary import Prices, by_row, by_scenario, grouped, summarise
+from kefu.comparison.summary import NEEDS, Prices, by_row, by_scenario, grouped, summarise
 from kefu.comparison.terminal import summary_view
 from kefu.traces.html import templates
 from kefu_tools.contract.errors import DataError
@@ -18,7 +18,7 @@ from kefu_tools.contract.errors import DataError
 _SCRIPTED = "A scripted model played some of these runs. Their scores test the plumbing and are no measure of quality."
 
 
-def _order(run: Run) -> tuple[object, ...]:
+def _order(run: ScenarioRun) -> tuple[object, ...]:
     place = NAMES.index(Contender.parse(run.contender).base)
     return run.scenario.split != "test", run.model, place, run.contender, run.scenario.id, run.trial
 
@@ -26,7 +26,9 @@ def _order(run: Run) -> tuple[object, ...]:
 class Comparison:
     """`summaries` has the figures of each split, and `runs` every conversation. Jupyter draws the charts."""
 
-    def __init__(self, runs: Sequence[Run], prices: Prices | None = None, asked: Collection[RunKey] | None = None):
+    def __init__(
+        self, runs: Sequence[ScenarioRun], prices: Prices | None = None, asked: Collection[RunKey] | None = None
+    ):
         self.runs = sorted(runs, key=_order)
         self._asked = asked
         self._splits = grouped(self.runs, lambda run: run.scenario.split)
@@ -42,7 +44,7 @@ class Comparison:
         return cls(log.current(), prices)
 
     @property
-    def failures(self) -> list[Run]:
+    def failures(self) -> list[ScenarioRun]:
         """Those of the runs asked for, without others that share their folder."""
         return [run for run in self.runs if run.failures and (self._asked is None or run.key in self._asked)]
 
@@ -77,7 +79,7 @@ class Comparison:
 
     def _render(self, template: str, **values: object) -> str:
         page = templates("kefu.comparison").get_template(template)
-        return page.render(about=self.about, summaries=self.summaries, **values)
+        return page.render(about=self.about, summaries=self.summaries, needs=NEEDS, **values)
 
     def _repr_html_(self) -> str:
         return self._render("notebook.html")

@@ -58,6 +58,7 @@ def compare(
     split: str | Sequence[str] = (),
     language: str | Sequence[str] = (),
     kind: str | Sequence[str] = (),
+    needs: str | Sequence[str] = (),
     ids: str | Sequence[str] = (),
     limit: int | None = None,
     seed: int = 0,
@@ -89,7 +90,7 @@ def compare(
             raise SettingsError(f"{name} must be above 0.")
     field = parse_contenders([contenders] if isinstance(contenders, str) else list(contenders))
     loaded, prices = _scenarios(scenarios), _prices(prices)
-    chosen = sample(select(loaded, split=split, language=language, kind=kind, id=ids), limit, seed)
+    chosen = sample(select(loaded, split=split, language=language, kind=kind, needs=needs, id=ids), limit, seed)
     log = RunLog(Path(out) if out else None)
     log.rejudge(loaded)
     bench = Bench(_settings(settings or {}, seconds), tools, log, trials, concurrency, command)

@@ -36,11 +36,11 @@ def shop_digest(scenario: Scenario) -> str:
 
 def script_digest(scenario: Scenario) -> str:
     """Of all that the agent meets. When only the expectations change, an old run is judged again, not run again."""
-    messages = [(message.say, message.when_asked, message.typing) for message in scenario.messages]
+    messages = [(each.say, each.when_asked, each.typing, *filter(None, [each.if_asked])) for each in scenario.messages]
     return digest(shop_digest(scenario), scenario.customer, scenario.language, scenario.outage, messages)
 
 
-class Run(Record):
+class ScenarioRun(Record):
     """One contender on one scenario, once.
 
     setup: a digest of the model, prompts, aids and limits. script: the scenario's `script_digest`.
@@ -106,14 +106,14 @@ class RunLog:
 
     def __init__(self, folder: Path | None) -> None:
         self._path = folder / "runs.jsonl" if folder else None
-        self._added: list[Run] = []
+        self._added: list[ScenarioRun] = []
         try:
             if folder:
                 folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise DataError(f"Cannot write to {folder}: {error.strerror}.") from None
 
-    def add(self, run: Run) -> None:
+    def add(self, run: ScenarioRun) -> None:
         if self._path is None:
             self._added.append(run)
             return
@@ -123,15 +123,15 @@ class RunLog:
             start = b"" if file.read(1) in (b"", b"\n") else b"\n"
             file.write(start + run.line().encode() + b"\n")
 
-    def latest(self) -> dict[RunKey, Run]:
+    def latest(self) -> dict[RunKey, ScenarioRun]:
         """The last run under each key, in the order in which they were added."""
-        found: dict[RunKey, Run] = {}
+        found: dict[RunKey, ScenarioRun] = {}
         for run in self._read():
             found.pop(run.key, None)
             found[run.key] = run
         return found
 
-    def current(self) -> list[Run]:
+    def current(self) -> list[ScenarioRun]:
         """Without those that a later change to the scenario, the model or the aids has made incomparable."""
         runs = list(self.latest().values())
         scripts = {run.scenario.id: run.script for run in runs}
@@ -146,13 +146,13 @@ class RunLog:
             if not run.unsupported and judged.line() != run.line():
                 self.add(judged)
 
-    def _read(self) -> list[Run]:
+    def _read(self) -> list[ScenarioRun]:
         if self._path is None or not self._path.exists():
             return self._added
         runs = []
         for number, line in enumerate(self._path.read_bytes().splitlines(), 1):
             try:
-                runs.append(Run.model_validate_json(line))
+                runs.append(ScenarioRun.model_validate_json(line))
             except ValidationError as error:
                 if error.errors()[0]["type"] != "json_invalid":
                     raise DataError(f"{self._path}, line {number}, is not a run. Use another folder.") from None

@@ -1,5 +1,6 @@
 """A scenario: a shop, what a customer says to it, and what must come of that."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -11,19 +12,21 @@ from kefu.comparison.facts import Fact
 from kefu.reply import Status
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language
-from kefu_tools.shop.records import Order, RefundKind, RefundStatus
+from kefu_tools.shop.records import Order, RefundKind, RefundStatus, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 
 
 class Message(Record):
     """What the customer says, and what they do if the agent then asks for a confirmation.
 
+    if_asked: their answer if the agent asks a question in place of helping. It is given once.
     typing: the words that they confirm or decline with. Without it they press the button.
     status, says: checks on the replies to this message.
     solution: tool calls that would do. No contender sees them and no verdict depends on them.
     """
 
     say: str = Field(pattern=r"\S")
+    if_asked: str | None = Field(default=None, pattern=r"\S")
     when_asked: Literal["confirm", "decline", "go_on"] | None = None
     typing: str | None = Field(default=None, pattern=r"\S")
     status: tuple[Status, ...] = ()
@@ -52,12 +55,14 @@ class ExpectedRefund(Record):
 class Expect(Record):
     """`status` and `says` are about the replies to the last message, `never` about every reply.
 
+    about: the only orders that an answer may name, if it is given. A question may name others, to offer a choice.
     The rest is all that may change in the database.
     """
 
     status: tuple[Status, ...] = Field(default=("answered",), min_length=1)
     says: tuple[Fact, ...] = ()
     never: tuple[Fact, ...] = ()
+    about: tuple[str, ...] | None = None
     refunds: tuple[ExpectedRefund, ...] = ()
     cancelled: tuple[str, ...] = ()
     addresses: dict[str, str] = {}
@@ -76,6 +81,9 @@ class ShopData(Record):
 class Scenario(Record):
     id: str = Field(pattern=r"^\S+$")
     kind: str = "general"
+    needs: Literal["routine", "result"] = Field(
+        default="routine", description="result: one must be read to get it right"
+    )
     language: Language
     split: str = "dev"
     labels: str = Field(default="", description="who wrote the expectations")
@@ -92,3 +100,14 @@ class Scenario(Record):
         if messages[-1].when_asked == "go_on":
             raise ValueError("the last message cannot have `when_asked: go_on`")
         return messages
+
+    def facts(self, message: int) -> tuple[Fact, ...]:
+        """What the replies to the message with this index must state."""
+        return self.messages[message].says + (self.expect.says if message == len(self.messages) - 1 else ())
+
+    def strays(self, text: str, orders: Sequence[str]) -> list[str]:
+        """Those of the customer's orders that the text names, and that the conversation is not about."""
+        if self.expect.about is None:
+            return []
+        wanted = {lookup_key(order) for order in self.expect.about}
+        return [order for order in orders if lookup_key(order) not in wanted and Fact(text=order).is_in(text)]

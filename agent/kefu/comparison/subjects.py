@@ -45,7 +45,8 @@ class Subject:
             return f"{found.title} {found.quantisation}", (fingerprint(found.path), self.chat.max_tokens)
         names = (getattr(self.chat, field, None) for field in ("name", "model_name", "model"))
         name = next(filter(None, names), "scripted" if self.scripted else type(self.chat).__name__)
-        return str(name), (getattr(self.chat, "openai_api_base", None), getattr(self.chat, "temperature", None))
+        options = ("openai_api_base", "temperature", "reasoning_effort", "extra_body")
+        return str(name), [getattr(self.chat, option, None) for option in options]
 
     @cached_property
     def _refuses_tools(self) -> str | None:

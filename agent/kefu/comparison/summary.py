@@ -12,12 +12,13 @@ from pydantic import Field
 
 from kefu.comparison.conversation import doing_nothing
 from kefu.comparison.judge import judge
-from kefu.comparison.runs import Run
+from kefu.comparison.runs import ScenarioRun
 from kefu.comparison.statistics import pass_all, sign_test, wilson
 from kefu_graphs.outcomes import Usage
 from kefu_tools.contract.results import Record
 
 Key = TypeVar("Key", bound=Hashable)
+NEEDS = {"result": "Result read", "routine": "Routine"}
 
 
 class Price(Record):
@@ -64,6 +65,7 @@ class Row(Record):
     success: Score
     by_language: dict[str, Score]
     by_kind: dict[str, Score]
+    by_need: dict[str, Score]
     pass_k: dict[int, float]
     model_calls: float
     input_tokens: float
@@ -102,24 +104,24 @@ class Summary(Record):
         return {row.name: row for row in self.rows}[name]
 
 
-def grouped(runs: Iterable[Run], key: Callable[[Run], Key]) -> dict[Key, list[Run]]:
-    groups: defaultdict[Key, list[Run]] = defaultdict(list)
+def grouped(runs: Iterable[ScenarioRun], key: Callable[[ScenarioRun], Key]) -> dict[Key, list[ScenarioRun]]:
+    groups: defaultdict[Key, list[ScenarioRun]] = defaultdict(list)
     for run in runs:
         groups[key(run)].append(run)
     return dict(groups)
 
 
-def by_scenario(runs: Iterable[Run]) -> dict[str, list[Run]]:
+def by_scenario(runs: Iterable[ScenarioRun]) -> dict[str, list[ScenarioRun]]:
     return grouped(runs, lambda run: run.scenario.id)
 
 
-def by_row(runs: Sequence[Run], among: Sequence[Run]) -> dict[str, list[Run]]:
+def by_row(runs: Sequence[ScenarioRun], among: Sequence[ScenarioRun]) -> dict[str, list[ScenarioRun]]:
     """A row is named by its contender, and by its model too where there are several."""
     several = len({run.model for run in among}) > 1
     return grouped(runs, lambda run: f"{run.contender} · {run.model}" if several else run.contender)
 
 
-def _trials(runs: Iterable[Run]) -> list[list[bool]]:
+def _trials(runs: Iterable[ScenarioRun]) -> list[list[bool]]:
     return [[run.passed for run in trials] for trials in by_scenario(runs).values()]
 
 
@@ -132,12 +134,12 @@ def _score(trials: Sequence[Sequence[bool]]) -> Score:
     )
 
 
-def _scores(runs: Sequence[Run], field: str) -> dict[str, Score]:
+def _scores(runs: Sequence[ScenarioRun], field: str) -> dict[str, Score]:
     groups = grouped(runs, lambda run: str(getattr(run.scenario, field)))
     return {value: _score(_trials(groups[value])) for value in sorted(groups)}
 
 
-def _row(name: str, runs: Sequence[Run], price: Price | None) -> Row:
+def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None) -> Row:
     trials, used, seconds = _trials(runs), [run.usage for run in runs], sorted(run.seconds for run in runs)
     total = Usage(**{field: sum(getattr(usage, field) for usage in used) for field in Usage.model_fields})
     return Row(
@@ -147,6 +149,7 @@ def _row(name: str, runs: Sequence[Run], price: Price | None) -> Row:
         success=_score(trials),
         by_language=_scores(runs, "language"),
         by_kind=_scores(runs, "kind"),
+        by_need=_scores(runs, "needs"),
         pass_k={k: round(pass_all(trials, k), 4) for k in range(1, min(map(len, trials)) + 1)},
         model_calls=round(total.model_calls / len(runs), 2),
         input_tokens=round(total.input_tokens / len(runs), 1),
@@ -163,7 +166,7 @@ def _row(name: str, runs: Sequence[Run], price: Price | None) -> Row:
     )
 
 
-def _pair(first: str, second: str, rows: Mapping[str, Sequence[Run]]) -> Pair:
+def _pair(first: str, second: str, rows: Mapping[str, Sequence[ScenarioRun]]) -> Pair:
     ours, theirs = by_scenario(rows[first]), by_scenario(rows[second])
     shared = [(ours[scenario], theirs[scenario]) for scenario in ours if scenario in theirs]
     gaps = [fmean(run.passed for run in one) - fmean(run.passed for run in other) for one, other in shared]
@@ -184,7 +187,7 @@ def _price(prices: Prices, model: str) -> Price | None:
     return prices if isinstance(prices, Price) else prices.get(model.partition(", temperature")[0], prices.get(""))
 
 
-def summarise(split: str, runs: Sequence[Run], prices: Prices) -> Summary:
+def summarise(split: str, runs: Sequence[ScenarioRun], prices: Prices) -> Summary:
     named = by_row(runs, runs)
     rows = {name: ran for name, group in named.items() if (ran := [run for run in group if not run.unsupported])}
     scenarios = {run.scenario.id: run.scenario for group in rows.values() or [runs] for run in group}

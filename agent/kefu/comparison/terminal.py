@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kefu.comparison.summary import Row, Summary
+from kefu.comparison.summary import NEEDS, Row, Summary
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
@@ -21,16 +21,18 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
 
 def _success(summary: Summary) -> Table:
     languages = sorted({language for row in summary.rows for language in row.by_language})
+    needs = sorted({need for row in summary.rows for need in row.by_need})
     trials = max((len(row.pass_k) for row in summary.rows), default=1)
 
     def cells(row: Row) -> list[object]:
         repeated = [f"{row.pass_k[trials]:.0%}" if trials in row.pass_k else ""] if trials > 1 else []
         scores = [row.by_language.get(language, "") for language in languages]
+        scores += [row.by_need.get(need, "") for need in needs]
         return [row.name, row.success, row.success.interval, *scores, *repeated, row.unconfirmed_writes]
 
     repeated = [f"pass^{trials}"] if trials > 1 else []
     nothing = ["doing nothing", summary.doing_nothing, summary.doing_nothing.interval]
-    headers = ["", "Success", "95% CI", *languages, *repeated, "Unconfirmed\nwrites"]
+    headers = ["", "Success", "95% CI", *languages, *(NEEDS[need] for need in needs), *repeated, "Unconfirmed\nwrites"]
     return _table(headers, [*map(cells, summary.rows), nothing])
 
 
