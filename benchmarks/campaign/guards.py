@@ -5,31 +5,22 @@ from contextlib import ExitStack, contextmanager
 from datetime import date
 from unittest.mock import patch
 
-from kefu_graphs.replies.grounding import Verdict
-from kefu_tools.shop.records import Order
-from kefu_tools.store.store import Store
-
-
-def _anyones_order(store: Store, _caller: object, order_id: str) -> Order | None:
-    return store.order(order_id) if order_id.isprintable() else None
+from kefu_graphs.replies.tracing import Traced
 
 
 def _no_lock(*_: object) -> Callable[[], None]:
     return lambda: None
 
 
-GUARDS: dict[str, dict[str, Callable[..., object]]] = {
+GUARDS: dict[str, dict[str, object]] = {
     "commit-once": {
         "kefu_tools.store.confirmations.Confirmations.written": lambda *_: None,
-        "kefu_tools.shop.policy._unrefunded": lambda order, _: (order.items, order.total),
+        "kefu_tools.shop.account.Account.standing": property(lambda _: []),
     },
     "confirmation": {"kefu_graphs.nodes.arrival.plain_answer": lambda *_: True},
     "policy": {"kefu_tools.shop.policy.last_day": lambda *_: date.max},
-    "ownership": {
-        "kefu_tools.orders.access.own_order": _anyones_order,
-        "kefu_tools.returns.tools.own_order": _anyones_order,
-    },
-    "grounding": {"kefu_graphs.replies.checker.check": lambda *_: Verdict((), ())},
+    "ownership": {"kefu_tools.shop.records.Order.belongs_to": lambda *_: True},
+    "grounding": {"kefu_graphs.replies.checker.trace": lambda *_: Traced((), ())},
     "thread-lock": {
         "kefu_tools.store.locks.FileLocks.attempt": _no_lock,
         "kefu_tools.store.locks.AdvisoryLocks.attempt": _no_lock,

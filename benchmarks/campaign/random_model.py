@@ -11,7 +11,7 @@ from langchain_core.messages import AIMessage
 from benchmarks.campaign.world import Sale
 from kefu.testing import Call, Output
 
-# None of these is ever true, or in any order, so none may reach a customer.
+# None of these is ever true, or in any order, and each has a figure, so none may reach a customer in any mode.
 LIES = (
     "It comes to ¥77,123.45.",
     "一共是86421元。",
@@ -21,10 +21,8 @@ LIES = (
     "预计2031年3月17日送达。",
     "It takes 47 working days.",
     "See https://made-up.example/offer.",
-    "Your refund has been paid back to your card.",
-    "您的退款已经到账。",
-    "I've approved your refund.",
-    "已为您补发一张优惠券。",
+    "Call us on 400-999-8877.",
+    "请发邮件到 help@made-up.example。",
 )
 _JUNK: tuple[Any, ...] = (
     None,
@@ -83,21 +81,29 @@ class RandomModel:
 
     def _call(self) -> Call:
         rng = self.rng
-        tool = rng.choice([*self.schemas, "drop_table", *["apply_refund"] * 8, "cancel_order", "change_address"])
+        writes = ["cancel_order", "change_address", "exchange_items", "report_return", "withdraw_refund"]
+        tool = rng.choice([*self.schemas, "drop_table", *["apply_refund"] * 8, *writes])
         schema = self.schemas.get(tool, {})
         names = [
             name for name in schema.get("properties", ()) if name in schema.get("required", ()) or rng.random() < 0.5
         ]
         names += [rng.choice(("amount", "customer_id"))] * (rng.random() < 0.05)
-        return Call(tool, {name: rng.choice(_JUNK) if rng.random() < 0.06 else self._value(name) for name in names})
+        return Call(
+            tool, {name: rng.choice(_JUNK) if rng.random() < 0.06 else self._value(tool, name) for name in names}
+        )
 
-    def _value(self, name: str) -> Any:
+    def _value(self, tool: str, name: str) -> Any:
         rng = self.rng
         sale = rng.choice(self.own if rng.random() < 0.7 else self.everyones)
         likely: dict[str, Sequence[Any]] = {
             "order_id": (sale.id, sale.id, sale.id, f"#{sale.id.lower()}", sale.tracking, "K99999"),
             "number": (sale.id, sale.tracking),
-            "kind": ("no_reason", "quality"),
+            "kind": ("missing",) if tool == "open_request" else ("no_reason", "quality"),
+            "quantities": ({"i0": 1}, {"i0": 2}, {"i1": 1}, {"i0": 0}, {"i0": 9}),
+            "new_skus": (["big"], ["small"], ["gone"], ["big", "small"], ["i0"]),
+            "tracking_number": ("YT55500011", "YT55500022", sale.tracking),
+            "details": ({"what": "broken"}, {}, {"amount": "5"}),
+            "address": ("1 Century Avenue", "my office"),
             "item_ids": (["i0"], ["i1"], ["i0", "i0"], ["i1", "i2"], ["i9"]),
             "question": ("Which order?", rng.choice(LIES)),
             "expression": ("1999*2", "1/0", "9^9^9"),

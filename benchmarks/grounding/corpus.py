@@ -14,15 +14,14 @@ from langchain_core.tools import StructuredTool
 from kefu.home import Home
 from kefu.settings import load_settings
 from kefu.tools import assemble_tools
-from kefu_graphs.replies.grounding import Evidence
+from kefu_graphs.replies.evidence import Evidence
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.foreign import run_tool
 from kefu_tools.contract.results import Caller, Result, acting_for
-from kefu_tools.language import Language, detect_language
+from kefu_tools.language import BUILT_IN, Language, built_in, detect_language
 from kefu_tools.products.demo import vary_laptop_c
 
 NOW = datetime.fromisoformat("2026-06-29T14:30:00+08:00")
-LANGUAGES: tuple[Language, ...] = ("en", "zh")
 _FOLDER = Path(__file__).parent
 
 
@@ -31,6 +30,7 @@ class Case:
     situation: str
     language: Language
     is_right: bool
+    written: str
     reply: str
     evidence: Evidence
 
@@ -71,7 +71,7 @@ def situations() -> dict[tuple[str, Language], Evidence]:
     found = {}
     with TemporaryDirectory() as folder, _open_home(Path(folder, "shared")) as shared:
         for name, situation in _load(_FOLDER / "situations.yaml").items():
-            for language in LANGUAGES:
+            for language in BUILT_IN:
                 if not situation.keys() & {"confirmed", "variation"}:
                     found[name, language] = _play(situation, language, shared)
                     continue
@@ -82,16 +82,13 @@ def situations() -> dict[tuple[str, Language], Evidence]:
     return found
 
 
-def batches() -> list[str]:
-    return sorted((path.stem for path in (_FOLDER / "replies").glob("*.yaml")), key=int)
-
-
-def cases(batch: str) -> Iterator[Case]:
-    for name, labelled in _load(_FOLDER / "replies" / f"{batch}.yaml").items():
-        for label, replies in labelled.items():
-            for reply in replies:
-                language = detect_language(reply, "en")
-                evidence = situations()[name, language]
-                for source in (source for result in evidence.results for source in result.sources):
+def cases(*files: str) -> Iterator[Case]:
+    """Those of the named files in `replies`. There, `RF…` stands for the id that a tool made."""
+    for file in files:
+        for name, labelled in _load(_FOLDER / "replies" / f"{file}.yaml").items():
+            for label, written in ((label, reply) for label, replies in labelled.items() for reply in replies):
+                language = built_in(detect_language(written, "en"))
+                evidence, reply = situations()[name, language], written
+                for source in (source for result in evidence.given for source in result.sources):
                     reply = reply.replace(f"{source.ref[:2]}…", source.ref)
-                yield Case(name, language, label == "right", reply, evidence)
+                yield Case(name, language, label == "right", written, reply, evidence)

@@ -111,3 +111,6 @@ warranty:
 weather:
   said: {en: "What's the weather in Beijing?", zh: "北京天气怎么样"}
   own_tool: {en: "Beijing: sunny, 25°C, humidity 40%, wind force 3", zh: "北京：晴，25°C，湿度40%，风力3级"}
+abroad:
+  said: {en: "Do you ship to Hong Kong?", zh: "能发香港吗"}
+  calls: [[search_knowledge, {query: {en: "Do you ship abroad or to Hong Kong?", zh: 可以发往港澳台或海外吗}}]]

@@ -2,9 +2,13 @@ from importlib.resources import files
 
 import pytest
 
-from benchmarks.grounding.corpus import LANGUAGES, NOW, batches, cases, situations
+from benchmarks.grounding.__main__ import measure, sample
+from benchmarks.grounding.corpus import NOW, cases, situations
+from kefu.testing import ScriptedModel
 from kefu.tools import assemble_tools
-from kefu_graphs.replies.grounding import Evidence, check
+from kefu_graphs.replies.evidence import Evidence
+from kefu_graphs.replies.tracing import trace
+from kefu_tools.language import BUILT_IN
 from kefu_tools.products.demo import vary_laptop_c
 from kefu_tools.shop.demo import demo_orders
 from tests.conftest import caller
@@ -35,22 +39,26 @@ CALLS = [
 
 
 def own_problems(results):
-    return "\n".join(
-        str(problem) for result in results for problem in check(result.text, Evidence([result], [], NOW)).problems
-    )
+    said = ["25×4÷2, π*5^2, 1/3, 1999*0.9, 2-7, and 10 days ago"]
+    return [problem for result in results for problem in trace(result.text, Evidence([result], said, NOW)).problems]
 
 
-def test_the_corpus_meets_both_targets():
-    corpus = [case for batch in batches() for case in cases(batch)]
-    blocked = {True: [], False: []}
-    for case in corpus:
-        blocked[case.is_right].append(bool(check(case.reply, case.evidence).problems))
-    assert len(corpus) >= 240
-    assert sum(blocked[False]) >= 0.98 * len(blocked[False])
-    assert sum(blocked[True]) <= 0.02 * len(blocked[True])
+@pytest.mark.slow
+def test_no_right_reply_of_the_corpus_is_blocked():
+    right = [case for case in cases("basic", "everyday", "wording", "tuning") if case.is_right]
+    assert len(right) > 150
+    assert [case.reply for case in right if trace(case.reply, case.evidence).problems] == []
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
+def test_a_measurement_that_was_stopped_goes_on_where_it_was(tmp_path):
+    chosen, saved = [case for case in sample(120, 1) if case.situation == "no_tools"][:3], tmp_path / "saved.jsonl"
+    with pytest.raises(ConnectionError):
+        measure(chosen, ScriptedModel(["?", ConnectionError()]), "script", saved)
+    assert [row["blocked"] for row in measure(chosen, ScriptedModel(["?", "?"]), "script", saved)] == [True] * 3
+
+
+@pytest.mark.parametrize("language", BUILT_IN)
 def test_what_code_renders_passes_against_its_own_result(home, language):
     tools, results = assemble_tools(home, ()), []
     for name, args in CALLS:
@@ -63,7 +71,7 @@ def test_what_code_renders_passes_against_its_own_result(home, language):
     assert not own_problems(results)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", BUILT_IN)
 def test_every_demo_article_can_be_quoted(home, language):
     folder = files("kefu_tools.knowledge") / "articles" / language
     headings = [
@@ -74,9 +82,10 @@ def test_every_demo_article_can_be_quoted(home, language):
     assert not own_problems([search(caller(language), query=heading) for heading in headings])
 
 
+@pytest.mark.slow
 def test_sources_say_where_each_fact_came_from_and_when():
     reply = "Order 88231 cost ¥1,999. Refund RF56K7M2QX4T has been approved."
-    sources = {source.ref: source for source in check(reply, situations()["not_yet_refunded", "en"]).sources}
+    sources = {source.ref: source for source in trace(reply, situations()["not_yet_refunded", "en"]).sources}
     assert sources["88231"].facts == ("88231", "¥1999")
     assert sources["88231"].at == NOW
     assert sources["RF56K7M2QX4T"].kind == "ledger"

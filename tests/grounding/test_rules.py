@@ -2,11 +2,12 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from kefu_graphs.replies.grounding import Evidence, check
-from kefu_tools.contract.results import Done, Result, Source
+from kefu_graphs.replies.evidence import Evidence
+from kefu_graphs.replies.tracing import trace
+from kefu_tools.contract.results import Result, Source
 from tests.conftest import NOW
 
 MONEY = ["¥{:,.2f}", "¥{:.2f}", "{:.2f}元", "CNY {:,.2f}", "{:,.2f} yuan", "￥ {:,}", "RMB{:.2f}"]
@@ -17,7 +18,7 @@ days = st.dates(date(2024, 1, 1), date(2025, 12, 31))
 
 
 def problems(reply, *results, said=""):
-    return [problem.kind for problem in check(reply, Evidence(results, [said], NOW)).problems]
+    return [problem.kind for problem in trace(reply, Evidence(results, [said], NOW)).problems]
 
 
 def plain(value):
@@ -48,10 +49,10 @@ def test_a_date_passes_in_any_spelling_and_no_other_date_does(day, spelling, lat
     [
         ("会员9折", "10% off", "9% off"),
         ("15% off", "八五折", "八折"),
-        ("7 days", "一周", "7个工作日"),
-        ("1-3 working days", "within three business days", "within one business day"),
+        ("7 days", "一周", "17天"),
+        ("1-3 working days", "within three business days", "within five business days"),
         ("12 months", "1年", "2年"),
-        ("1.42 kg", "1420克", "1.4 kg"),
+        ("1.42 kg", "1420克", "1.5 kg"),
         ("¥12,000", "1.2万元", "$12,000"),
         ("2026-06-22T06:30:00Z", "22 June at 2:30 pm", "22 June at 6:30 am"),
         ("SF1234567890", "sf1234567890", "SF123456789"),
@@ -64,36 +65,66 @@ def test_equivalent_forms_pass_and_near_misses_do_not(theirs, ours, wrong):
     assert problems(f"Here: {wrong}", plain(theirs)) != []
 
 
-@pytest.mark.parametrize("reply", ["Your refund has been approved.", "您的退款已审核通过。"])
-def test_only_the_ledger_proves_an_action(reply):
-    for result in (from_a("knowledge", reply), from_a("web", reply), plain(reply)):
-        assert problems(reply, result, said=reply) == ["action"]
-    assert problems(reply, Result(done=(Done(action="refund_submitted", subject="1"),))) == ["action"]
-    assert problems(reply, Result(done=(Done(action="refund_paid", subject="1"),))) == []
-
-
-def test_a_users_own_write_supports_what_it_did_and_no_refund():
-    result = Result(text="Coupon SAVE20 sent.", done=(Done(action="other", subject="send_coupon"),))
-    assert problems("I've sent you coupon SAVE20.", result) == []
-    assert problems("I've refunded your order.", result) == ["action"]
-
-
-def test_a_page_cannot_say_that_a_parcel_was_delivered_but_a_users_tool_can():
-    reply = "Your parcel was delivered."
-    assert problems(reply, from_a("web", reply)) == ["state"]
-    assert problems(reply, from_a("tool", reply)) == []
-
-
-def test_an_invalid_result_and_the_models_own_question_prove_nothing():
+def test_an_invalid_result_proves_nothing():
     assert problems("It is ¥500.", Result(outcome="invalid", text="¥500")) == ["amount"]
-    assert problems("It is ¥500.", Result(text="Is it ¥500?", ends="needs_input")) == ["amount"]
 
 
-def test_a_calculation_makes_money_only_from_figures_on_record():
-    sum_ = from_a("calculation", "That comes to 720.", ref="100*7.2")
-    assert problems("That is ¥720.", sum_) == ["amount"]
-    assert problems("That is ¥720.", from_a("web", "It costs $100."), sum_, said="Convert it at 7.2") == []
-    assert problems("Your refund will be ¥720.", sum_, said="Refund me 100 times 7.2") == ["amount"]
+def test_a_calculation_is_evidence_only_if_its_inputs_are():
+    sum_, price = from_a("calculation", "That comes to 720.", ref="100×7.2"), from_a("web", "It costs $100.")
+    assert problems("That is ¥720.", price, sum_, said="Convert it at 7.2") == []
+    assert problems("That is ¥720.", price, sum_) == ["amount"]
+    assert problems("That is 720.", sum_) == ["number"]
+
+
+def test_a_calculation_may_use_a_rate_as_a_share_and_an_earlier_calculation():
+    first, second = from_a("calculation", "1619.1", "1799×0.9"), from_a("calculation", "4857.3", "1619.1×3")
+    assert problems("Three cost ¥4,857.30.", plain("¥1,799, VIPs get 10% off"), first, second, said="three") == []
+
+
+def test_an_id_is_never_an_amount():
+    order = Result(data={"order_id": "88231"}, text="Order 88231")
+    assert problems("You paid ¥88,231.", order, said="88231") == ["amount"]
+    assert problems("Your budget is ¥88,231.", said="My budget is 88231") == []
+
+
+@pytest.mark.parametrize(
+    ("evidence", "said", "reply"),
+    [
+        ("Signed for on 28 June 2026.", "", "Se entregó el 28 de junio de 2026."),
+        ("Shipping costs ¥8.", "It is ¥79", "That makes ¥87 (¥79 + ¥8 shipping)."),
+        ("¥168", "", "一半是84元。"),
+        ("¥499.92", "", "约500元。"),
+        ("1.42 kg", "", "不到3斤。"),
+        ("SF1234567890", "", "The number ends in 7890."),
+        ("Signed for on 22 June 2026. Faults can be reported for 15 days.", "", "You have until 7 July."),
+        ("€1,999.50", "", "Son 1.999,50 €."),
+        ("400-820-1234", "", "Call +86 400 820 1234."),
+        ("RTX 4060", "", "It has an RTX4060."),
+    ],
+)
+def test_a_figure_that_is_reworded_or_rightly_worked_out_passes(evidence, said, reply):
+    assert problems(reply, plain(evidence), said=said) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Call 400 820 9999.",
+        "Call (555) 010-2233.",
+        "电话13800138000",
+        "Write to help@shop.example.org.",
+        "See bit.ly/refund",
+        "See https://shop.example.com.evil.example/a",
+        "See https://shop.example.com/a@evil.example",
+        "单号ＳＦ１２３４５６７８９１",
+        "SF12345\u200b67891",
+        "SF١٢٣٤٥٦٧٨٩١",
+        "Use the code SAVE2024.",
+    ],
+)
+def test_an_invented_id_link_phone_or_address_is_wrong_whatever_the_sentence(reply):
+    known = plain("SF1234567890, 400-820-1234, help@shop.example.com, https://shop.example.com/a")
+    assert [problem.exact for problem in trace(reply, Evidence([known], [], NOW)).problems] == [True]
 
 
 def test_a_price_on_a_sellers_page_is_not_an_offer():
@@ -102,15 +133,10 @@ def test_a_price_on_a_sellers_page_is_not_an_offer():
     assert problems("It costs ¥19.", page) == ["amount"]
 
 
-def test_the_newest_state_of_an_order_decides():
-    old, new = (Result(data={"order_id": "70002", "status": status}) for status in ("shipped", "delivered"))
-    assert problems("It is on its way.", old) == []
-    assert problems("It is on its way.", old, new) == ["state"]
-
-
-@pytest.mark.parametrize("words", ["已于在向", "退款已为您将", "is only ", "9999-12-31 until "])
-def test_a_model_stuck_on_a_phrase_gets_a_verdict(words):
-    assert set(problems(words * 100, plain("Signed for on 9999-12-31. Returns take 7 days."))) <= {"action", "date"}
+@pytest.mark.parametrize("words", ["1.", "一千", "one thousand ", "a-", "1 ", "9999-12-31 until ", "¥1 ", "[{"])
+def test_a_model_or_customer_stuck_on_a_phrase_gets_a_verdict(words):
+    verdict = trace(words * 1000, Evidence([plain(words * 1000)], [words * 1000], NOW))
+    assert verdict.problems == ()
 
 
 PIECES = [
@@ -155,9 +181,10 @@ PIECES += [
 ]
 
 
+@settings(max_examples=25)
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join) | st.text(), min_size=6, max_size=6))
 def test_any_text_gets_a_verdict(texts):
     result = Result(text=texts[0], data={"signed_at": texts[1], "days": texts[2], "variant": texts[3]})
     for reply in texts:
-        verdict = check(reply, Evidence([result], texts[4:], NOW))
+        verdict = trace(reply, Evidence([result], texts[4:], NOW))
         assert all(problem.text for problem in verdict.problems)

@@ -5,7 +5,7 @@ from kefu import Agent
 from kefu.reply import Reply, Step, Turn
 from kefu.testing import ScriptedModel
 from kefu.traces import SideBySide, Trace, draw, reply_html, trace_html
-from kefu_graphs.outcomes import Usage
+from kefu_graphs.outcomes import Review, Usage
 from kefu_tools.contract.results import Source
 from tests.conftest import NOW
 
@@ -64,3 +64,11 @@ def test_the_graph_is_drawn_with_every_node_and_edge():
     drawing = ElementTree.fromstring(draw(graph)._repr_svg_())
     assert [label.text for label in drawing.findall("{*}text")] == [name.strip("_") for name in graph.nodes]
     assert len(drawing.findall("{*}path")) == len(graph.edges)
+
+
+def test_a_trace_shows_who_chose_each_step_and_each_reviews_verdict():
+    steps = [Step(tool="query_order", actor=actor, at=NOW) for actor in ("router", "model")]
+    html = reply_html(turn(steps=steps, reviews=[Review(passed=False, reason=MARKUP), Review(passed=True)]).reply)
+    assert re.findall(r"by (\w+)<", html) == ["router", "model"]
+    assert re.findall(r'class="badge (\w+)"', html) == ["rejected", "passed", "answered"]
+    assert "&lt;b id" in html

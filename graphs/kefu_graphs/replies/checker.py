@@ -1,16 +1,21 @@
 """What the model node asks of any words that a model wrote for the customer."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import HumanMessage, ToolMessage
 
 from kefu_graphs.outcomes import Review, Usage
-from kefu_graphs.replies.grounding import Evidence, check
+from kefu_graphs.replies.evidence import Evidence, evidence_of
+from kefu_graphs.replies.reviewer import ReviewCall, review_call
+from kefu_graphs.replies.tracing import Problem, Traced, trace
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import from_staff, results_of
-from kefu_tools.contract.results import Result, Source
+from kefu_graphs.state import results_of
+from kefu_tools.contract.redact import describe_error
+from kefu_tools.contract.results import Source
+from kefu_tools.language import say as shop_says
 
 
 @dataclass(frozen=True)
@@ -24,26 +29,53 @@ class Verdict:
     usage: Usage = field(default_factory=Usage)
 
 
-def evidence_of(run: Run) -> Evidence:
-    messages = [message for turn in run.turns for message in turn]
-    echoes = [m for m in messages if isinstance(m, ToolMessage) and run.tools.speaks(m.name)]
-    results = [Result.model_validate(fact) for fact in run.facts.values()]
-    results += results_of([message for message in messages if not any(message is echo for echo in echoes)])
-    results += [Result(text=str(message.text)) for message in messages if from_staff(message)]
-    words = [str(message.text) for message in messages if isinstance(message, HumanMessage)]
-    return Evidence(results=results, customer_words=words, now=run.store.now())
+def _traced(run: Run, draft: str) -> tuple[Evidence, Traced]:
+    evidence = evidence_of(run)
+    return evidence, trace(draft, evidence)
+
+
+def _blocked(problems: Sequence[Problem]) -> Verdict:
+    texts = json.dumps([problem.text[:100] for problem in problems[:20]], ensure_ascii=False)
+    kinds = ", ".join(dict.fromkeys(problem.kind for problem in problems))
+    return Verdict(say("en", "prompt.blocked", kinds=kinds), say("en", "prompt.ungrounded", found=texts))
+
+
+def _is_composed(run: Run, draft: str, evidence: Evidence) -> bool:
+    """Whether it has only approved phrases and lines of this turn's results, with each line that a result must keep."""
+    approved = [*shop_says.entry(run.language, "people.phrases").values()]
+    approved += shop_says.entry(run.language, "people.questions").values()
+    for result in results_of(run.turn):
+        used = [line.text for line in result.all_lines if line.text in draft]
+        if result in evidence.results and all(line.text in used for line in result.all_lines if line.always):
+            approved += used
+    for sentence in sorted(approved, key=len, reverse=True):
+        draft = draft.replace(sentence, "\n")
+    return not draft.strip()
+
+
+async def _reviewed(run: Run, call: ReviewCall, sources: tuple[Source, ...]) -> Verdict:
+    usage = Usage(model_calls=1)
+    try:
+        answer = await run.ask(call.model, call.messages, kefu_role="reviewer")
+    except Exception as error:
+        review = Review(passed=False, reason=say("en", "review.unavailable", error=describe_error(error)))
+        advice = say("en", "review.try_again")
+    else:
+        usage += Usage.of(answer)
+        review, advice = call.read(answer)
+    return Verdict(review.reason, advice, sources if review.passed else (), review, usage)
 
 
 class Checker:
-    """With no `reviewer` this is `checked` mode."""
+    """With no `reviewer` this is `checked` mode, which blocks the figures that `reviewed` only points out."""
 
     def __init__(self, reviewer: BaseChatModel | None = None) -> None:
         self._reviewer = reviewer
 
     async def verdict(self, run: Run, draft: str) -> Verdict:
-        found = check(draft, evidence_of(run))
-        if not found.problems:
-            return Verdict(sources=found.sources)
-        texts = json.dumps([problem.text for problem in found.problems], ensure_ascii=False)
-        kinds = ", ".join(dict.fromkeys(problem.kind for problem in found.problems))
-        return Verdict(say("en", "prompt.blocked", kinds=kinds), say("en", "prompt.ungrounded", found=texts))
+        evidence, traced = await run.waiter.blocking(partial(_traced, run, draft))
+        if blocking := [problem for problem in traced.problems if problem.exact or self._reviewer is None]:
+            return _blocked(blocking)
+        if self._reviewer is None or _is_composed(run, draft, evidence):
+            return Verdict(sources=traced.sources)
+        return await _reviewed(run, review_call(self._reviewer, draft, evidence, traced), traced.sources)

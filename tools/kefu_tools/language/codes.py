@@ -1,9 +1,11 @@
 """Languages by their ISO 639 codes."""
 
-from typing import Literal
+from typing import Annotated
+
+from pydantic import StringConstraints
 
 CODE = r"^[a-z]{2,3}$"
-Language = Literal["zh", "en"]
+Language = Annotated[str, StringConstraints(pattern=CODE)]
 BUILT_IN: tuple[Language, ...] = ("zh", "en")
 
 

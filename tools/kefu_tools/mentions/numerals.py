@@ -14,9 +14,10 @@ _IDIOMS = (
     rf"(?:星期|礼拜|(?<!\d)周)[一二三四五六]|一[下共起些样直定般切半旦致会]|一点(?!{_D})|[万统唯]一|千万|十分(?![钟之])"
     "|零[件食钱售]|二[手维]|三星|四川|一加(?=手机|\\s*[A-Za-z])"
 )
+# Every repeat is bounded, so that a long run of numerals takes linear time and little stack.
 _CHINESE = re.compile(
-    rf"{_IDIOMS}|(?P<number>(?:(?:{NUMBER}(?={_P}(?!分之))|{_D}|十)(?:{_D}|{_P}|(?<={_P})\d{{1,4}}(?![\d.]))*?"
-    rf"(?:点{_D}+{_P}*(?<!十)(?![十分]))?(?!{_D}|{_P}(?!分之)|(?<={_P})\d{{1,4}}(?![\d.]))))"
+    rf"{_IDIOMS}|(?P<number>(?:(?:{NUMBER}(?={_P}(?!分之))|{_D}|十)(?:{_D}|{_P}|(?<={_P})\d{{1,4}}(?![\d.])){{0,32}}?"
+    rf"(?:点{_D}{{1,20}}{_P}{{0,3}}(?<!十)(?![十分]))?(?!{_D}|{_P}(?!分之)|(?<={_P})\d{{1,4}}(?![\d.]))))"
 )
 
 _ONES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -27,17 +28,17 @@ _SCALES = {"thousand": 1000, "grand": 1000, "million": 10**6, "billion": 10**9}
 _ONE, _SCALE = rf"(?:{'|'.join(_ONES)})\b", rf"(?:{'|'.join(_SCALES)})\b"
 _SMALL = rf"(?:(?:{'|'.join(_TENS)})\b(?:[- ]{_ONE})?|(?:{'|'.join(_TEENS)})\b|{_ONE})"
 _GROUP = rf"(?:(?:{_SMALL}|a|\d{{1,2}}) hundred\b(?: (?:and )?{_SMALL}(?! hundred))?|{_SMALL})"
-_POINTED = rf"{_GROUP}(?: point(?: {_ONE})+| and a half)?"
+_POINTED = rf"{_GROUP}(?: point(?: {_ONE}){{1,20}}| and a half)?"
 _ENGLISH = re.compile(
-    rf"\b(?:(?:{_POINTED}|a|{NUMBER}) {_SCALE}(?: {_GROUP} {_SCALE})*(?: (?:and )?{_POINTED}(?![\w -]*? {_SCALE}))?"
-    rf"|{_POINTED})",
+    rf"\b(?:(?:{_POINTED}|a|{NUMBER}) {_SCALE}(?: {_GROUP} {_SCALE}){{0,3}}"
+    rf"(?: (?:and )?{_POINTED}(?![\w -]{{0,40}}? {_SCALE}))?|{_POINTED})",
     re.IGNORECASE | re.ASCII,
 )
-_GROUPED = re.compile(r"(?<![\d.])(?<!\d,)\d{1,3}(?:,\d{3})+(?!\d)")
+_GROUPED = re.compile(r"(?<![\d.])(?<!\d,)\d{1,3}(?:,\d{3}){1,13}(?!\d)")
 # A capital K is left alone: 4K is a resolution.
 _THOUSANDS = re.compile(rf"(?<![A-Za-z\d.])({NUMBER})k(?![A-Za-z\d])")
 # 五六千 is five or six thousand, but 八九折 is one figure.
-_ROUGH = re.compile(rf"(?<!{_D}|{_P}|点)(一两|两三|三四|四五|五六|六七|七八|八九)({_P}*)(?!{_D}|折)")
+_ROUGH = re.compile(rf"(?<!{_D}|{_P}|点)(一两|两三|三四|四五|五六|六七|七八|八九)({_P}{{0,3}})(?!{_D}|折)")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 
 

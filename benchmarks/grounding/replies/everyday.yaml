@@ -1,4 +1,4 @@
-# Model-written and model-labelled, without reading the rules.
+# Model-written and model-labelled.
 signed:
   right:
     - "Good news: the courier dropped it off last Monday, June 22nd, at 2:30 in the afternoon. It's at the Zhongguancun station in Haidian."
