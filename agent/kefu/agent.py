@@ -2,46 +2,63 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime
+from functools import partial
 from os import PathLike
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
-from langchain_core.runnables import Runnable
+from langchain_core.runnables import Runnable, RunnableConfig
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.store.base import BaseStore
 
 from kefu.assembly import assemble_model_node
-from kefu.conversations import Conversations, OnStep
+from kefu.call import Call, OnStep
+from kefu.conversations import Conversations
 from kefu.desk import Desk
 from kefu.home import Home
+from kefu.mcp import mcp_tools
 from kefu.models.load import hardened, load_model
+from kefu.overview import count_turn
 from kefu.reply import Reply, Step, Turn
 from kefu.running import Running
 from kefu.settings import load_settings
 from kefu.tools import UserTool, assemble_tools
+from kefu.transcript import turn_of
 from kefu_graphs.graph import build_graph
-from kefu_graphs.outcomes import Pending
+from kefu_graphs.outcomes import Answer, Pending
+from kefu_graphs.persistence.checked_saver import CheckedSaver
 from kefu_graphs.persistence.checkpoints import open_saver
 from kefu_graphs.persistence.gate import Gate, check_id
-from kefu_graphs.state import note, pending_id
+from kefu_graphs.persistence.holds import Holds
+from kefu_graphs.persistence.subgraph import detached
+from kefu_graphs.state import Messages, note
 from kefu_graphs.toolset import Toolset
-from kefu_tools.contract.errors import ConfirmationError, MessageError, SettingsError
+from kefu_graphs.waiting.waiter import off_loop
+from kefu_tools.contract.errors import ConfirmationError, KefuError, MessageError, SettingsError
 from kefu_tools.language import Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
+from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.locks import thread_locks
+from kefu_tools.store.threads import ThreadSummary
 
 if TYPE_CHECKING:
     from kefu.traces import Trace
 
 T = TypeVar("T")
+_MOST_ORDERS = 10_000
 
 
 class Who(TypedDict, total=False):
+    """`config` is LangGraph's: it carries callbacks, tags and metadata, and may name the thread and the customer."""
+
     thread: str | None
     customer: str | None
+    config: RunnableConfig | None
 
 
 class Agent:
@@ -62,6 +79,9 @@ class Agent:
         tools: Iterable[UserTool] = (),
         shop: Shop | None = None,
         read_only: bool | None = None,
+        instructions: str | None = None,
+        checkpointer: BaseCheckpointSaver[Any] | None = None,
+        store: BaseStore | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         name = str(model) if isinstance(model, str | PathLike) else None
@@ -69,127 +89,156 @@ class Agent:
             raise SettingsError(f"model must be a name or a LangChain chat model, not {type(model).__name__}.")
         if shop is not None and not isinstance(shop, Shop):
             raise SettingsError("shop must have the methods order, orders and parcel.")
+        if store is not None and not isinstance(store, BaseStore):
+            raise SettingsError(f"store must be a LangGraph store, not {type(store).__name__}.")
         given = {"strategy": strategy, "model": name, "home": home, "now": now, "read_only": read_only}
-        self.settings = load_settings(**{**(settings or {}), **{k: v for k, v in given.items() if v is not None}})
+        chosen = {**(settings or {}), **{key: value for key, value in given.items() if value is not None}}
+        if instructions is not None:
+            chosen["shop"] = dict(chosen.get("shop") or {}) | {"instructions": instructions}
+        self.settings = load_settings(**chosen)
         self.model = hardened(model, self.settings) if isinstance(model, Runnable) else load_model(self.settings)
         with ExitStack() as opened:
             self.home = opened.enter_context(Home(self.settings, shop=shop))
             self.shop, self.knowledge = self.home.store, self.home.knowledge
-            toolset = Toolset(()) if self.settings.strategy == "cot" else assemble_tools(self.home, tools)
+            served = opened.enter_context(mcp_tools(getattr(self.settings, "mcp", {})))
+            toolset = assemble_tools(self.home, tools, served, has_store=store is not None)
+            toolset = Toolset(()) if self.settings.strategy == "cot" else toolset
             self.tools = list(toolset)
-            gate = Gate(self.shop, thread_locks(self.home.database), self.settings.limits)
-            opened.callback(gate.locks.close)
-            saver = opened.enter_context(open_saver(self.home.database))
-            self.graph = build_graph(assemble_model_node(self.home, self.model, toolset), toolset, gate, saver)
+            locks, limits = thread_locks(self.home.database), self.settings.limits
+            opened.callback(locks.close)
+            gate = Gate(self.shop, Holds(locks, limits), limits, self._after_turn)
+            if checkpointer is None:
+                checkpointer = opened.enter_context(open_saver(self.home.database))
+            saver = CheckedSaver(checkpointer, self.shop)
+            self._model_node = assemble_model_node(self.home, self.model, toolset)
+            self.graph = build_graph(self._model_node, toolset, gate, saver, store)
             self._running = Running()
-            self._conversations = Conversations(self.graph, saver, self._running, self._deliver)
             opened.callback(self._running.close)
+            self._conversations = Conversations(self.graph, saver, toolset, self._running)
             self.desk = Desk(self._conversations, gate, self._deliver)
             self._opened = opened.pop_all()
 
-    def ask(
-        self, text: str, *, thread: str | None = None, customer: str | None = None, message_id: str | None = None
-    ) -> Reply:
+    def ask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
         """Answer a message. Sending the same `message_id` again gives the stored reply, and runs nothing twice."""
-        return self._ask(text, thread, customer, message_id)
+        return self._asking(text, message_id, who).run()
 
-    def stream(
-        self, text: str, *, thread: str | None = None, customer: str | None = None, message_id: str | None = None
-    ) -> Iterator[Step | Reply]:
+    def stream(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Iterator[Step | Reply]:
         """Each step as it finishes, then the reply. The turn runs to its end even if nobody reads on."""
         steps: SimpleQueue[Step | None] = SimpleQueue()
-        turn = self._running.start(lambda: self._ask(text, thread, customer, message_id, steps.put))
+        turn = self._running.start(self._asking(text, message_id, who, steps.put).run)
         turn.add_done_callback(lambda _: steps.put(None))
         while step := steps.get():
             yield step
         yield turn.result()
 
-    def confirm(self, id: str, *, thread: str | None = None, customer: str | None = None) -> Reply:
+    def confirm(self, id: str, **who: Unpack[Who]) -> Reply:
         """Carry out what is pending under this id. Confirming it again gives the same receipt."""
-        return self._answer(id, thread, customer, confirm=True)
+        return self._answering(Answer(id=str(id), confirm=True), who).run()
 
-    def decline(self, id: str, *, thread: str | None = None, customer: str | None = None) -> Reply:
-        return self._answer(id, thread, customer, confirm=False)
+    def decline(self, id: str, **who: Unpack[Who]) -> Reply:
+        return self._answering(Answer(id=str(id), confirm=False), who).run()
 
     def hand_off(
-        self, *, thread: str | None = None, customer: str | None = None, language: Language | None = None
+        self,
+        *,
+        language: Language | None = None,
+        text: str | None = None,
+        message_id: str | None = None,
+        **who: Unpack[Who],
     ) -> Reply:
-        """Ask for a person, with no model call: what a "talk to a person" button does."""
-        return self._conversations.hand_off(*self._identify(thread, customer), language)
+        """Ask for a person, as a button does, or in the customer's own `text`. It waits for no model and no turn."""
+        return self._conversations.hand_off(self._config(**who), language, text, message_id)
 
     def pending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
         """What the thread is waiting to have confirmed."""
-        thread, customer = self._identify(thread, customer)
-        window = self._conversations.window(thread)
-        if (asked := pending_id(window)) and self.shop.confirmations.get(asked, customer).status == "pending":
-            return note(window[-1]).pending
-        return None
+        return self._conversations.pending(*self._own(thread, customer))
 
     def history(self, thread: str | None = None, *, customer: str | None = None) -> list[BaseMessage]:
         """The whole conversation, as LangChain messages."""
-        thread, _ = self._identify(thread, customer)
+        thread, _ = self._own(thread, customer)
         return [message for turn in self._conversations.history(thread) for message in turn]
 
     def turns(self, thread: str | None = None, *, customer: str | None = None) -> list[Turn]:
         """The whole conversation, as each message with its `Reply`."""
-        return self.desk.turns(self._identify(thread, customer)[0])
+        return self.desk.turns(self._own(thread, customer)[0])
+
+    def threads(self, *, customer: str | None = None) -> list[ThreadSummary]:
+        """The customer's last hundred conversations, newest first."""
+        return self._conversations.latest(self._customer(customer))
 
     def trace(self, thread: str | None = None, *, customer: str | None = None) -> "Trace":
         """Every step of the thread, ready for Jupyter or a web page."""
         from kefu.traces import Trace
 
-        thread, customer = self._identify(thread, customer)
+        thread, customer = self._own(thread, customer)
         return Trace(thread, self.turns(thread, customer=customer))
 
     def erase(self, customer: str) -> int:
-        """Erase a customer's conversations, and keep the ledger. Returns the number of threads."""
-        threads = self.shop.threads.find(customer=check_id("customer", customer))
-        return sum(self._conversations.erase(thread) for thread in threads)
+        """Erase a customer's conversations, also those as a guest, and keep the ledger. Returns how many."""
+        threads = set(self.shop.threads.find(customer=check_id("customer", customer)))
+        if guests := self.shop.threads.of_guests():
+            ordered = {lookup_key(order.id) for order in self.shop.orders(customer, _MOST_ORDERS)}
+            threads |= {thread for thread, order_id in guests.items() if lookup_key(order_id) in ordered}
+        return self._conversations.erase(threads)
 
     def erase_before(self, moment: datetime) -> int:
         """Erase the threads that have had no message since `moment` and wait for no one."""
         waiting = {ticket.thread for ticket in self.desk.waiting()}
-        threads = set(self.shop.threads.find(begun_before=moment)) - waiting
-        return sum(self._conversations.erase(thread, idle_since=moment) for thread in threads)
+        return self._conversations.erase(set(self.shop.threads.find(begun_before=moment)) - waiting, idle_since=moment)
 
     async def aask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
-        return await self._aside(lambda: self.ask(text, message_id=message_id, **who))
+        """A caller that is cancelled stops waiting, and cuts no turn short."""
+        return await asyncio.shield(self._asking(text, message_id, who).start())
 
     async def astream(
-        self, text: str, *, thread: str | None = None, customer: str | None = None, message_id: str | None = None
+        self, text: str, *, message_id: str | None = None, **who: Unpack[Who]
     ) -> AsyncIterator[Step | Reply]:
         loop, steps = asyncio.get_running_loop(), asyncio.Queue[Step | None]()
 
         def put(step: Step | None) -> None:
-            if not loop.is_closed():
+            with suppress(RuntimeError):  # The loop has ended, and a thread is finishing the turn.
                 loop.call_soon_threadsafe(steps.put_nowait, step)
 
-        turn = self._running.start(lambda: self._ask(text, thread, customer, message_id, put))
+        turn = self._asking(text, message_id, who, put).start()
         turn.add_done_callback(lambda _: put(None))
         while step := await steps.get():
             yield step
         yield turn.result()
 
     async def aconfirm(self, id: str, **who: Unpack[Who]) -> Reply:
-        return await self._aside(lambda: self.confirm(id, **who))
+        call = await self._aside(self._answering, Answer(id=str(id), confirm=True), who)
+        return await asyncio.shield(call.start())
 
     async def adecline(self, id: str, **who: Unpack[Who]) -> Reply:
-        return await self._aside(lambda: self.decline(id, **who))
+        call = await self._aside(self._answering, Answer(id=str(id), confirm=False), who)
+        return await asyncio.shield(call.start())
 
-    async def ahand_off(self, *, language: Language | None = None, **who: Unpack[Who]) -> Reply:
-        return await self._aside(lambda: self.hand_off(language=language, **who))
+    async def ahand_off(
+        self,
+        *,
+        language: Language | None = None,
+        text: str | None = None,
+        message_id: str | None = None,
+        **who: Unpack[Who],
+    ) -> Reply:
+        return await asyncio.shield(
+            self._aside(self.hand_off, language=language, text=text, message_id=message_id, **who)
+        )
 
     async def apending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
-        return await self._aside(lambda: self.pending(thread, customer=customer))
+        return await self._aside(self.pending, thread, customer=customer)
 
     async def ahistory(self, thread: str | None = None, *, customer: str | None = None) -> list[BaseMessage]:
-        return await self._aside(lambda: self.history(thread, customer=customer))
+        return await self._aside(self.history, thread, customer=customer)
 
     async def aturns(self, thread: str | None = None, *, customer: str | None = None) -> list[Turn]:
-        return await self._aside(lambda: self.turns(thread, customer=customer))
+        return await self._aside(self.turns, thread, customer=customer)
+
+    async def athreads(self, *, customer: str | None = None) -> list[ThreadSummary]:
+        return await self._aside(self.threads, customer=customer)
 
     async def aerase(self, customer: str) -> int:
-        return await self._aside(lambda: self.erase(customer))
+        return await self._aside(self.erase, customer)
 
     def close(self) -> None:
         """Wait for running turns, then close the databases."""
@@ -212,34 +261,53 @@ class Agent:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _aside(self, work: Callable[[], T]) -> T:
-        # A caller that is cancelled stops waiting, and cuts no turn short.
-        return await asyncio.wrap_future(self._running.start(work))
+    async def _aside(self, work: Callable[..., T], *args: Any, **options: Any) -> T:
+        with self._running.counted():
+            return await off_loop(partial(work, *args, **options))
 
-    def _identify(self, thread: str | None, customer: str | None, *, check: bool = True) -> tuple[str, str]:
+    def _customer(self, customer: str | None) -> str:
         if customer is None and not self.home.is_demo:
             raise MessageError("Say who is asking: pass customer=, or --customer.")
-        customer = check_id("customer", DEMO_CUSTOMERS[0] if customer is None else customer)
-        thread = check_id("thread", f"default-{customer}" if thread is None else thread)
-        if check:
-            self.shop.threads.check(thread, customer)
-        return thread, customer
+        return check_id("customer", DEMO_CUSTOMERS[0] if customer is None else customer)
 
-    def _ask(
-        self, text: str, thread: str | None, customer: str | None, message_id: str | None, on_step: OnStep | None = None
-    ) -> Reply:
-        thread, customer = self._identify(thread, customer, check=False)  # The graph checks.
-        return self._conversations.ask(text, thread, customer, message_id, on_step)
+    def _config(
+        self, thread: str | None = None, customer: str | None = None, config: RunnableConfig | None = None
+    ) -> RunnableConfig:
+        config = detached(config or {})
+        given = config["configurable"]
+        customer = self._customer(given.get("customer_id") if customer is None else customer)
+        thread = check_id("thread", given.get("thread_id", f"default-{customer}") if thread is None else thread)
+        return {**config, "configurable": given | {"thread_id": thread, "customer_id": customer}}
 
-    def _answer(self, id: str, thread: str | None, customer: str | None, *, confirm: bool) -> Reply:
-        named, customer = self._identify(thread, customer)
-        asked = self.shop.confirmations.get(str(id), customer)
-        if thread is not None and asked.thread != named:
-            raise ConfirmationError(f"There is no confirmation {id} on thread {thread}.")
-        return self._conversations.answer(asked, confirm=confirm)
+    def _own(self, thread: str | None, customer: str | None) -> tuple[str, str]:
+        given = self._config(thread, customer)["configurable"]
+        self.shop.threads.check(given["thread_id"], given["customer_id"])
+        return given["thread_id"], given["customer_id"]
+
+    def _asking(self, text: str, message_id: str | None, who: Who, on_step: OnStep | None = None) -> Call:
+        return self._call(self._config(**who)).asking(text, message_id, on_step)
+
+    def _answering(self, answers: Answer, who: Who) -> Call:
+        config = self._config(**who)
+        given = config["configurable"]
+        thread, customer = self._own(given["thread_id"], given["customer_id"])
+        asked = self.shop.confirmations.get(answers.id, customer)
+        if who.get("thread") is not None and asked.thread != thread:
+            raise ConfirmationError(f"There is no confirmation {answers.id} on thread {thread}.")
+        given["thread_id"] = asked.thread
+        return self._call(config).answering(answers)
+
+    def _call(self, config: RunnableConfig) -> Call:
+        return Call(self.graph, self._conversations, self._running, config)
+
+    def _after_turn(self, thread: str, turn: Messages) -> None:
+        with self.home.database.write():
+            self.shop.threads.touch(thread)
+            count_turn(self.shop, thread, turn_of(turn))
+        if note(turn[-1]).receipts:
+            self._deliver()
 
     def _deliver(self) -> None:
         if self.settings.webhook.url:
-            from kefu_tools.services.webhooks import Outbox
-
-            self._running.start(Outbox(self.home.database, self.settings.webhook).deliver_due)
+            with suppress(KefuError):  # The agent is closed, and the events wait in the outbox.
+                self._running.start(self.home.outbox.deliver_due)

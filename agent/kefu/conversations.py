@@ -1,126 +1,169 @@
-"""Threads as the agent and its staff use them: running the graph on one, reading one back, erasing one."""
+"""Threads as the agent and its staff use them, without running the graph: reading, posting to and erasing one."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
-from langgraph.checkpoint.base import BaseCheckpointSaver
-from langgraph.types import Command
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
+from langchain_core.runnables import RunnableConfig
 
-from kefu.reply import Reply, Step
+from kefu.overview import count_turn
+from kefu.reply import Reply
 from kefu.running import Running
-from kefu.transcript import reply_of, steps_of, turn_of
-from kefu_graphs.outcomes import Answer
+from kefu.transcript import stored_reply, turn_of
+from kefu_graphs.nodes.endings import rendered
+from kefu_graphs.nodes.questions import open_question
+from kefu_graphs.outcomes import Pending, Receipt
+from kefu_graphs.persistence.checked_saver import CheckedSaver
+from kefu_graphs.persistence.checkpoints import checkpoints_beside, pack_messages
 from kefu_graphs.persistence.gate import check_id
 from kefu_graphs.persistence.guarded import GuardedGraph
-from kefu_graphs.persistence.memory import find_turn, whole_history
-from kefu_graphs.run import new_message_id
+from kefu_graphs.persistence.memory import find_turn, posted_turns, whole_history
+from kefu_graphs.run import Run, new_message_id
 from kefu_graphs.state import Messages, Note, note, noted, split_turns
-from kefu_tools.contract.errors import ConfirmationError, MessageError
-from kefu_tools.language import Language, say
-from kefu_tools.store.confirmations import Confirmation
-
-OnStep = Callable[[Step], object]
+from kefu_graphs.toolset import Toolset
+from kefu_graphs.waiting.waiter import BlockingWaiter
+from kefu_tools.contract.declare import ShopTool
+from kefu_tools.contract.foreign import as_reply, run_tool
+from kefu_tools.contract.results import Caller, Result, acting_for
+from kefu_tools.language import Language, detect_language, say
+from kefu_tools.people.tools import ticket_view
+from kefu_tools.store.database import empty_log
+from kefu_tools.store.threads import ThreadSummary
 
 
 class Conversations:
-    def __init__(
-        self, graph: GuardedGraph, saver: BaseCheckpointSaver[str], running: Running, after_write: Callable[[], None]
-    ) -> None:
+    def __init__(self, graph: GuardedGraph, saver: CheckedSaver, tools: Toolset, running: Running) -> None:
         self._graph = graph
         self._saver = saver
+        self._tools = tools
+        self._gate = graph.gate
         self._store = graph.gate.store
         self._counted = running.counted
-        self._after_write = after_write
-
-    def ask(self, text: str, thread: str, customer: str, message_id: str | None, on_step: OnStep | None) -> Reply:
-        given_id = None if message_id is None else check_id("message_id", message_id)
-        # The note shows that the message awaits a reply, should a crash come before the graph has looked at it.
-        message = noted(HumanMessage(self._graph.gate.check_text(text), id=given_id), self._stamp(customer))
-        window = self.run({"messages": [message]}, thread, customer, on_step)
-        if given_id is None:
-            return self._reply(window)
-        turn = find_turn(self._store, thread, window, given_id)
-        if turn is None or turn[0].content != message.content:
-            raise MessageError(f"The message_id {given_id} was already used for another message.")
-        return self._reply(turn)
-
-    def answer(self, asked: Confirmation, *, confirm: bool) -> Reply:
-        answers = Answer(id=asked.id, confirm=confirm)
-        try:
-            return self._reply(self.run(Command(resume=answers.model_dump()), asked.thread, asked.customer_id))
-        except ConfirmationError:
-            status = self._store.confirmations.get(asked.id, asked.customer_id).status
-            if status != ("confirmed" if confirm else "declined"):
-                cause = f"was already {status}" if status in ("confirmed", "declined") else "has lapsed. Ask again"
-                raise ConfirmationError(f"Confirmation {asked.id} {cause}.") from None
-        # It was answered before, and the thread has moved on. A turn that a crash cut short is finished first.
-        self.run(None, asked.thread, asked.customer_id)
-        for turn in self.history(asked.thread):
-            if note(turn[0]).answers == answers:
-                return self._reply(turn)
-        raise ConfirmationError(f"Confirmation {asked.id} was answered on another branch of the thread.")
-
-    def hand_off(self, thread: str, customer: str, language: Language | None) -> Reply:
-        """The customer's button, as a turn whose step is already chosen."""
-        language = language or self.language(thread)
-        text, stamp = say(language, "people.request"), self._stamp(customer)
-        call = {"name": "hand_off", "args": {"reason": text}, "id": f"call_{new_message_id()}"}
-        messages = [
-            noted(HumanMessage(text), stamp, Note(language=language)),
-            noted(AIMessage("", tool_calls=[call]), stamp),
-        ]
-        return self._reply(self.run({"messages": messages}, thread, customer))
-
-    def language(self, thread: str) -> Language:
-        spoken = (note(message).language for message in reversed(self.window(thread)))
-        return next(filter(None, spoken), self._store.settings.language)
-
-    def _stamp(self, customer: str) -> Note:
-        return Note(at=self._store.now(), actor=f"customer:{customer}")
-
-    def _reply(self, messages: list[BaseMessage]) -> Reply:
-        turn = split_turns(messages)[-1]
-        if note(turn[-1]).receipts:
-            self._after_write()
-        if (reply := reply_of(turn)) is None:
-            raise MessageError("That message has no reply on record.")
-        return reply
-
-    def run(self, given: Any, thread: str, customer: str, on_step: OnStep | None = None) -> list[BaseMessage]:
-        """Run the graph to its end or its interrupt, and return the window that it leaves."""
-        config: Any = {"configurable": {"thread_id": thread, "customer_id": customer}}
-        window: list[BaseMessage] = []
-        shown = 0
-        with self._counted():
-            for state in self._graph.stream(given, config, stream_mode="values"):
-                window = state.get("messages", window)
-                if on_step and window:
-                    steps = steps_of(split_turns(window)[-1])
-                    for step in steps[shown:]:
-                        on_step(step)
-                    shown = len(steps)
-        return window
 
     def state(self, thread: str) -> dict[str, Any]:
+        """The checkpoint's values, with what has been posted since."""
+        posted, values = posted_turns(self._store, thread), self._values(thread)
+        window = values.get("messages", [])
+        taken = {message.id for message in window}
+        return values | {"messages": [*window, *(each for turn in posted if turn[0].id not in taken for each in turn)]}
+
+    def _values(self, thread: str) -> dict[str, Any]:
         with self._counted():
             values: dict[str, Any] = self._graph.get_state({"configurable": {"thread_id": thread}}).values
         return values
 
     def window(self, thread: str) -> list[BaseMessage]:
-        return list(self.state(thread).get("messages", ()))
+        return list(self.state(thread)["messages"])
 
     def history(self, thread: str) -> list[Messages]:
-        return whole_history(self._store, thread, self.window(thread))
+        return whole_history(self._store, thread, lambda: self._values(thread).get("messages", ()))
 
-    def erase(self, thread: str, *, idle_since: datetime | None = None) -> bool:
-        """With `idle_since`, a thread that has had a message since then is kept."""
-        with self._counted(), self._graph.gate.holding(thread):
+    def language(self, thread: str) -> Language:
+        spoken = (note(message).language for message in reversed(self.window(thread)))
+        return next(filter(None, spoken), self._store.settings.language)
+
+    def pending(self, thread: str, customer: str) -> Pending | None:
+        asked = open_question(split_turns(self._values(thread).get("messages", ())))
+        return asked if asked and self._store.confirmations.get(asked.id, customer).status == "pending" else None
+
+    def latest(self, customer: str) -> list[ThreadSummary]:
+        threads = self._store.threads
+        latest = threads.latest(customer)
+        if not (untitled := [each for each in latest if each.title is None]):
+            return latest
+        for each in untitled:
+            turns = [turn_of(turn) for turn in self.history(each.id)]
+            threads.describe(each.id, turns[0].text if turns else "", max([each.updated_at, *(t.at for t in turns)]))
+        return threads.latest(customer)
+
+    def has(self, thread: str, message_id: str) -> bool:
+        """Whether a message was posted under this id."""
+        return bool(self._store.threads.kept(thread, [message_id]))
+
+    def post(
+        self,
+        thread: str,
+        customer: str,
+        text: str,
+        *,
+        staff: str,
+        message_id: str | None = None,
+        receipt: Result | None = None,
+    ) -> bool:
+        """Store a message from staff, in the caller's transaction if there is one. False if its id is stored already.
+
+        It waits for no running turn. Raises `NotFoundError` if the conversation was erased.
+        """
+        receipts = (Receipt(result=receipt),) if receipt else ()
+        posted = Note(at=self._store.now(), actor=f"staff:{staff}", status="answered", receipts=receipts)
+        message = AIMessage(text, id=new_message_id() if message_id is None else check_id("message_id", message_id))
+        return self._post(thread, customer, [noted(message, posted)], title="")
+
+    def run(self, given: dict[str, Messages], thread: str, customer: str) -> None:
+        message = given["messages"][0].model_copy(update={"id": new_message_id()})
+        self._post(thread, customer, [message], title="")
+
+    def _post(self, thread: str, customer: str, turn: Messages, *, title: str) -> bool:
+        with self._store.database.write():
+            if is_new := self._store.threads.post(thread, customer, turn[0].id or "", pack_messages(turn)):
+                self._store.threads.heard(thread, title, self._store.now())
+            return is_new
+
+    def hand_off(
+        self, config: RunnableConfig, language: Language | None, text: str | None, message_id: str | None
+    ) -> Reply:
+        """The customer's call for a person, as a turn whose step is already chosen. It waits for no running turn."""
+        store, thread, customer = self._store, *(config["configurable"][key] for key in ("thread_id", "customer_id"))
+        text = None if text is None else self._gate.check_text(text)
+        turn_id = new_message_id() if message_id is None else check_id("message_id", message_id)
+        store.threads.claim(thread, customer)
+        if message_id and (earlier := find_turn(store, thread, self.window(thread), turn_id)):
+            return stored_reply(earlier)
+        with self._counted(), store.wording.in_use():
+            language = language or detect_language(text or "", self.language(thread))
+            text = text or say(language, "people.request")
+            caller, stamp = (
+                Caller(customer, thread, language, store.now()),
+                Note(at=store.now(), actor=f"customer:{customer}"),
+            )
+            call = ToolCall(name="hand_off", args={"reason": text}, id=f"call_{new_message_id()}")
+            turn: Messages = [
+                noted(HumanMessage(text, id=turn_id), stamp, Note(language=language)),
+                noted(AIMessage("", tool_calls=[call], id=new_message_id()), stamp),
+            ]
+            run = Run(store, self._tools, self._gate.limits, config, [turn], {}, BlockingWaiter())
+            own = self._own_hand_off(caller, call, config)
+            with store.database.write(f"tickets:{thread}"):
+                result = own or ticket_view(store, caller, text, cause="asked")
+                turn += [run.observed(call, result), rendered(run, [result])]
+                if self._post(thread, customer, turn, title=text):
+                    count_turn(store, thread, turn_of(turn))
+        return stored_reply(turn)
+
+    def _own_hand_off(self, caller: Caller, call: ToolCall, config: RunnableConfig) -> Result | None:
+        """What the shop's own tool answers, if it has replaced the built-in one."""
+        if (tool := self._tools.get(call["name"])) is None or isinstance(tool, ShopTool):
+            return None
+        with acting_for(caller):
+            result = run_tool(tool, call["args"], call["id"] or "", config)
+        return as_reply(result).model_copy(update={"ends": "handed_off"})
+
+    def erase(self, threads: Iterable[str], *, idle_since: datetime | None = None) -> int:
+        """With `idle_since`, a thread that has had a message since then is kept. Raises if words are left on disk."""
+        with self._counted():
+            erased = sum(self._erase(thread, idle_since) for thread in threads)
+            # Even with nothing erased, so that a second try finishes what the first could not.
+            self._store.database.flush()
+            if (path := self._store.database.path) and (beside := checkpoints_beside(path)).exists():
+                empty_log(beside)
+        return erased
+
+    def _erase(self, thread: str, idle_since: datetime | None) -> bool:
+        with self._gate.holds.holding(thread):
             if idle_since and any(turn_of(turn).at >= idle_since for turn in split_turns(self.window(thread))):
                 return False
             # The owner goes last, so that a crash leaves nothing for another customer to claim.
             self._saver.delete_thread(thread)
             self._store.threads.erase(thread)
-        self._store.database.flush()
         return True

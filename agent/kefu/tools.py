@@ -1,4 +1,4 @@
-"""An agent's tools: the built-in ones, and the user's own."""
+"""An agent's tools: the built-in ones, those of MCP servers, and the user's own."""
 
 from collections.abc import Callable, Iterable
 
@@ -27,7 +27,10 @@ def _as_tool(given: UserTool) -> BaseTool:
     return make_tool(given)
 
 
-def assemble_tools(home: Home, extra: Iterable[UserTool]) -> Toolset:
+def assemble_tools(
+    home: Home, own: Iterable[UserTool], served: Iterable[BaseTool] = (), *, has_store: bool = False
+) -> Toolset:
+    """`served` are from the MCP servers in the settings. Unlike the user's `own`, they replace no other tool."""
     settings = home.settings
     built_in = [
         *store_tools(home.store),
@@ -38,4 +41,8 @@ def assemble_tools(home: Home, extra: Iterable[UserTool]) -> Toolset:
         *lookup_tools(settings.weather, settings.web),
         *people_tools(home.store),
     ]
-    return Toolset([*built_in, *map(_as_tool, extra)], read_only=settings.read_only)
+    tools = [*built_in, *served]
+    names = [tool.name for tool in tools]
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise SettingsError(f"Two tools are named {twice}. List the others under `tools` in its [mcp] table.")
+    return Toolset([*tools, *map(_as_tool, own)], read_only=settings.read_only, has_store=has_store)

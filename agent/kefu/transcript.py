@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from kefu.reply import Reply, Step, Turn
 from kefu_graphs.state import from_staff, note, result_of, results_of, usage_of
 from kefu_tools.contract.declare import observation
+from kefu_tools.contract.errors import MessageError
 
 _UNDATED = datetime.fromtimestamp(0, UTC)  # For messages that the calling program wrote into the thread.
 
@@ -54,6 +55,12 @@ def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
         choices=list(noted.choices),
         reviews=[review for message in turn for review in note(message).reviews],
     )
+
+
+def stored_reply(turn: Sequence[BaseMessage]) -> Reply:
+    if (reply := reply_of(turn)) is None:
+        raise MessageError("That message has no reply on record.")
+    return reply
 
 
 def turn_of(turn: Sequence[BaseMessage]) -> Turn:

@@ -1,32 +1,37 @@
 """A message arrives: finish what a crash left open, settle a pending confirmation, and make room in the window."""
 
 from dataclasses import replace
+from functools import partial
 
 from langchain_core.messages import BaseMessage, HumanMessage, RemoveMessage, ToolMessage
 from langgraph.graph.message import REMOVE_ALL_MESSAGES
 
-from kefu_graphs.nodes.answers import plain_answer
-from kefu_graphs.nodes.confirm import receipt, settle
+from kefu_graphs.nodes.confirm import carry_out, receipt, settle
 from kefu_graphs.nodes.endings import stopped_message
+from kefu_graphs.nodes.questions import answer_message, ask_again, is_aside, last_exchange, open_question, reading_of
 from kefu_graphs.nodes.tools import cut_short
 from kefu_graphs.outcomes import Answer
 from kefu_graphs.persistence.memory import evict
-from kefu_graphs.run import Run, new_message_id, say
+from kefu_graphs.run import Run
 from kefu_graphs.state import Messages, Note, calls_of, note, noted, pending_id
 from kefu_tools.language import detect_language
 
 
-def answer_message(run: Run, confirmation_id: str, *, confirm: bool) -> HumanMessage:
-    """The customer's press of a button, as a turn of the conversation."""
-    message = HumanMessage(say(run.language, "turn.yes" if confirm else "turn.no"), id=new_message_id())
-    answers = Answer(id=confirmation_id, confirm=confirm)
-    return noted(message, run.stamp(f"customer:{run.caller.customer}"), Note(language=run.language, answers=answers))
-
-
-def carry_out(run: Run, answer: BaseMessage) -> BaseMessage:
-    answers = note(answer).answers
-    assert answers
-    return receipt(run, settle(run, answers.id, "confirmed" if answers.confirm else "declined"))
+async def receive(run: Run) -> tuple[Run, Messages]:
+    """The run once its new message is taken in, and the changes to the stored messages. Mid-turn there are none."""
+    if isinstance(run.turn[-1], ToolMessage) and note(run.turn[-1]).at:
+        return run, []
+    current = await run.waiter.blocking(partial(_taken_in, run)) if _is_unread(run.turn[0]) else run.turn
+    turns: list[Messages] = []
+    for turn in run.turns[:-1]:
+        turns += await _lapse(run, turns, turn) if _is_unread(turn[0]) else []
+        turns.append(await _closed(run, turn) if _is_open(turn) else turn)
+    turns += [*await _lapse(run, turns, current), current]
+    staying, facts = await evict(run, turns)
+    run, before = replace(run, turns=staying, facts=facts), run
+    if staying[:-1] == before.turns[:-1]:
+        return run, [*current]
+    return run, [RemoveMessage(id=REMOVE_ALL_MESSAGES), *(message for turn in staying for message in turn)]
 
 
 def _is_unread(message: BaseMessage) -> bool:
@@ -38,15 +43,33 @@ def _stamped(run: Run, message: BaseMessage) -> BaseMessage:
     return noted(message, run.stamp(f"customer:{run.caller.customer}"), note(message), Note(language=language))
 
 
+def _taken_in(run: Run) -> Messages:
+    """The turn with a note on the customer's message, which may answer a question or be meant for staff."""
+    caller, message, rest = run.caller, _stamped(run, run.turn[0]), run.turn[1:]
+    run.store.threads.heard(caller.thread, message.text, caller.now)
+    before = last_exchange(run.turns[:-1])
+    last = note(before[-1]) if before else Note()
+    asked = last.pending or last.answers  # A crash may have cut the last answer short.
+    reading = reading_of(run, message.text, last.pending) if asked else "other"
+    if asked and reading in ("yes", "no"):
+        return [noted(message, Note(answers=Answer(id=asked.id, confirm=reading == "yes"), language=run.language))]
+    if run.store.tickets.is_taken(caller.thread):
+        return [noted(message, Note(status="handed_off")), *rest]
+    pending = last.pending if reading == "unclear" else None
+    if pending and run.store.confirmations.get(pending.id, caller.customer).status == "pending":
+        return [noted(message, Note(language=run.language)), *rest, ask_again(run, pending)]
+    return [message, *rest]
+
+
 def _is_open(turn: Messages) -> bool:
     """Whether the turn was cut off. One that the calling program wrote into the thread has no notes."""
     last = turn[-1]
     return isinstance(last, ToolMessage) or bool(calls_of([last]) or (note(last).at and not note(last).status))
 
 
-def _closed(run: Run, turn: Messages) -> Messages:
+async def _closed(run: Run, turn: Messages) -> Messages:
     if note(turn[0]).answers:
-        return [*turn, carry_out(run, turn[0])]
+        return [*turn, await carry_out(run, turn[0])]
     if _is_unread(turn[0]):
         turn = [_stamped(run, turn[0]), *turn[1:]]
     answered = {message.tool_call_id for message in turn if isinstance(message, ToolMessage)}
@@ -54,42 +77,15 @@ def _closed(run: Run, turn: Messages) -> Messages:
     return [*turn, stopped_message(replace(run, turns=[turn]), "interrupted")]
 
 
-def _lapse(run: Run, confirmation_id: str) -> list[Messages]:
-    """If the ledger shows that it was confirmed just before a crash, the history gets the missing receipt."""
-    confirmation = settle(run, confirmation_id, "lapsed")
+async def _lapse(run: Run, earlier: list[Messages], turn: Messages) -> list[Messages]:
+    """Let a question lapse that this turn overtakes.
+
+    If the ledger shows that it was confirmed just before a crash, the history gets the missing receipt.
+    """
+    asked = open_question(earlier)
+    if asked is None or is_aside(turn) or note(turn[0]).answers or pending_id(turn) == asked.id:
+        return []
+    confirmation = await settle(run, asked.id, "lapsed")
     if confirmation.status != "confirmed":
         return []
-    return [[answer_message(run, confirmation_id, confirm=True), receipt(run, confirmation)]]
-
-
-def _received(run: Run, message: BaseMessage, before: Messages) -> BaseMessage:
-    """The customer's message with its note. `before` is the turn before it, as a crash may have left it."""
-    message, last = _stamped(run, message), note(before[-1]) if before else Note()
-    asked = last.pending or last.answers
-    question = " ".join(action.summary for action in last.pending.actions) if last.pending else ""
-    if run.store.tickets.is_taken(run.caller.thread):
-        return noted(message, Note(status="handed_off"))
-    if asked and (confirm := plain_answer(message.text, question)) is not None:
-        return noted(message, Note(answers=Answer(id=asked.id, confirm=confirm), language=run.language))
-    return message
-
-
-def receive(run: Run) -> tuple[Run, Messages]:
-    """The run once its new message is taken in, and the changes to the stored messages. Mid-turn there are none."""
-    if isinstance(run.turn[-1], ToolMessage) and note(run.turn[-1]).at:
-        return run, []
-    *earlier, (opening, *rest) = run.turns
-    if _is_unread(opening):
-        opening = _received(run, opening, earlier[-1] if earlier else [])
-    turns: list[Messages] = []
-    for turn, following in zip(earlier, [*(turn[0] for turn in earlier[1:]), opening], strict=False):
-        turns.append(_closed(run, turn) if _is_open(turn) else turn)
-        is_new = following is opening or _is_unread(following)
-        if is_new and (asked := pending_id(turn)) and not note(following).answers:
-            turns += _lapse(run, asked)
-    turns.append([opening, *rest])
-    staying, facts = evict(run, turns)
-    if staying is turns and sum(map(len, turns)) == sum(map(len, run.turns)):
-        return replace(run, turns=turns), [opening]
-    rewritten = [RemoveMessage(id=REMOVE_ALL_MESSAGES), *(message for turn in staying for message in turn)]
-    return replace(run, turns=staying, facts=facts), rewritten
+    return [[answer_message(run.caller, Answer(id=asked.id, confirm=True)), receipt(run, confirmation)]]

@@ -1,18 +1,17 @@
 """The one way that anything is written: confirm, check again inside the transaction, commit under a business key."""
 
-import time
 from dataclasses import replace
 from functools import partial
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, BaseMessage
 
-from kefu_graphs.nodes.tools import seconds_for
+from kefu_graphs.nodes.calls import call_tool, deadline_for
 from kefu_graphs.outcomes import Receipt
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import Note
-from kefu_graphs.waiting.background import finish_by, start
-from kefu_tools.contract.declare import Commit, ShopTool
-from kefu_tools.contract.foreign import run_tool
+from kefu_graphs.state import Note, note
+from kefu_graphs.toolset import is_write
+from kefu_tools.contract.declare import ShopTool
+from kefu_tools.contract.foreign import ForeignWrite, run_tool
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Caller, Proposal, Result, acting_for
 from kefu_tools.store.confirmations import Answer, Confirmation
@@ -24,7 +23,8 @@ def _not_done(caller: Caller, proposal: Proposal, cause: str) -> Result:
 
 
 def _outcome_unknown(run: Run, caller: Caller, proposal: Proposal) -> Result:
-    ticket, _ = run.store.tickets.open(caller, f"Check whether this was carried out: {proposal.summary}")
+    reason = f"Check whether this was carried out: {proposal.summary}"
+    ticket, _ = run.store.tickets.open(caller, reason, cause="write_unknown", order_id=proposal.order_id)
     text = say(caller.language, "turn.not_done.unknown", action=proposal.summary, ticket=ticket.id)
     return Result(outcome="unavailable", text=text, ends="handed_off")
 
@@ -36,49 +36,72 @@ def _obstacle(run: Run, caller: Caller, tool: ShopTool, proposal: Proposal) -> R
     again = run_tool(tool, proposal.args, proposal.key, run.config)
     if again.proposal is None:
         return again
-    same = (again.proposal.key, again.proposal.amount) == (proposal.key, proposal.amount)
+    allowed = (again.proposal.amount, again.proposal.least or again.proposal.amount)
+    same = again.proposal.key == proposal.key and proposal.amount in allowed
     return None if same else _not_done(caller, proposal, "changed")
 
 
-def _commit_outside(run: Run, caller: Caller, tool: ShopTool, commit: Commit, proposal: Proposal) -> Result | None:
-    try:
-        return finish_by(time.monotonic() + seconds_for(run, tool), start(partial(commit, caller, proposal)))
-    except (Exception, SystemExit) as error:
-        log_failure(f"Write {tool.name}", error)
-        return None
-
-
-def commit_once(run: Run, caller: Caller, confirmation: Confirmation, proposal: Proposal) -> Result:
-    tool, record = run.tools.get(proposal.tool), partial(run.store.confirmations.record_write, confirmation, proposal)
-    if not isinstance(tool, ShopTool) or tool.commit is None:
+def _commit_or_begin(run: Run, caller: Caller, confirmation: Confirmation, proposal: Proposal) -> Result | None:
+    """None for a write that no transaction can undo. It is then on record as begun, so a crash never repeats it."""
+    tool = run.tools.get(proposal.tool)
+    if not isinstance(tool, ShopTool) or not is_write(tool):
         written = run.store.confirmations.written(proposal.key)
         return written.receipt if written and written.receipt else _not_done(caller, proposal, "withheld")
     try:
         with run.store.database.write(proposal.subject):
             if obstacle := _obstacle(run, caller, tool, proposal):
                 return obstacle
-            receipt = tool.commit(caller, proposal) if tool.atomic else None
-            record(receipt)
+            receipt = tool.commit(caller, proposal) if tool.commit else None
+            run.store.confirmations.record_write(confirmation, proposal, receipt)
+            return receipt
     except Exception as error:
         log_failure(f"Write {tool.name}", error)
         return _not_done(caller, proposal, "failed")
-    if receipt is None:
-        # No transaction can undo this write. It is on record as begun, so a crash now never repeats it.
-        if (receipt := _commit_outside(run, caller, tool, tool.commit, proposal)) is None:
-            return _outcome_unknown(run, caller, proposal)
-        record(receipt)
+
+
+async def _commit_outside(run: Run, caller: Caller, proposal: Proposal) -> Result | None:
+    """None if nobody can tell whether it was done."""
+    tool = run.tools.get(proposal.tool)
+    assert isinstance(tool, ForeignWrite)
+    try:
+        deadline = deadline_for(run, tool, within_turn=False)
+        result = await call_tool(run, tool.original, proposal.args, proposal.key, deadline)
+        if result.outcome != "ok":
+            raise RuntimeError("It reported an error.")
+    except (Exception, SystemExit) as error:
+        log_failure(f"Write {tool.name}", error)
+        return None
+    return tool.receipt(caller, proposal, result)
+
+
+async def commit_once(run: Run, caller: Caller, confirmation: Confirmation, proposal: Proposal) -> Result:
+    if result := await run.waiter.blocking(partial(_commit_or_begin, run, caller, confirmation, proposal)):
+        return result
+    if (receipt := await _commit_outside(run, caller, proposal)) is None:
+        return await run.waiter.blocking(partial(_outcome_unknown, run, caller, proposal))
+    await run.waiter.blocking(partial(run.store.confirmations.record_write, confirmation, proposal, receipt))
     return receipt
 
 
-def settle(run: Run, confirmation_id: str, answer: Answer) -> Confirmation:
+async def settle(run: Run, confirmation_id: str, answer: Answer) -> Confirmation:
     """Record the answer, unless there is one, and carry out whatever stands confirmed. Safe to repeat."""
-    confirmation = run.store.confirmations.answer(confirmation_id, run.caller.customer, answer)
+    confirmations = run.store.confirmations
+    confirmation = await run.waiter.blocking(
+        partial(confirmations.answer, confirmation_id, run.caller.customer, answer)
+    )
     if confirmation.status != "confirmed" or confirmation.results is not None:
         return confirmation
     caller = replace(run.caller, language=confirmation.language)
     with acting_for(caller):
-        results = [commit_once(run, caller, confirmation, proposal) for proposal in confirmation.proposals]
-    return run.store.confirmations.finish(confirmation, results)
+        results = [await commit_once(run, caller, confirmation, proposal) for proposal in confirmation.proposals]
+    return await run.waiter.blocking(partial(confirmations.finish, confirmation, results))
+
+
+async def carry_out(run: Run, answer: BaseMessage) -> AIMessage:
+    """The receipt for the customer's yes or no."""
+    answers = note(answer).answers
+    assert answers
+    return receipt(run, await settle(run, answers.id, "confirmed" if answers.confirm else "declined"))
 
 
 def receipt(run: Run, confirmation: Confirmation) -> AIMessage:

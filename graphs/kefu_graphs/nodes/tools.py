@@ -8,12 +8,11 @@ from langchain_core.tools import BaseTool, ToolException
 from langgraph.errors import GraphInterrupt
 from pydantic import ValidationError
 
+from kefu_graphs.nodes.calls import call_tool, deadline_for
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import calls_of, note
+from kefu_graphs.state import Messages, calls_of, note
 from kefu_graphs.toolset import is_write
-from kefu_graphs.waiting.background import finish_by, start
-from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.foreign import run_tool
+from kefu_graphs.waiting.deadline import Deadline
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Result, acting_for
 
@@ -28,17 +27,12 @@ def _unavailable(run: Run) -> Result:
     return Result(outcome="unavailable", data={"message": say("en", "prompt.unavailable")}, text=text)
 
 
-def seconds_for(run: Run, tool: BaseTool) -> float:
-    declared = tool.timeout if isinstance(tool, ShopTool) else None
-    return float(declared or (tool.metadata or {}).get("timeout") or run.limits.tool_seconds)
-
-
 def _objection(run: Run, call: ToolCall, fault: str | None) -> Result | None:
     """Why the call may not run, if it may not."""
     name = call["name"]
     if name in run.tools.withheld:
         return Result(outcome="refused", text=say(run.language, "turn.read_only"))
-    if run.tools.get(name) is None:
+    if (tool := run.tools.get(name)) is None:
         return _invalid("unknown_tool", name=name, names=", ".join(run.tools.names))
     if fault:
         return _invalid("bad_arguments", problems=fault)
@@ -46,6 +40,10 @@ def _objection(run: Run, call: ToolCall, fault: str | None) -> Result | None:
     known = parameters.get("properties", {})
     if (unknown := sorted(set(call["args"]) - set(known))) and not parameters.get("additionalProperties"):
         return _invalid("unknown_arguments", unknown=", ".join(unknown), known=", ".join(known) or "none")
+    # Nothing checks arguments against a plain JSON schema, such as an MCP tool's, before a write is proposed.
+    missing = [each for each in parameters.get("required", ()) if each not in call["args"]]
+    if missing and isinstance(tool.args_schema, dict):
+        return _invalid("bad_arguments", problems="; ".join(f"{each}: Field required" for each in missing))
     return None
 
 
@@ -55,10 +53,10 @@ def _validation_problems(tool: BaseTool, error: Exception) -> str | None:
     return "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
 
 
-def _attempt(run: Run, tool: BaseTool, call: ToolCall) -> Result:
+async def _attempt(run: Run, tool: BaseTool, call: ToolCall, deadline: Deadline) -> Result:
     try:
         with acting_for(run.caller):
-            result = run_tool(tool, call["args"], call["id"] or "", run.config)
+            result = await call_tool(run, tool, call["args"], call["id"] or "", deadline)
     except GraphInterrupt as asked:
         # Resuming would run the whole node again, so the tool's question ends the turn instead.
         return Result(data={"asked": True}, text=str(asked.args[0][0].value), ends="needs_input")
@@ -70,47 +68,37 @@ def _attempt(run: Run, tool: BaseTool, call: ToolCall) -> Result:
         raise
     if result.proposal is None:
         return result
-    if written := run.store.confirmations.written(result.proposal.key):
+    if written := await run.waiter.blocking(partial(run.store.confirmations.written, result.proposal.key)):
         return written.receipt or Result(outcome="refused", text=say(run.language, "turn.outcome_unknown"))
     proposal = result.proposal.model_copy(update={"tool": tool.name, "args": call["args"]})
     return result.model_copy(update={"proposal": proposal})
 
 
-def _execute(run: Run, tool: BaseTool, call: ToolCall, deadline: float) -> Result:
+async def _execute(run: Run, call: ToolCall, objection: Result | None) -> Result:
     """Failures are retried within the one timeout. For a write, this is only its proposal."""
+    if objection or (tool := run.tools.get(call["name"])) is None:
+        return objection or _unavailable(run)
+    deadline = deadline_for(run, tool, within_turn=True)
     for _ in range(run.limits.read_retries + 1):
         try:
-            return _attempt(run, tool, call)
+            return await _attempt(run, tool, call, deadline)
         except (Exception, SystemExit) as error:
             log_failure(f"Tool {tool.name}", error)
-        if time.monotonic() >= deadline:
+        if time.monotonic() >= deadline.at:
             break
     return _unavailable(run)
 
 
-def run_calls(run: Run) -> list[ToolMessage]:
+async def run_calls(run: Run) -> Messages:
     step = run.turn[-1]
     calls = step.tool_calls if isinstance(step, AIMessage) else []
-    allowance = run.limits.tool_calls - len(calls_of(run.turn[:-1]))
-    faults = note(step).faults
-    results: dict[int, Result] = {}
-    running = {}
-    for index, call in enumerate(calls):
-        objection = (
-            _objection(run, call, faults.get(call["id"] or "")) if index < allowance else _invalid("too_many_calls")
-        )
-        if objection:
-            results[index] = objection
-        elif tool := run.tools.get(call["name"]):
-            deadline = min(time.monotonic() + seconds_for(run, tool), run.deadline.at)
-            running[index] = deadline, start(partial(_execute, run, tool, call, deadline))
-    for index, (deadline, future) in running.items():
-        try:
-            results[index] = finish_by(deadline, future)
-        except TimeoutError as error:
-            log_failure(f"Tool {calls[index]['name']}", error)
-            results[index] = _unavailable(run)
-    return [run.observed(call, results[index]) for index, call in enumerate(calls)]
+    allowance, faults = run.limits.tool_calls - len(calls_of(run.turn[:-1])), note(step).faults
+    objections = [
+        _objection(run, call, faults.get(call["id"] or "")) if index < allowance else _invalid("too_many_calls")
+        for index, call in enumerate(calls)
+    ]
+    results = await run.waiter.together([_execute(run, *each) for each in zip(calls, objections, strict=True)])
+    return [run.observed(call, result) for call, result in zip(calls, results, strict=True)]
 
 
 def cut_short(run: Run, call: ToolCall) -> ToolMessage:

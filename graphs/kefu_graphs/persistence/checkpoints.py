@@ -1,10 +1,9 @@
-"""LangGraph's savers for SQLite and PostgreSQL, compressed, and usable from sync and async code alike."""
+"""LangGraph's savers for SQLite and PostgreSQL, compressed."""
 
-import asyncio
 import json
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,7 @@ from typing import Any
 import zstandard
 from filelock import FileLock
 from langchain_core.messages import BaseMessage, messages_from_dict, messages_to_dict
-from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 
 from kefu_graphs.persistence.sqlite_saver import PartsSaver
@@ -45,38 +43,18 @@ class CompressedSerializer(JsonPlusSerializer):
         return super().loads_typed(data)
 
 
-class _OnThreads(BaseCheckpointSaver[str]):
-    """Gives a sync saver its async half."""
-
-    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return await asyncio.to_thread(self.get_tuple, config)
-
-    async def alist(self, config: RunnableConfig | None, **options: Any) -> AsyncIterator[CheckpointTuple]:
-        for found in await asyncio.to_thread(lambda: [*self.list(config, **options)]):
-            yield found
-
-    async def aput(self, *args: Any, **options: Any) -> RunnableConfig:
-        return await asyncio.to_thread(self.put, *args, **options)
-
-    async def aput_writes(self, *args: Any, **options: Any) -> None:
-        await asyncio.to_thread(self.put_writes, *args, **options)
-
-    async def adelete_thread(self, thread_id: str) -> None:
-        await asyncio.to_thread(self.delete_thread, thread_id)
-
-
-class _SqliteSaver(_OnThreads, PartsSaver):
-    pass
+def checkpoints_beside(database: Path) -> Path:
+    return database.with_name("checkpoints.db")
 
 
 @contextmanager
 def _sqlite_saver(path: Path) -> Iterator[BaseCheckpointSaver[str]]:
     with closing(sqlite3.connect(path, timeout=60, check_same_thread=False)) as connection:
-        saver = _SqliteSaver(connection, serde=CompressedSerializer())
+        saver = PartsSaver(connection, serde=CompressedSerializer())
         try:
             tune_sqlite(connection)
             with FileLock(f"{path}.lock"):
-                saver.setup()
+                saver.create_tables()
         except sqlite3.DatabaseError as error:
             raise SettingsError(f"Cannot open {path}: {error}.") from error
         yield saver
@@ -88,12 +66,18 @@ def _postgres_saver(database: Database) -> Iterator[BaseCheckpointSaver[str]]:
     from psycopg.rows import dict_row
     from psycopg_pool import ConnectionPool
 
-    class Saver(_OnThreads, PostgresSaver):
-        pass
+    class Saver(PostgresSaver):
+        def newest_id(self, thread: str, namespace: str) -> str | None:
+            query = "SELECT max(checkpoint_id) AS id FROM checkpoints WHERE thread_id = %s AND checkpoint_ns = %s"
+            with pool.connection() as connection:
+                newest: str | None = connection.execute(query, (thread, namespace)).fetchone()["id"]
+            return newest
 
     url = database.engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
     options = {"autocommit": True, "prepare_threshold": 0, "row_factory": dict_row}
-    pool: Any = ConnectionPool(url, min_size=1, max_size=2, kwargs=options, check=ConnectionPool.check_connection)
+    pool: Any = ConnectionPool(
+        url, min_size=1, max_size=4, timeout=10, kwargs=options, check=ConnectionPool.check_connection
+    )
     with pool:
         saver, number = Saver(pool, serde=CompressedSerializer()), [lock_number("checkpoints")]
         with pool.connection() as connection:
@@ -110,6 +94,5 @@ def _postgres_saver(database: Database) -> Iterator[BaseCheckpointSaver[str]]:
 @contextmanager
 def open_saver(database: Database) -> Iterator[BaseCheckpointSaver[str]]:
     """Checkpoints live in the PostgreSQL database, or in `checkpoints.db` beside the SQLite one."""
-    beside = Path(database.engine.url.database or "").with_name("checkpoints.db") if database.is_sqlite else None
-    with _sqlite_saver(beside) if beside else _postgres_saver(database) as saver:
+    with _sqlite_saver(checkpoints_beside(database.path)) if database.path else _postgres_saver(database) as saver:
         yield saver

@@ -1,89 +1,140 @@
-"""The compiled graph, with the gate's rules holding however it is called."""
+"""The compiled graph, with the gate's rules holding however it is called.
 
-import asyncio
+LangGraph reads a thread before any node runs, so no node could wait for the thread's turn: the call itself has to.
+"""
+
 from collections.abc import AsyncIterator, Iterator
-from contextlib import nullcontext
-from typing import Any
+from contextlib import aclosing
+from functools import partial
+from typing import Any, cast
 
-from langchain_core.messages import BaseMessage
-from langchain_core.runnables import RunnableConfig
-from langgraph._internal._config import ensure_config
+from langchain_core.runnables import RunnableConfig, ensure_config
+from langgraph.constants import TAG_NOSTREAM
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import Command, StateSnapshot
+from typing_extensions import TypedDict
 
-from kefu_graphs.persistence.gate import Gate
-from kefu_graphs.persistence.sqlite_saver import PartsSaver
-from kefu_graphs.state import State
+from kefu_graphs.persistence.gate import Gate, check_id
+from kefu_graphs.persistence.holds import HOLD, Hold, hold_of
+from kefu_graphs.persistence.subgraph import Subgraph, detached, is_nested
+from kefu_graphs.state import Messages, State
 from kefu_graphs.waiting.deadline import DEADLINE, Deadline
+from kefu_graphs.waiting.waiter import BlockingWaiter, LoopWaiter, Waiter, run_blocking
 
 
-class GuardedGraph(CompiledStateGraph[State, None, State, State]):
-    """`invoke` and `ainvoke` go through `stream` and `astream`."""
+class Context(TypedDict, total=False):
+    """Who is asking. It may stand in `configurable` instead."""
 
-    def __init__(self, *, gate: Gate, **fields: Any) -> None:
-        super().__init__(**fields)
-        self.gate = gate
+    customer_id: str
 
-    def _prepared(self, input: Any, config: RunnableConfig | None) -> tuple[Any, RunnableConfig, str]:
-        config = ensure_config(self.config, config)
-        thread, customer = self.gate.identify(config)
-        self.gate.store.threads.check(thread, customer)
-        config["configurable"] = config["configurable"] | {"thread_id": thread, "customer_id": customer}
-        return (input if input is None or isinstance(input, Command) else self.gate.new_messages(input)), config, thread
 
-    def _needs_window(self, input: Any) -> bool:
-        return input.resume is not None if isinstance(input, Command) else any(m.id for m in input or ())
+class GuardedGraph(CompiledStateGraph[State, Context, State, State]):
+    """`invoke` and `ainvoke` go through `stream` and `astream`. Its checkpointer guards the reads."""
 
-    def _admitted(self, input: Any, config: RunnableConfig, window: list[BaseMessage]) -> Any:
-        given = config["configurable"]
-        if isinstance(input, list):
-            input = self.gate.unseen(given["thread_id"], input, window)
-        elif input is not None and input.resume is not None:
-            input = self.gate.resumed(input, given["customer_id"], window)
-        self.gate.store.threads.claim(given["thread_id"], given["customer_id"])
-        given[DEADLINE] = Deadline(self.gate.limits.turn_seconds)
-        return input
+    gate: Gate
+
+    def copy(self, update: dict[str, Any] | None = None) -> "GuardedGraph":
+        return guard(super().copy(update), self.gate)
+
+    def invoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
+        if is_nested(whole := self._whole(config, options)):
+            return run_blocking(self._as_node(input, whole, BlockingWaiter()))
+        return super().invoke(input, config, **options)
+
+    async def ainvoke(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
+        if is_nested(whole := self._whole(config, options)):
+            return await self._as_node(input, whole, LoopWaiter())
+        return await super().ainvoke(input, config, **options)
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
-        input, config, thread = self._prepared(input, config)
-        options["durability"] = options.get("durability") or "sync"
-        saver = self.checkpointer
-        saving = saver.one_commit_a_step(thread) if isinstance(saver, PartsSaver) else nullcontext()
-        with self.gate.holding(thread), saving:
-            window = super().get_state(config).values.get("messages", []) if self._needs_window(input) else []
-            yield from super().stream(self._admitted(input, config, window), config, **options)
+        if is_nested(config := self._whole(config, options)) and not options.get("stream_mode"):
+            yield self.invoke(input, config)
+            return
+        hold, config = self._held(config)
+        try:
+            input = run_blocking(self._enter(hold, input, config, BlockingWaiter()))
+            yield from super().stream(input, config, **options | {"durability": options.get("durability") or "sync"})
+        finally:
+            if not hold.kept:
+                self.gate.leave(hold)
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
-        input, config, thread = await asyncio.to_thread(self._prepared, input, config)
-        options["durability"] = options.get("durability") or "sync"
-        async with self.gate.aholding(thread):
-            window = (await super().aget_state(config)).values.get("messages", []) if self._needs_window(input) else []
-            input = await asyncio.to_thread(self._admitted, input, config, window)
-            async for chunk in super().astream(input, config, **options):
-                yield chunk
+        if is_nested(config := self._whole(config, options)) and not options.get("stream_mode"):
+            yield await self.ainvoke(input, config)
+            return
+        hold, config = self._held(config)
+        try:
+            input = await self._enter(hold, input, config, LoopWaiter())
+            options["durability"] = options.get("durability") or "sync"
+            async with aclosing(cast(Any, super().astream(input, config, **options))) as chunks:
+                async for chunk in chunks:
+                    yield chunk
+        finally:
+            if not hold.kept:
+                await self.gate.aleave(hold)
 
-    def get_state(self, config: RunnableConfig, **options: Any) -> StateSnapshot:
-        return super().get_state(self.gate.allowed(config), **options)
-
-    async def aget_state(self, config: RunnableConfig, **options: Any) -> StateSnapshot:
-        return await super().aget_state(await asyncio.to_thread(self.gate.allowed, config), **options)
-
-    def get_state_history(self, config: RunnableConfig, **options: Any) -> Iterator[StateSnapshot]:
-        return super().get_state_history(self.gate.allowed(config), **options)
-
-    async def aget_state_history(self, config: RunnableConfig, **options: Any) -> AsyncIterator[StateSnapshot]:
-        async for snapshot in super().aget_state_history(await asyncio.to_thread(self.gate.allowed, config), **options):
-            yield snapshot
+    def astream_events(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Any:
+        """Without the model's own events, which hold drafts that no check has passed."""
+        if options.get("version") != "v3":
+            options["exclude_tags"] = [*(options.get("exclude_tags") or ()), TAG_NOSTREAM]
+        return super().astream_events(input, config, **options)
 
     def bulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
-        with self.gate.holding(str(config["configurable"]["thread_id"])):
-            return super().bulk_update_state(self.gate.allowed(config, claim=True), supersteps)
+        with self.gate.holds.holding(str(config["configurable"]["thread_id"])):
+            return super().bulk_update_state(config, supersteps)
 
     async def abulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
-        async with self.gate.aholding(str(config["configurable"]["thread_id"])):
-            allowed = await asyncio.to_thread(self.gate.allowed, config, claim=True)
-            return await super().abulk_update_state(allowed, supersteps)
+        hold = Hold(str(config["configurable"]["thread_id"]), customer="")
+        try:
+            await self.gate.holds.lock(hold, LoopWaiter())
+            return await super().abulk_update_state(config, supersteps)
+        finally:
+            await self.gate.aleave(hold)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         # LangGraph's own picture comes from an online renderer.
         return {"text/plain": self.get_graph().draw_mermaid()}
+
+    def _whole(self, config: RunnableConfig | None, options: dict[str, Any]) -> RunnableConfig:
+        """With all that is configured. As in LangGraph, a call that names its thread inherits none of a parent's."""
+        given = ensure_config(config)["configurable"]
+        inherited = {} if "thread_id" in given else ensure_config()["configurable"]
+        bound = (self.config or {}).get("configurable", {})
+        return {**(config or {}), "configurable": bound | _customer_in(options.get("context")) | inherited | given}
+
+    def _held(self, config: RunnableConfig) -> tuple[Hold, RunnableConfig]:
+        config = detached(config) if is_nested(config) else config
+        given = config["configurable"]
+        thread, customer = check_id("thread_id", given.get("thread_id")), given.get("customer_id")
+        hold = hold_of(config) or Hold(thread, "" if customer is None else check_id("customer_id", customer))
+        hold.fork = given.get("checkpoint_id")
+        return hold, {**config, "configurable": given | {"thread_id": thread, HOLD: hold}}
+
+    async def _enter(self, hold: Hold, input: Any, config: RunnableConfig, waiter: Waiter) -> Any:
+        if not hold.customer:  # A snapshot's config names none.
+            owner = hold.fork and await waiter.blocking(partial(self.gate.store.threads.owner, hold.thread))
+            hold.customer = check_id("customer_id", owner)
+        config["configurable"]["customer_id"] = hold.customer
+        input = await self.gate.enter(hold, input, waiter, partial(self.window, config, waiter))
+        config["configurable"][DEADLINE] = Deadline(self.gate.limits.turn_seconds)
+        return input
+
+    async def window(self, config: RunnableConfig, waiter: Waiter) -> Messages:
+        """The messages that the checkpoint holds."""
+        state = await self.aget_state(config) if isinstance(waiter, LoopWaiter) else self.get_state(config)
+        return list(state.values.get("messages", ()))
+
+    async def _as_node(self, input: Any, config: RunnableConfig, waiter: Waiter) -> Any:
+        return await Subgraph(self, config, waiter).answer(input)
+
+
+def _customer_in(context: object) -> dict[str, Any]:
+    customer = context.get("customer_id") if isinstance(context, dict) else getattr(context, "customer_id", None)
+    return {} if customer is None else {"customer_id": customer}
+
+
+def guard(graph: CompiledStateGraph[State, Context, State, State], gate: Gate) -> GuardedGraph:
+    """The same object, since a copy would lack what `compile` keeps to itself, such as the serialiser's allow-list."""
+    graph.__class__ = GuardedGraph
+    guarded = cast(GuardedGraph, graph)
+    guarded.gate = gate
+    return guarded

@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import ClassVar, TypeVar
 
 T = TypeVar("T")
-_MOST_IDLE = 16
+_MOST_IDLE = 32
 
 
 class _Worker(threading.Thread):

@@ -17,7 +17,7 @@ from kefu_tools.store.schema.conversations import posts
 
 _TITLE_CHARS = 60
 _THIS = threads.c.id == bindparam("thread")
-_OWNER = select(threads.c.customer_id, threads.c.version).where(_THIS)
+_OWNER = select(threads.c.customer_id, threads.c.version, threads.c.nested).where(_THIS)
 _TOUCH = update(threads).where(_THIS).values(version=threads.c.version + 1)
 _HEARD = _TOUCH.values(
     title=case((threads.c.title == "", bindparam("words")), else_=threads.c.title),
@@ -34,7 +34,9 @@ _TURNS = select(turns.c.messages).where(turns.c.thread == bindparam("thread")).o
 _TURN = _TURNS.where(turns.c.id == bindparam("id"))
 _KEPT = union(
     *(
-        select(table.c.id).where(table.c.thread == bindparam("thread"), table.c.id.in_(bindparam("ids", expanding=True)))
+        select(table.c.id).where(
+            table.c.thread == bindparam("thread"), table.c.id.in_(bindparam("ids", expanding=True))
+        )
         for table in (posts, turns)
     )
 )
@@ -65,26 +67,36 @@ class Threads:
             owner: str | None = connection.scalar(_OWNER, {"thread": thread})
         return owner
 
-    def version(self, thread: str, customer: str | None = None) -> int:
-        """0 for a thread that does not exist. Raises if it is another customer's."""
+    def _look_up(self, thread: str, customer: str | None) -> tuple[int, str]:
         with self._database.read() as connection:
-            owner, version = connection.execute(_OWNER, {"thread": thread}).first() or (customer, 0)
+            owner, version, nested = connection.execute(_OWNER, {"thread": thread}).first() or (customer, 0, False)
         if customer not in (None, owner):
             raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
-        return int(version)
+        # A parent graph may keep its own checkpoints under the thread's id, in the same saver or database.
+        return version, f"kefu\x1f{thread}" if nested else thread
+
+    def version(self, thread: str, customer: str | None = None) -> int:
+        """0 for a thread that does not exist. Raises if it is another customer's."""
+        return self._look_up(thread, customer)[0]
+
+    def key(self, thread: str, customer: str | None = None) -> str:
+        """The thread's id in the checkpointer. Raises if it is another customer's."""
+        return self._look_up(thread, customer)[1]
 
     def check(self, thread: str, customer: str) -> bool:
         """Whether the thread exists. Raises if it is another customer's."""
         return self.version(thread, customer) > 0
 
-    def claim(self, thread: str, customer: str) -> None:
-        """Give a new thread to the customer. Raises if it is another's."""
-        if not self.check(thread, customer):
-            now = self._clock()
-            row = {"id": thread, "customer_id": customer, "created_at": now, "updated_at": now, "title": ""}
-            with self._database.write() as connection:
-                connection.execute(self._database.insert(threads).on_conflict_do_nothing(), row)
-                self.check(thread, customer)
+    def claim(self, thread: str, customer: str, *, nested: bool = False) -> str:
+        """Give a new thread to the customer, and return its key. Raises if it is another's."""
+        version, key = self._look_up(thread, customer)
+        if version:
+            return key
+        now = self._clock()
+        row = {"id": thread, "customer_id": customer, "created_at": now, "updated_at": now, "title": ""}
+        with self._database.write() as connection:
+            connection.execute(self._database.insert(threads).on_conflict_do_nothing(), row | {"nested": nested})
+            return self.key(thread, customer)
 
     def touch(self, thread: str) -> None:
         with self._database.write() as connection:
@@ -118,11 +130,11 @@ class Threads:
         with self._database.read() as connection:
             return list(connection.scalars(query))
 
-    def of_guests(self, order_ids: Collection[str]) -> list[str]:
-        """The threads that were begun for these orders without signing in."""
-        query = select(threads.c.id).where(threads.c.customer_id.in_([GUEST + each for each in order_ids]))
+    def of_guests(self) -> dict[str, str]:
+        """The threads that were begun without signing in, each with its order's id."""
+        query = select(threads.c.id, threads.c.customer_id).where(threads.c.customer_id.startswith(GUEST))
         with self._database.read() as connection:
-            return list(connection.scalars(query))
+            return {thread: guest.removeprefix(GUEST) for thread, guest in connection.execute(query)}
 
     def post(self, thread: str, customer: str, turn_id: str, packed: bytes) -> bool:
         """Keep a whole turn for the graph to take in with the next one. False if the thread already has this id."""

@@ -2,12 +2,14 @@
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
     Index,
     Integer,
     LargeBinary,
     Table,
     Text,
+    false,
 )
 
 from kefu_tools.store.schema.columns import Moment, Serial, metadata
@@ -21,6 +23,7 @@ threads = Table(
     Column("version", Integer, nullable=False, server_default="1"),
     Column("title", Text),
     Column("updated_at", Moment),
+    Column("nested", Boolean, nullable=False, server_default=false()),  # It was begun by a parent graph.
 )
 
 # Turns that have left the checkpointed window. `id` is the id of the message that opened the turn.

@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("threads", sa.Column("version", sa.Integer(), nullable=False, server_default="1"))
     op.add_column("threads", sa.Column("title", sa.Text()))
     op.add_column("threads", sa.Column("updated_at", sa.DateTime()))
+    op.add_column("threads", sa.Column("nested", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.execute("UPDATE threads SET updated_at = created_at")
     op.create_table(
         "posts",
