@@ -1,18 +1,29 @@
-"""Homes that earlier releases stored must open whole. Add an archive when the format changes, and never edit one."""
+"""Homes that earlier releases stored must open whole. Add an archive when the format changes, and never edit one.
 
+`0.1.0-ledger` is one home as SQLite files and as a `pg_dump --inserts`. Each of its orders has two cups at 50, a pot
+at 300 and 8 of shipping (ten times the prices in the LARGE ones), and is named for the state that it was left in.
+"""
+
+import lzma
+import os
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from kefu import Agent
-from kefu.testing import ScriptedModel
+from kefu.testing import ScriptedModel, call
+
+HOMES = Path(__file__).parent / "homes"
 
 
-@pytest.mark.parametrize("archive", sorted((Path(__file__).parent / "homes").iterdir()), ids=lambda path: path.name)
-def test_a_stored_home_keeps_its_ledger_history_and_pending_action(archive, tmp_path):
-    with tarfile.open(archive) as stored:
+def unpack(name, tmp_path):
+    with tarfile.open(HOMES / name) as stored:
         stored.extractall(tmp_path / "home", filter="data")
+
+
+def test_a_stored_home_keeps_its_ledger_history_and_pending_action(tmp_path):
+    unpack("0.1.0.tar.xz", tmp_path)
     with Agent(model=ScriptedModel()) as agent:
         turns, (refund,) = agent.turns("t1"), agent.shop.refunds("88231")
         assert [turn.text for turn in turns] == ["88231 坏了，退款", "确认", "Where is 123456?", "Cancel 70001"]
@@ -21,3 +32,51 @@ def test_a_stored_home_keeps_its_ledger_history_and_pending_action(archive, tmp_
         assert [ticket.thread for ticket in agent.desk.waiting()] == ["t2"]
         assert "10% off" in agent.knowledge.search("VIP discount")[0].text
         assert agent.home.catalog.named("C-16-512")
+
+
+@pytest.fixture
+def upgraded(each_database, tmp_path):
+    if url := os.environ.get("KEFU_DATABASE_URL"):
+        import psycopg
+
+        with psycopg.connect(url) as connection:
+            connection.execute(lzma.decompress((HOMES / "0.1.0-ledger.sql.xz").read_bytes()))
+    else:
+        unpack("0.1.0-ledger.tar.xz", tmp_path)
+    withdraw = call("withdraw_refund", order_id="SUBMITTED")
+    cups = call("apply_refund", order_id="APPROVED", kind="quality", reason="broken", quantities={"CUP": 1})
+    with Agent(model=ScriptedModel([withdraw, cups], respond=lambda _: "I see.")) as agent:
+        yield agent
+
+
+def refunds(agent, order_id):
+    return [(refund.amount, refund.status) for refund in agent.shop.refunds(order_id)]
+
+
+def test_confirmations_that_were_pending_commit_once_for_the_amounts_shown(upgraded):
+    for thread in ("whole", "whole-again", "part", "retry", "rest", "cancel", "unpaid", "move"):
+        pending = upgraded.pending(thread)
+        assert upgraded.confirm(pending.id, thread=thread).text == upgraded.confirm(pending.id, thread=thread).text
+    assert {name: refunds(upgraded, name) for name in ("WHOLE", "PART", "FAILED", "PAID", "CANCEL", "UNPAID")} == {
+        "WHOLE": [(408, "submitted")],
+        "PART": [(100, "submitted")],
+        "FAILED": [(100, "failed"), (100, "submitted")],
+        "PAID": [(100, "paid"), (308, "submitted")],
+        "CANCEL": [(408, "submitted")],
+        "UNPAID": [],
+    }
+    assert [upgraded.shop.order(name).status for name in ("CANCEL", "UNPAID")] == ["cancelled", "cancelled"]
+    assert upgraded.shop.order("MOVE").address == "1 Century Avenue"
+
+
+def test_refunds_in_each_state_keep_their_units_and_can_still_be_decided(upgraded):
+    for status in ("submitted", "approved", "paid", "rejected", "failed"):
+        assert refunds(upgraded, status) == [(100, status)]
+    assert upgraded.ask("Withdraw SUBMITTED", thread="a").pending is None  # An export may have had it.
+    assert "already" in upgraded.ask("A cup of APPROVED is broken", thread="b").steps[0].observation
+    tickets = {ticket.thread: ticket.id for ticket in upgraded.desk.waiting()}
+    upgraded.desk.approve(tickets["large"], staff="lin")
+    upgraded.desk.reject(tickets["large-cancel"], staff="lin")
+    assert refunds(upgraded, "LARGE") == [(4008, "submitted")]
+    assert upgraded.shop.order("LARGE-CANCEL").status == "paid"
+    assert [order.id for order in upgraded.shop.orders("buyer.öne@example.com")] == ["MAIL"]

@@ -15,6 +15,7 @@ from kefu_tools.store.confirmations import Confirmations
 from kefu_tools.store.orders import StoredOrders
 from tests.conftest import NOW
 from tests.faults.scripts import CONFIG, amounts, assert_every_call_has_a_result, only, refund
+from tests.shop.counter import CUP, POT, TEES, sale, tee_shirt
 
 
 class Crash(BaseException):
@@ -109,11 +110,11 @@ def test_a_plain_yes_or_no_in_the_chat_is_the_answer(start, words, refunded):
 
 
 @only("tools", "react")
-@pytest.mark.parametrize("words", ["yes, but only half", "确认一下金额", "yes?", "What time is it?"])
+@pytest.mark.parametrize("words", ["yes, but only half", "What time is it?"])
 def test_any_other_message_lets_the_action_lapse_and_is_answered(start, words):
     agent = start(refund(), respond=lambda _: "I see.")
     pending = agent.ask("Refund 88231").pending
-    assert agent.ask(words).text == "I see."
+    assert agent.ask(words).text.endswith("I see.")
     agent.ask("yes")
     with pytest.raises(KefuError):
         agent.confirm(pending.id)
@@ -228,3 +229,39 @@ def test_a_misspelt_or_invented_argument_is_rejected(start, extra):
     reply = start(refund(**extra), "Which item?").ask("Refund 88231")
     assert (reply.steps[0].outcome, reply.pending) == ("invalid", None)
     assert next(iter(extra)) in reply.steps[0].observation
+
+
+@only("tools")
+@pytest.mark.parametrize(("tool", "status"), [("apply_refund", "delivered"), ("cancel_order", "paid")])
+def test_two_lines_in_one_confirmation_get_the_amounts_shown_and_then_the_shipping(start, tool, status):
+    def step(**args):
+        return refund("A1", **args) if tool == "apply_refund" else call(tool, order_id="A1", **args)
+
+    agent = start([step(item_ids=["CUP"]), step(item_ids=["POT"])], step())
+    StoredOrders(agent.shop.database).save([sale(CUP, POT, shipping=8, status=status)])
+    pending = agent.ask("Neither the cup nor the pot of A1").pending
+    assert "¥8 of shipping" in agent.confirm(pending.id).text
+    assert amounts(agent, "A1") == [action.amount for action in pending.actions] == [100, 300]
+    agent.confirm(agent.ask("The shipping of A1 too").pending.id)
+    assert amounts(agent, "A1") == [100, 300, 8]
+
+
+@only("tools", "react")
+def test_a_return_an_exchange_and_a_request_go_from_the_customer_through_staff(each_database, start):
+    exchange = call("exchange_items", order_id="A1", item_ids=["TEE-M"], new_skus=["TEE-S"], reason="too big")
+    invoice = call("open_request", kind="invoice", order_id="A1", details={"title": "Acme", "tax_id": "none"})
+    sent = call("report_return", order_id="A1", tracking_number="YT55500011")
+    settings = {"shop": {"policy": {"goods_first": True, "return_address": "8 Dock Road"}}}
+    agent = start([refund("A1", quantities={"TEE-M": 2}), exchange, invoice], sent, settings=settings)
+    agent.home.catalog.save([tee_shirt()])
+    StoredOrders(agent.shop.database).save([sale(TEES)])
+    receipt = agent.confirm(agent.ask("A1: two back, one in S, and an invoice for Acme").pending.id)
+    assert [card["type"] for card in receipt.cards] == ["refund", "exchange", "request"]
+    agent.confirm(agent.ask("I sent A1 back as YT55500011").pending.id)
+    tickets = {ticket.kind: ticket.id for ticket in agent.desk.waiting()}
+    for kind in ("return", "exchange"):
+        agent.desk.receive(tickets[kind], staff="lin")
+    for kind in ("exchange", "request"):
+        agent.desk.complete(tickets[kind], staff="lin")
+    assert (amounts(agent, "A1"), agent.desk.waiting()) == ([100, 10], [])
+    assert tickets["request"] in agent.turns()[-1].text

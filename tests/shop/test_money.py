@@ -218,6 +218,14 @@ def test_a_grant_needs_a_real_amount_and_a_reason(shop, bad):
         grant(shop, **bad)
 
 
+def test_goods_that_staff_pay_back_before_they_ship_are_cancelled(shop):
+    shop.sell(CUP, status="paid")
+    grant(shop, amount=Decimal(10))
+    assert shop.store.order("A1").status == "paid"
+    grant(shop)
+    assert (shop.store.order("A1").status, "order.cancelled" in shop.events()) == ("cancelled", True)
+
+
 def test_a_line_that_staff_settled_for_less_is_not_refunded_again(shop):
     shop.sell(CUP, POT)
     grant(shop, amount=Decimal(60), item_ids=["CUP"])

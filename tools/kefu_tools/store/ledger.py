@@ -203,7 +203,7 @@ class Ledger(Books):
 
     def _follow(self, refund: Refund) -> None:
         """What a refund's new status brings with it."""
-        if refund.kind == "cancellation" and refund.status == "submitted":
+        if refund.status == "submitted" and (refund.kind == "cancellation" or self._is_for_unshipped_goods(refund)):
             self._cancel(refund)
         elif refund.kind == "cancellation" and refund.status == "rejected":
             self._reinstate(refund)
@@ -212,6 +212,13 @@ class Ledger(Books):
         elif refund.status == "failed" or (refund.status == "rejected" and refund.kind == "exchange"):
             self.review(refund, "refund_failed")
         self._announce(refund)
+
+    def _is_for_unshipped_goods(self, refund: Refund) -> bool:
+        """Goods that staff pay back before they ship must not ship."""
+        if refund.kind != "granted" or not refund.item_ids:
+            return False
+        account = self._account(refund.order_id)
+        return not any(has_shipped(account.order, account.lines[name]) for name in refund.item_ids)
 
     def _cancel(self, refund: Refund) -> None:
         account = self._account(refund.order_id)
