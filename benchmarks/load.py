@@ -132,17 +132,22 @@ def drive(customers: list[Customer], server: Server, pause: float) -> None:
 
 
 def report_times(answers: list[Answer], latency: float) -> None:
-    def spread(values: list[float]) -> str:
+    """The model's share is the time that a request spent waiting for the model."""
+
+    def p50_and_p95(values: list[float]) -> tuple[float, float]:
         cuts = statistics.quantiles(values, n=20, method="inclusive")
-        return f"{cuts[9]:>7.2f} {cuts[18]:>7.2f}"
+        return cuts[9], cuts[18]
 
     groups = {step: [answer for answer in answers if answer.step == step] for step in STEPS}
     groups |= {"all": answers, "sent again": [answer for answer in answers if answer.attempts > 1]}
-    print(f"{'seconds':<20} {'count':>6} {'p50':>7} {'p95':>7}   model's own p50, p95")
+    print("| Seconds | Requests | p50 | p95 | The model's share, p50 | p95 | The model's p95 against the whole |")
+    print("|---" * 7 + "|")
     for name, group in groups.items():
         if len(group) > 1:
-            own = spread([answer.reply["usage"]["model_calls"] * latency for answer in group])
-            print(f"{name:<20} {len(group):>6} {spread([answer.seconds for answer in group])}   {own}")
+            whole = p50_and_p95([answer.seconds for answer in group])
+            model = p50_and_p95([answer.reply["usage"]["model_calls"] * latency for answer in group])
+            times = " | ".join(f"{seconds:.1f}" for seconds in (*whole, *model))
+            print(f"| {name} | {len(group)} | {times} | {model[1] / whole[1]:.0%} |")
 
 
 def run(options: argparse.Namespace, url: str, folder: Path) -> Counter[str]:

@@ -1,25 +1,25 @@
 """What staff do: decide on refunds, settle requests, take a conversation and hand it back. This is `agent.desk`."""
 
+import hashlib
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-
-from langchain_core.messages import AIMessage
+from typing import Any
 
 from kefu.conversations import Conversations
 from kefu.reply import Turn
 from kefu.transcript import turn_of
-from kefu_graphs.outcomes import Receipt
 from kefu_graphs.persistence.gate import Gate, check_id
 from kefu_graphs.persistence.memory import latest_by_subject
-from kefu_graphs.state import Note, noted, results_of
+from kefu_graphs.state import results_of
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import say
 from kefu_tools.orders.access import own_order
 from kefu_tools.returns.staff import decide_refund, grant_refund, receive_return, settle
 from kefu_tools.store.ledger import order_lock
-from kefu_tools.store.tickets import Ticket
+from kefu_tools.store.tickets import Ticket, tickets_lock
 
 
 class Desk:
@@ -79,13 +79,22 @@ class Desk:
         return self._tickets.release(ticket_id, check_id("staff name", staff))
 
     def reply(self, ticket_id: str, text: str, *, staff: str, message_id: str | None = None) -> Ticket:
-        """Write to the customer. This takes the ticket, and the agent stays silent until it is closed or released."""
-        text = self._gate.check_text(text)
-        ticket = self._tickets.take(ticket_id, check_id("staff name", staff), replying=True)
-        if not self.has_conversation(ticket):
-            raise ConflictError(f"The conversation of ticket {ticket.id} was erased, so nobody would read this.")
-        self._post(ticket, text, staff)
-        return ticket
+        """Write to the customer. This takes the ticket, and the agent stays silent until it is closed or released.
+
+        Sent again with the same `message_id`, the message arrives once.
+        """
+        text, staff = self._gate.check_text(text), check_id("staff name", staff)
+        ticket = self._tickets.get(ticket_id)
+        if message_id is not None:
+            # Customers and colleagues choose ids on this thread too, and an id used again for other words is no resend.
+            sent = [ticket.id, staff, check_id("message_id", message_id), text]
+            message_id = f"staff-{hashlib.sha256(json.dumps(sent).encode()).hexdigest()[:32]}"
+        with self._store.database.write(tickets_lock(ticket.thread)):
+            if not self.has_conversation(ticket):
+                raise ConflictError(f"The conversation of ticket {ticket.id} was erased, so nobody would read this.")
+            if self._conversations.post(ticket.thread, ticket.customer_id, text, staff=staff, message_id=message_id):
+                self._tickets.take(ticket.id, staff, replying=True)
+        return self._tickets.get(ticket.id)
 
     def hand_back(self, ticket_id: str, *, staff: str, note: str = "") -> Ticket:
         """Close a hand-off. The agent answers again."""
@@ -148,17 +157,15 @@ class Desk:
             if (order := own_order(self._store, caller, order_id or ticket.order_id or "")) is None:
                 raise NotFoundError(f"Give the id of an order of customer {ticket.customer_id}.")
             self._tickets.close(ticket.id, "granted", staff=staff)
+            lines: dict[str, Any] = {"item_ids": item_ids}
             if ticket.refund_id and ticket.kind != "review":
                 replaced = self._store.ledger.refund(ticket.refund_id)
                 if replaced.order_id != order.id:
                     raise ConflictError(f"Ticket {ticket.id} is about order {replaced.order_id}.")
                 decide_refund(self._store, caller, replaced.id, approve=False, staff=staff)
-                item_ids = item_ids or replaced.item_ids
-            told.append(
-                grant_refund(
-                    self._store, caller, order.id, staff=staff, reason=reason, amount=amount, item_ids=item_ids
-                )
-            )
+                if not item_ids:
+                    lines = {"item_ids": replaced.item_ids, "quantities": replaced.quantities}
+            told.append(grant_refund(self._store, caller, order.id, staff=staff, reason=reason, amount=amount, **lines))
         return self._tickets.get(ticket_id)
 
     @contextmanager
@@ -183,16 +190,11 @@ class Desk:
             if decision not in (allowed := self.decisions(ticket)):
                 raise ConflictError(f"Ticket {ticket.id} takes {' or '.join(allowed)}, and not {decision}.")
             yield ticket, caller, told
-        text = "\n".join(filter(None, [*(result.text for result in told), note]))
-        if text and self.has_conversation(ticket):
-            self._post(ticket, text, staff, next((result for result in told if result.subject), None))
+            text = "\n".join(filter(None, [*(result.text for result in told), note]))
+            if text and self.has_conversation(ticket):
+                receipt = told[0] if told else None
+                self._conversations.post(ticket.thread, ticket.customer_id, text, staff=staff, receipt=receipt)
         self._after_write()
-
-    def _post(self, ticket: Ticket, text: str, staff: str, receipt: Result | None = None) -> None:
-        receipts = (Receipt(result=receipt),) if receipt else ()
-        posted = Note(at=self._store.now(), actor=f"staff:{staff}", status="answered", receipts=receipts)
-        message = noted(AIMessage(text), posted)
-        self._conversations.run({"messages": [message]}, ticket.thread, ticket.customer_id)
 
 
 def _told(caller: Caller, key: str, ticket: Ticket) -> Result:

@@ -14,10 +14,12 @@ import httpx
 import pytest
 from typer.testing import CliRunner
 
+from kefu import Agent
 from kefu.cli import app
 from kefu.server.tokens import read_token
+from kefu.testing import ScriptedModel
 from kefu_tools.contract.errors import SettingsError
-from tests.loopback import Loopback
+from tests.loopback import Loopback, completion, wire_call
 from tests.server.serving import MESSAGES, STREAM, Gate, wait_until
 
 
@@ -79,3 +81,34 @@ def test_metrics_add_up_over_all_workers(monkeypatch):
         list(pool.map(lambda n: client.post(f"/v1/threads/t{n}/messages", json={"text": "Hi there"}), range(16)))
         scrapes = list(pool.map(lambda _: client.get("/metrics").text, range(16)))
     assert all("kefu_model_calls_total 16.0" in scrape for scrape in scrapes)
+
+
+@pytest.mark.slow
+def test_a_worker_takes_all_the_files_that_it_may_and_runs_no_more_turns_than_they_allow(monkeypatch):
+    program = (
+        "import resource; from kefu.server.run import open_configured;"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1024));"
+        "limits = open_configured(None, None, None).settings.limits;"
+        "print(resource.getrlimit(resource.RLIMIT_NOFILE)[0], limits.running_turns, limits.message_chars)"
+    )
+    monkeypatch.setenv("KEFU_LIMITS__MESSAGE_CHARS", "500")
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["1024", "448", "500"]
+
+
+@pytest.mark.slow
+def test_the_customer_is_told_of_a_rejection_though_the_server_is_killed_in_mid_turn(each_database, monkeypatch):
+    refund = wire_call("apply_refund", {"order_id": "70004", "kind": "quality", "reason": "broken"})
+    answer = Gate("Hello.")
+    with Loopback([completion(calls=[refund]), answer]) as model, serving(model, monkeypatch, 1) as (process, client):
+        pending = client.post(MESSAGES, json={"text": "Refund 70004, it is broken"}).json()["pending"]
+        client.post(f"/v1/threads/t1/pending/{pending['id']}/confirm").raise_for_status()
+        staff = {"Authorization": f"Bearer {kefu('token', 'lin', '--staff')}"}
+        [ticket] = client.get("/v1/staff/tickets", headers=staff).json()["tickets"]
+        with ThreadPoolExecutor() as pool:
+            pool.submit(client.post, MESSAGES, json={"text": "Any news?"})
+            assert answer.reached.wait(60)
+            client.post(f"/v1/staff/tickets/{ticket['id']}/reject", json={"note": "It fell."}, headers=staff)
+            process.kill()
+            answer.opened.set()
+    with Agent(model=ScriptedModel()) as agent:
+        assert [turn.actor for turn in agent.turns("t1") if "It fell." in turn.text] == ["staff:lin"]

@@ -1,18 +1,16 @@
+import errno
 import logging
+import os
 import re
+import sqlite3
 
+import pytest
 from sqlalchemy.exc import OperationalError
 
 from kefu.server.pages import wording
 from tests.loopback import Loopback
-from tests.server.serving import MESSAGES, REFUND, wait_until
-
-
-def failing(error):
-    def fail(*_, **__):
-        raise error
-
-    return fail
+from tests.server.serving import MESSAGES, REFUND, Gate, wait_until
+from tests.server.staffing import failing
 
 
 def test_health_needs_no_token_and_fails_with_the_database(serve, monkeypatch):
@@ -21,6 +19,56 @@ def test_health_needs_no_token_and_fails_with_the_database(serve, monkeypatch):
     assert site.anyone.head("/healthz").status_code == 200
     monkeypatch.setattr(site.agent.home.database, "flag", failing(OperationalError("", None, Exception("down"))))
     assert site.anyone.get("/healthz").status_code == 503
+
+
+def test_a_full_disk_gives_503_and_fails_the_health_check_until_there_is_room(serve):
+    resource = pytest.importorskip("resource")
+    site = serve(respond="Hello.")
+    site.say("Hi there").raise_for_status()
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, before[1]))  # No file can be written to.
+    try:
+        refused, health = site.say("Are you there?", message_id="m1"), site.anyone.get("/healthz")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert (refused.status_code, refused.headers["Retry-After"], health.status_code) == (503, "5", 503)
+    assert site.say("Are you there?", message_id="m1").json()["text"] == "Hello."
+    assert site.anyone.get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize(
+    "error", [sqlite3.OperationalError("database or disk is full"), OSError(errno.EMFILE, "Too many open files")]
+)
+@pytest.mark.slow
+def test_an_outage_below_the_store_is_a_503_too(serve, monkeypatch, error):
+    site = serve()
+    monkeypatch.setattr(site.agent.shop.tickets, "waiting", failing(error))
+    assert site.staff.get("/v1/staff/tickets").json()["error"] == "unavailable"
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("each_database", ["postgres"], indirect=True)
+def test_while_postgresql_is_down_requests_get_503_and_afterwards_they_work(each_database, serve):
+    import psycopg
+
+    site = serve(respond="Hello.")
+    site.say("Hi there").raise_for_status()
+    name = site.agent.home.database.engine.url.database
+    with psycopg.connect(os.environ["KEFU_TEST_POSTGRES"], autocommit=True) as admin:
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        admin.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
+        answers = [site.say("Anyone?"), site.customer.get(MESSAGES), site.staff.get("/v1/staff/tickets")]
+        answers.append(site.anyone.get("/healthz"))
+        admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    assert [answer.status_code for answer in answers] == [503] * 4
+    assert site.anyone.get("/healthz").status_code == 200
+    assert site.say("Anyone?").json()["text"] == "Hello."
+
+
+def test_with_a_metrics_token_only_that_opens_the_metrics(serve):
+    site = serve(settings={"server": {"metrics_token": "m" * 32}})
+    clients = [site.anyone, site.staff, site.client("m" * 31), site.client("m" * 32)]
+    assert [client.get("/metrics").status_code for client in clients] == [401, 401, 401, 200]
 
 
 def test_metrics_count_by_route_and_name_no_thread(serve):
@@ -53,9 +101,39 @@ def test_a_confirmed_refund_leaves_by_webhook_with_nobody_asking(serve):
     assert site.agent.shop.refunds("88231")[0].id in str(shop.requests[0])
 
 
+@pytest.mark.slow
+def test_a_stuck_webhook_does_not_hold_up_an_event_that_comes_later(serve):
+    stuck = Gate({})
+    with Loopback([stuck], respond={"ok": True}) as shop:
+        store = serve(settings={"webhook": {"url": shop.url, "secret": "s" * 32, "timeout": 60}}).agent.shop
+        store.ledger.change(store.order("70001"), "address", "first")
+        assert stuck.reached.wait(60)
+        store.ledger.change(store.order("70002"), "address", "second")
+        wait_until(lambda: len(shop.requests) == 2, 30)
+        stuck.opened.set()
+    assert [body["data"]["order_id"] for body in shop.requests] == ["70001", "70002"]
+
+
+@pytest.mark.slow
+def test_stopping_finishes_the_webhook_under_way_and_leaves_the_rest_waiting(serve, monkeypatch):
+    first = Gate({})
+    with Loopback([first], respond={"ok": True}) as shop:
+        site = serve(settings={"webhook": {"url": shop.url, "secret": "s" * 32}})
+        store, outbox = site.agent.shop, site.agent.home.outbox
+        with store.database.write():
+            for number in range(20):
+                store.ledger.change(store.order("70001"), "address", str(number))
+        assert first.reached.wait(60)
+        interrupt = outbox.interrupt
+        monkeypatch.setattr(outbox, "interrupt", lambda: (interrupt(), first.opened.set()))
+        site.server.should_exit = True
+        site.thread.join()
+    assert (len(shop.requests), len(list(outbox.waiting()))) == (1, 19)
+
+
 def test_pages_and_api_docs_load_only_from_this_host(serve):
     site = serve()
-    for path in ("/", "/inbox", "/docs"):
+    for path in ("/", "/inbox", "/overview", "/docs"):
         loaded = re.findall(r'(?:src|href)="([^"]+)"', site.anyone.get(path).text)
         assert loaded and not any("//" in address for address in loaded)
         assert {site.anyone.get(address).status_code for address in loaded} == {200}
@@ -79,4 +157,5 @@ def test_both_languages_have_every_phrase_with_the_same_blanks():
             return {key: shape(inner) for key, inner in value.items()}
         return [shape(inner) for inner in value] if isinstance(value, list) else set(re.findall(r"{\w+}", value))
 
-    assert shape(wording.entry("zh", "pages")) == shape(wording.entry("en", "pages"))
+    for subject in ("pages", "staff"):
+        assert shape(wording.entry("zh", subject)) == shape(wording.entry("en", subject))

@@ -4,12 +4,14 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 
 import pytest
 from standardwebhooks import Webhook
 
 from kefu.settings import load_settings
 from kefu_tools.contract.errors import SettingsError
+from kefu_tools.returns.review import hold_back
 from kefu_tools.services.shop_settings import WebhookSettings
 from kefu_tools.services.webhooks import Outbox
 from kefu_tools.shop.policy import Allowed
@@ -30,7 +32,8 @@ class Clock:
 
 
 def outbox(home, shop, *clock, **settings):
-    return Outbox(home.database, WebhookSettings(url=shop.url, secret=SECRET, **settings), *clock)
+    webhook = WebhookSettings(**{"url": shop and shop.url, "secret": SECRET} | settings)
+    return Outbox(home.database, webhook, *clock, hold_back=partial(hold_back, home.store))
 
 
 def refund(home, order_id="88231", needs_staff=False):
@@ -103,7 +106,7 @@ def test_after_a_410_nothing_is_sent_or_lost_until_the_url_changes_or_the_shop_a
     sent, clock = refund(home), Clock()
     with Loopback(respond=failure(410)) as gone, Loopback(respond={"ok": True}) as new:
         outbox(home, gone, clock).deliver_due()
-        refund(home, "70003")
+        home.store.ledger.change(home.store.order("70001"), "address", "new")
         clock.skip(7200)
         assert (outbox(home, gone, clock).deliver_due(), len(gone.requests)) == (0, 1)
         outbox(home, gone, clock).deliver_due(retry_now=True)
@@ -122,14 +125,14 @@ def test_the_shop_gets_as_long_to_answer_as_standard_webhooks_asks():
     [(SECRET, []), ("whsec_YQ", ["24 to 64"]), ("s" * 32, ["whsec_"]), ("s", ["24 to 64", "whsec_"])],
 )
 def test_a_secret_outside_the_standard_is_warned_of(home, caplog, secret, warned):
-    Outbox(home.database, WebhookSettings(url="https://shop.example/hook", secret=secret))
+    outbox(home, None, url="https://shop.example/hook", secret=secret)
     assert [phrase for phrase in ("24 to 64", "whsec_") if phrase in caplog.text] == warned
 
 
 def test_a_plain_secret_is_verified_by_a_standard_library_in_the_way_that_the_warning_says(home):
     refund(home)
     with Loopback([{}]) as shop:
-        Outbox(home.database, WebhookSettings(url=shop.url, secret="an old secret")).deliver_due()
+        outbox(home, shop, secret="an old secret").deliver_due()
     library = Webhook(f"whsec_{base64.b64encode(b'an old secret').decode()}")
     assert library.verify(json.dumps(shop.requests[0], ensure_ascii=False), dict(shop.headers[0])) == shop.requests[0]
 
@@ -183,7 +186,7 @@ def test_a_refund_that_awaits_staff_or_is_already_paid_is_not_sent(home):
 
 
 def test_with_no_webhook_events_wait(home):
-    sent, box = refund(home), Outbox(home.database, WebhookSettings())
+    sent, box = refund(home), home.outbox
     assert (box.deliver_due(), [event.id for event in box.waiting()]) == (0, [sent.id])
 
 

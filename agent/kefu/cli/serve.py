@@ -32,13 +32,12 @@ def serve(
     strategy: StrategyOption = None,
 ) -> None:
     """Serve the HTTP API, the chat page and the staff inbox."""
-    from kefu.agent import Agent
     from kefu.server import run
 
     def announce(address: str) -> None:
         typer.echo((_DEMO if demo else _SHOP).format(address=address))
 
-    open_agent = partial(Agent, strategy=strategy, model=model, home=home)
+    open_agent = partial(run.open_configured, strategy, model, home)
     run.serve(open_agent, host=host, port=port, workers=workers, demo=demo, announce=announce)
 
 

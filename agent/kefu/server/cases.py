@@ -1,5 +1,7 @@
 """The JSON that staff get: tickets, with all that it takes to settle one."""
 
+import hashlib
+import time
 from decimal import Decimal
 from typing import Any
 
@@ -68,7 +70,16 @@ def case_of(store: Store, ticket: Ticket) -> Case:
     return Case(**dict(ticket), refund=refund, exchange=exchange)
 
 
-def case_file(service: Service, ticket_id: str, language: Language | None, order_id: str | None = None) -> CaseFile:
+def case_tag(store: Store, ticket_id: str, *query: object) -> str:
+    """Changes with the ticket and its thread, and each minute, since the order can change with no word to kefu."""
+    case = case_of(store, store.tickets.get(ticket_id))
+    state = (case, store.threads.version(case.thread), query, time.time() // 60)
+    return f'"{hashlib.sha256(repr(state).encode()).hexdigest()[:32]}"'
+
+
+def case_file(
+    service: Service, ticket_id: str, language: Language | None = None, order_id: str | None = None
+) -> CaseFile:
     store, desk = service.agent.shop, service.agent.desk
     case = case_of(store, store.tickets.get(ticket_id))
     erased = not desk.has_conversation(case)

@@ -4,9 +4,11 @@ import asyncio
 import copy
 import os
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -18,7 +20,35 @@ from uvicorn.supervisors import Multiprocess
 from kefu.agent import Agent
 from kefu.server.app import create_app
 from kefu.server.metrics import SHARED_FOLDER
+from kefu.settings import load_settings
 from kefu_tools.contract.errors import SettingsError
+
+_FILES_AT_REST = 128
+_FILES_A_TURN = 2  # The customer's socket, and the model's.
+_MOST_FILES = 10_240  # macOS refuses more, whatever its hard limit says.
+
+
+def open_configured(strategy: str | None, model: str | None, home: Path | None) -> Agent:
+    """The agent of `kefu serve`. It runs no more turns than it has files for, so that overload is a 503."""
+    settings = load_settings(strategy=strategy, model=model, home=home)
+    turns = settings.limits.running_turns
+    files = _allow_open_files(_FILES_AT_REST + _FILES_A_TURN * turns)
+    limits = {"running_turns": max(1, min(turns, (files - _FILES_AT_REST) // _FILES_A_TURN))}
+    return Agent(settings.strategy, model=model, home=home, settings={"limits": limits})
+
+
+def _allow_open_files(needed: int) -> int:
+    """Raise the soft limit as far as the hard one allows, since idle pages hold sockets too. Returns the limit."""
+    if sys.platform == "win32":
+        return needed
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = max(needed, _MOST_FILES) if hard == resource.RLIM_INFINITY else hard
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        return wanted
+    return soft
 
 
 def serve(

@@ -4,15 +4,14 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from fastapi import Query, Request
+from fastapi import Query, Request, Response
 from pydantic import Field, StringConstraints
 
-from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of
+from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of, case_tag
 from kefu.server.customers import Id
 from kefu.server.service import Shared, Subject, router_for
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Record
-from kefu_tools.language import Language
 from kefu_tools.shop.records import Refund, lookup_key
 from kefu_tools.store.counts import Overview, overview
 from kefu_tools.store.ticket_search import TicketSearch, count_unread, search_tickets
@@ -68,9 +67,23 @@ def list_tickets(
     )
 
 
-@router.get("/tickets/{ticket_id}")
-def read_ticket(ticket_id: Id, service: Shared, lang: Language | None = None, order: Name | None = None) -> CaseFile:
-    """`order` shows another of the customer's orders in place of the ticket's own. `lang` is its language."""
+@router.get("/tickets/{ticket_id}", response_model=CaseFile)
+def read_ticket(
+    ticket_id: Id,
+    service: Shared,
+    request: Request,
+    response: Response,
+    lang: Literal["zh", "en"] | None = None,
+    order: Name | None = None,
+) -> CaseFile | Response:
+    """`order` shows another of the customer's orders in place of the ticket's own. `lang` is its language.
+
+    With the last answer's `ETag` in `If-None-Match`, it is 304 until there may be news.
+    """
+    headers = {"ETag": case_tag(service.agent.shop, ticket_id, lang, order), "Cache-Control": "no-store"}
+    if request.headers.get("if-none-match", "").removeprefix("W/") == headers["ETag"]:
+        return Response(status_code=304, headers=headers)
+    response.headers.update(headers)
     return case_file(service, ticket_id, lang, order)
 
 
@@ -84,34 +97,34 @@ def mark_read(ticket_id: Id, reading: Reading, staff: Subject, service: Shared) 
 def take(ticket_id: Id, staff: Subject, service: Shared, taking: Taking | None = None) -> CaseFile:
     """On a hand-off, the agent stays silent until it is handed back."""
     service.agent.desk.take(ticket_id, staff=staff, taking_from=taking.taking_from if taking else None)
-    return read_ticket(ticket_id, service)
+    return case_file(service, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/release")
 def release(ticket_id: Id, staff: Subject, service: Shared) -> CaseFile:
     """Put the ticket back in the queue. The agent answers again."""
     service.agent.desk.release(ticket_id, staff=staff)
-    return read_ticket(ticket_id, service)
+    return case_file(service, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/reply")
 def reply(ticket_id: Id, message: StaffMessage, staff: Subject, service: Shared) -> CaseFile:
     service.agent.desk.reply(ticket_id, message.text, staff=staff, message_id=message.message_id)
-    return read_ticket(ticket_id, service)
+    return case_file(service, ticket_id)
 
 
 @router.post("/tickets/{ticket_id}/grant")
 def grant(ticket_id: Id, granted: Grant, staff: Subject, service: Shared) -> CaseFile:
     """Refund outside the policy, and close the ticket."""
     service.agent.desk.grant(ticket_id, staff=staff, **dict(granted))
-    return read_ticket(ticket_id, service)
+    return case_file(service, ticket_id)
 
 
 def _add_decision(name: str, description: str) -> None:
     @router.post(f"/tickets/{{ticket_id}}/{name.replace('_', '-')}", name=name, description=description)
     def decide(ticket_id: Id, staff: Subject, service: Shared, decision: Decision | None = None) -> CaseFile:
         getattr(service.agent.desk, name)(ticket_id, staff=staff, note=decision.note if decision else "")
-        return read_ticket(ticket_id, service)
+        return case_file(service, ticket_id)
 
 
 _add_decision("approve", "Let the refund go ahead.")
@@ -128,7 +141,7 @@ def receive_return(entry_id: Id, staff: Subject, service: Shared) -> CaseFile:
     for ticket in found:
         if lookup_key(entry_id) in (ticket.refund_id, ticket.exchange_id):
             service.agent.desk.receive(ticket.id, staff=staff)
-            return read_ticket(ticket.id, service)
+            return case_file(service, ticket.id)
     raise NotFoundError(f"No goods are awaited for {entry_id}.")
 
 

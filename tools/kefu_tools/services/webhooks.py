@@ -20,7 +20,7 @@ from kefu_tools.contract.results import Clock
 from kefu_tools.services.shop_settings import WebhookSettings
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.database import Database
-from kefu_tools.store.schema import outbox, refunds
+from kefu_tools.store.schema import outbox
 
 logger = logging.getLogger(__name__)
 
@@ -70,9 +70,9 @@ class Outbox:
         settings: WebhookSettings,
         clock: Clock = _real_time,
         *,
-        hold_back: Callable[[str], str | None] | None = None,
+        hold_back: Callable[[str], str | None],
     ) -> None:
-        self._hold_back = hold_back or self._already_settled
+        self._hold_back = hold_back
         self._database = database
         self._settings = settings
         self._clock = clock
@@ -152,12 +152,6 @@ class Outbox:
         claim = {"attempts": event.attempts + 1, "next_attempt_at": self._clock() + lease, "last_error": None}
         with self._database.write() as connection:
             return connection.execute(update(outbox).where(*unclaimed), claim).rowcount == 1
-
-    def _already_settled(self, event_id: str) -> str | None:
-        """The shop may have acted on a refund already, say from an export. Sending it could pay it twice."""
-        with self._database.read() as connection:
-            status = connection.scalar(select(refunds.c.status).where(refunds.c.id == event_id))
-        return None if status in (None, "submitted") else "not sent: the shop already knew of it"
 
     def _update(self, event: Event, **values: object) -> None:
         """Does nothing if the claim has run out and another worker has taken the event."""

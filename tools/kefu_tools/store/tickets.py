@@ -14,6 +14,7 @@ from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.schema import tickets
+from kefu_tools.store.threads import touch
 
 Kind = Literal["hand_off", "approval", "return", "exchange", "request", "review"]
 
@@ -52,6 +53,10 @@ class Ticket(Record):
 ALL = select(*(tickets.c[name] for name in Ticket.model_fields)).order_by(tickets.c.created_at, tickets.c.id)
 IS_WAITING = tickets.c.status.in_(("open", "taken"))
 _OF_THREAD = ALL.where(tickets.c.thread == bindparam("thread"), tickets.c.status != "closed")
+
+
+def tickets_lock(thread: str) -> str:
+    return f"tickets:{thread}"
 
 
 class Tickets:
@@ -104,7 +109,7 @@ class Tickets:
     ) -> tuple[Ticket, bool]:
         """With no `kind`, an approval for a refund, or else a hand-off. Returns the ticket and whether it is new."""
         kind = kind or ("approval" if refund_id else "hand_off")
-        with self._database.write(f"tickets:{caller.thread}") as connection:
+        with self._database.write(tickets_lock(caller.thread)) as connection:
             if kind == "hand_off" and (existing := self.hand_off_of(caller.thread)):
                 return (self._add_claim(existing, reason, order_id, cause) if order_id else existing), False
             ticket = Ticket(
@@ -122,6 +127,7 @@ class Tickets:
                 cause=cause,
                 details=dict(details) if details else None,
             )
+            touch(connection, caller.thread)
             connection.execute(insert(tickets), ticket.model_dump() | {"order_key": order_id and lookup_key(order_id)})
             self._record("kefu", "open", ticket)
             return ticket, True
@@ -156,7 +162,7 @@ class Tickets:
     @contextmanager
     def held(self, ticket_id: str, staff: str | None, taking_from: str | None = None) -> Iterator[Ticket]:
         """A transaction in which the ticket is not closed, and is no colleague's."""
-        with self._database.write(f"tickets:{self.get(ticket_id).thread}"):
+        with self._database.write(tickets_lock(self.get(ticket_id).thread)):
             ticket = self.get(ticket_id)
             if ticket.status == "closed":
                 raise ConflictError(f"Ticket {ticket.id} is already closed.")
@@ -174,6 +180,7 @@ class Tickets:
 
     def _change(self, ticket: Ticket, **change: object) -> Ticket:
         with self._database.write() as connection:
+            touch(connection, ticket.thread)
             connection.execute(update(tickets).where(tickets.c.id == ticket.id), change | {"updated_at": self._clock()})
             return self.get(ticket.id)
 
