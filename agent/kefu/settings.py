@@ -14,6 +14,7 @@ from pydantic_settings import (
 )
 from pydantic_settings import SettingsError as UnreadableVariable
 
+from kefu.mcp_settings import McpServer
 from kefu.models.settings import EmbeddedSettings
 from kefu.server.settings import ServerSettings
 from kefu_graphs.limits import Limits
@@ -84,6 +85,7 @@ class Settings(BaseSettings):
     kuaidi100: Kuaidi100Settings = Kuaidi100Settings()
     webhook: WebhookSettings = WebhookSettings()
     server: ServerSettings = ServerSettings()
+    mcp: dict[str, McpServer] = {}
 
     @classmethod
     def settings_customise_sources(
