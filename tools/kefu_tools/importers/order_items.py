@@ -1,10 +1,11 @@
 """An order's items, from the rows that list them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import count, groupby
+from operator import itemgetter
 from typing import Any
 
 from kefu_tools.contract.errors import DataError
@@ -14,6 +15,18 @@ from kefu_tools.importers.values import parse_money
 from kefu_tools.shop.records import Item
 
 Warn = Callable[[str, str], None]
+
+# What shows a row to be a stored line, surest first.
+_SAME_LINE = (
+    ("id", "name"),
+    ("id", "sku"),
+    ("sku", "name", "price"),
+    ("sku", "name"),
+    ("sku",),
+    ("name", "price"),
+    ("name",),
+    ("id",),
+)
 
 
 def _cost(g: Goods) -> Decimal | None:
@@ -105,38 +118,31 @@ def listed_goods(
     return [g._replace(name=f"{g.name} {g.variant}".strip()) if names[g.name] > 1 else g for g in goods]
 
 
-def _same_sku(g: Goods, item: Item) -> bool:
-    return g.sku == (item.sku or item.id)
-
-
-def _same_price(g: Goods, item: Item) -> bool:
-    return (g.unit_price, g.quantity) == (item.unit_price, item.quantity)
-
-
-_SAME_LINE: Sequence[Callable[[Goods, Item], bool]] = (
-    lambda g, item: g.line_id == item.id and (g.name == item.name or _same_sku(g, item)),
-    lambda g, item: _same_sku(g, item) and g.name == item.name and _same_price(g, item),
-    lambda g, item: _same_sku(g, item) and g.name == item.name,
-    _same_sku,
-    lambda g, item: g.name == item.name and _same_price(g, item),
-    lambda g, item: g.name == item.name,
-    lambda g, item: g.line_id == item.id,
-)
-
-
 def matched(goods: Sequence[Goods], stored: Sequence[Item], complete: bool) -> dict[int, Item]:
     """The stored item that each of the goods is, by position. The ledger names its id, so it must keep it.
 
     If the file is `complete`, an item that is missing from it may be there under a new name.
     """
+    new = {
+        at: {"id": g.line_id, "sku": g.sku, "name": g.name, "price": (g.unit_price, g.quantity)}
+        for at, g in enumerate(goods)
+    }
+    old = {
+        at: {"id": item.id, "sku": item.sku or item.id, "name": item.name, "price": (item.unit_price, item.quantity)}
+        for at, item in enumerate(stored)
+    }
     found: dict[int, Item] = {}
-    left = list(stored)
-    for same in (*_SAME_LINE, *[_same_price] * complete):
-        for at, g in enumerate(goods):
-            if at not in found and (item := next((item for item in left if same(g, item)), None)):
-                found[at] = left.pop(left.index(item))
-    new = [at for at in range(len(goods)) if at not in found]
-    return found | dict(zip(new, left, strict=True)) if complete and len(new) == len(left) else found
+    for names in (*_SAME_LINE, *[("price",)] * complete):
+        key, waiting = itemgetter(*names), defaultdict(list)
+        for at in reversed(old):
+            waiting[key(old[at])].append(at)
+        for at in list(new):
+            if same := waiting[key(new[at])]:
+                found[at] = stored[same[-1]]
+                del new[at], old[same.pop()]
+    if complete and len(new) == len(old):
+        found |= {at: stored[before] for at, before in zip(new, old, strict=True)}
+    return found
 
 
 def _item(g: Goods, item_id: str, old: Item | None, paid: Decimal) -> Item:
