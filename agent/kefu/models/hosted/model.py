@@ -29,7 +29,7 @@ class HostedModel(ChatOpenAI):
     It never streams: a reply is checked before it is released, and LangChain repairs a streamed call that was cut.
     """
 
-    request_timeout: float = Field(default=30, alias="timeout")
+    request_timeout: float = Field(default=60, alias="timeout")
     max_retries: int = 2
     use_responses_api: bool = Field(default=False, description="if false, not until the server asks for it")
     streaming: Literal[False] = False
