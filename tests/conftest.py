@@ -30,6 +30,7 @@ def isolated(request, tmp_path, monkeypatch):
     monkeypatch.setenv("KEFU_NOW", NOW.isoformat())
     if not request.node.get_closest_marker("real_model"):
         monkeypatch.setenv("KEFU_KNOWLEDGE__EMBEDDINGS", "none")
+        monkeypatch.setenv("KEFU_REPLIES__MODE", "checked")  # Or a loopback server would have to play the reviewer.
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])

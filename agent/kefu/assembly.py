@@ -1,73 +1,138 @@
-"""Putting a home, a model and tools together as a graph."""
+"""Putting the model node together from the settings: the strategy, the kind of reply, the router and the aids."""
 
-from functools import cache, partial
-from typing import TYPE_CHECKING
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.tools import BaseTool
+from langchain_core.messages import HumanMessage
+from langchain_core.runnables import Runnable
 
 from kefu.home import Home
 from kefu.models.embedded import EmbeddedModel
+from kefu.models.load import hardened, load_model
 from kefu.settings import Settings
 from kefu_graphs.nodes.model import ModelNode
+from kefu_graphs.nodes.replying import ComposedReplies, Replies, WrittenReplies
 from kefu_graphs.replies.checker import Checker
+from kefu_graphs.replies.composed import Composer
+from kefu_graphs.replies.settings import ReplyMode
 from kefu_graphs.small_model.aids import Aids
-from kefu_graphs.strategies import make_strategy
+from kefu_graphs.strategies import Request, Strategy, make_strategy
 from kefu_graphs.toolset import Toolset
-from kefu_tools.contract.declare import Example
-from kefu_tools.examples import built_in_examples
-from kefu_tools.language import detect_language
-from kefu_tools.orders.references import described, numbered
+from kefu_graphs.waiting.background import start
+from kefu_graphs.waiting.waiter import run_blocking
+from kefu_tools.contract.errors import KefuError
+from kefu_tools.language import Phrasebook
 
-if TYPE_CHECKING:
-    from kefu_graphs.small_model.library import Library
-
-# A small model is not led to these, since one call of search_products does their work too.
-_REACHED_BY_SEARCH = {"read_product", "get_offer"}
+_say = Phrasebook(Path(__file__).parent / "wording")
+_PLAYS_A_SCRIPT = ("kefu.testing", "langchain_core.language_models.fake", "langchain_community.chat_models.fake")
 
 
-def _own_examples(tool: BaseTool) -> list[Example]:
-    """A user's tool is found by the messages in its `metadata["examples"]`, or else by its description."""
-    texts = (tool.metadata or {}).get("examples") or [tool.description]
-    thought = f"This needs {tool.name}."
-    return [Example(tool.name, detect_language(text, "en"), text, thought, tool.name) for text in texts]
+def for_customers(settings: Settings) -> str:
+    """The strategy of `chat` and `serve`: the one that was set, or else `auto` on the embedded model."""
+    if "strategy" in settings.model_fields_set or not isinstance(load_model(settings), EmbeddedModel):
+        return settings.strategy
+    return "auto"
 
 
-_libraries: dict[str, "Library"] = {}
+def reply_mode(settings: Settings, model: BaseChatModel) -> ReplyMode:
+    if settings.replies.mode:
+        return settings.replies.mode
+    if isinstance(model, EmbeddedModel):
+        return "checked" if settings.aids.render is False or settings.strategy == "cot" else "composed"
+    is_scripted = any(
+        kind.__module__.startswith(_PLAYS_A_SCRIPT) for kind in type(getattr(model, "bound", model)).__mro__
+    )
+    return "checked" if is_scripted and settings.replies.reviewer is None else "reviewed"
 
 
-def _library(settings: Settings, tools: Toolset) -> "Library":
-    from kefu_graphs.small_model.library import Library
-    from kefu_tools.knowledge.embeddings import load_embedder
+def _reviewer(settings: Settings, model: BaseChatModel) -> BaseChatModel:
+    if isinstance(named := settings.replies.reviewer, str):
+        return load_model(settings.model_copy(update={"model": named}))
+    return hardened(named, settings) if named else model
 
-    examples = built_in_examples()
-    covered = {example.tool for example in examples} | _REACHED_BY_SEARCH
-    examples += [example for tool in tools if tool.name not in covered for example in _own_examples(tool)]
-    key = repr((settings.knowledge.embeddings, examples))
-    if key not in _libraries:
-        embedder = load_embedder(settings.knowledge.embeddings)
-        _libraries[key] = Library(examples, embedder, settings.embedded.cache_folder / "examples")
-    return _libraries[key]
+
+def _role(settings: Settings, tools: Toolset, *, brief: bool) -> str:
+    shop = settings.shop
+    who = _say("en", "role.brief" if brief else "role.who", shop=shop.name, tone=shop.tone)
+    if not tools.names:
+        return who
+    lacking = [thing for name, thing in _say.entry("en", "role.without").items() if not tools.get(name)]
+    parts = [who, "" if brief else _say("en", "role.rules")]
+    parts.append(_say("en", "role.cannot", things="; ".join([*lacking, *_say.entry("en", "role.never")])))
+    parts.append(shop.instructions and _say("en", "role.instructions", instructions=shop.instructions.strip()))
+    return "\n".join(filter(None, parts))
+
+
+async def _ask_briefly(model: Runnable[Any, Any], given: Any, **_: str) -> Any:
+    return model.invoke(given)
+
+
+def _read_prefix(strategy: Strategy, request: Request) -> None:
+    options = {**request.options, "grammar": 'root ::= "done"'}
+    run_blocking(strategy.ask(replace(request, options=options), _ask_briefly))
+
+
+def _in_background(*steps: Callable[[], object]) -> None:
+    def work() -> None:
+        try:
+            for step in steps:
+                step()
+        except KefuError as error:  # The first turn that needs the model meets this again, and says so.
+            logging.getLogger("kefu.models").warning("%s", error)
+
+    start(work)
 
 
 def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> ModelNode:
-    settings, strategy = home.settings, make_strategy(home.settings.strategy, model, tools)
-    local = model if isinstance(model, EmbeddedModel) else None
-    chosen = {name: bool(local) if on is None else on for name, on in settings.aids}
+    settings, routed = home.settings, home.settings.strategy in ("router", "auto")
+    local = model if isinstance(model, EmbeddedModel) and settings.strategy != "router" else None
+    strategy = make_strategy("tools" if routed else settings.strategy, model, tools)
+    aids = Aids(**{name: bool(local) and name != "render" if on is None else on for name, on in settings.aids})
     if not tools.names:
-        chosen |= {"examples": False, "shortlist": False, "render": False}
-    if not (local or any(chosen.values())):
-        return ModelNode(strategy, Checker())
-    from kefu_graphs.small_model.coach import Coach
-    from kefu_graphs.small_model.parts import References
+        aids = Aids(grammar=aids.grammar)
+    mode, guided = reply_mode(settings, model), bool(local or (tools.names and any(dict(aids).values())))
+    role = _role(settings, tools, brief=bool(local and aids.examples))
+    replies: Replies = WrittenReplies(Checker(_reviewer(settings, model) if mode == "reviewed" else None))
+    if not (routed or guided or mode == "composed"):
+        return ModelNode(role, strategy, replies, load=local.load if local else None)
 
-    library = cache(partial(_library, settings, tools))
+    # The classifier brings numpy with it.
+    from kefu.classifier import Classifier
+    from kefu_graphs.small_model.guide import Guide
+    from kefu_graphs.small_model.reading import Reader
+    from kefu_graphs.small_model.router import Router
+    from kefu_tools.examples import worked_examples, worked_listing
+    from kefu_tools.orders.references import CustomersOrders
 
-    def load() -> None:
-        if local:
-            local.load()
-        if tools.names and any(chosen.values()):
-            library()
+    classifier = Classifier(home, tools)
+    reader = Reader(classifier.library, CustomersOrders(home.store))
+    composer = Composer(reader.ask_which)
+    if mode == "composed":
+        replies = ComposedReplies(composer, reader.records, brief=bool(local))
+    guide = (
+        Guide(aids, reader, worked_examples(), worked_listing(), bool(local), mode == "composed") if guided else None
+    )
+    loading = threading.Lock()
 
-    references = References(partial(numbered, home.store), partial(described, home.store))
-    return ModelNode(strategy, Checker(), Coach(Aids(**chosen), local is not None, library, references), load)
+    def load(*, with_prefix: bool = False) -> None:
+        with loading:
+            if local:
+                local.load()
+            if guide:
+                classifier.load()
+            if local and guide and with_prefix:
+                with home.store.wording.in_use():
+                    request = replies.shown(Request(role, tools.names, [], "", [HumanMessage("Hello")]))
+                    _read_prefix(strategy, guide.fixed_part(request, strategy, tools))
+
+    def warm_up() -> None:
+        classifier.answers_meanwhile = True
+        _in_background(classifier.library, classifier.load, lambda: load(with_prefix=True))
+
+    router = Router(reader, composer, only_if_sure=settings.strategy == "auto") if routed else None
+    return ModelNode(role, strategy, replies, router, guide, load, warm_up)

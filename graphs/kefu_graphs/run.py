@@ -73,7 +73,7 @@ class Run:
         content, most = observation(result), self.limits.observation_chars
         if len(content) > most:
             content = content[:most] + say("en", "prompt.truncated", more=len(content) - most)
-            result = result.model_copy(update={"data": {"result": content}, "text": result.text[:most]})
+            result = result.model_copy(update={"data": {"result": content}, "text": result.text[:most], "lines": ()})
         message = ToolMessage(
             content,
             id=new_message_id(),

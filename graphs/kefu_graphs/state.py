@@ -38,20 +38,23 @@ class Note(Record):
     language: Language | None = None
     answers: Answer | None = None
 
-    # On whatever the model node wrote. `rejected` has why each output before it was sent back.
+    # On whatever the model node wrote. `rejected` has why each output before it was sent back, and `hint` what
+    # the classifier told a small model.
     thought: str = ""
     usage: Usage = Usage()
     rejected: tuple[str, ...] = ()
     reviews: tuple[Review, ...] = ()
+    hint: str = ""
 
-    # On a step: why a call's arguments could not be read, by the call's id, and the checked words beside the calls.
+    # On a step: why a call's arguments could not be read, by the call's id, and the words beside the calls.
     faults: dict[str, str] = {}
     remark: str = ""
 
-    # On a message that ends a turn.
+    # On a message that ends a turn. `picks` is what a composed reply was made from.
     status: Status | None = None
     reason: Reason | None = None
     detail: str = ""
+    picks: str = ""
     sources: tuple[Source, ...] = ()
     choices: tuple[str, ...] = ()
     pending: Pending | None = None

@@ -4,12 +4,14 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
 
 from kefu import Agent, ModelError
 from kefu.models.embedded import EmbeddedModel
 from kefu.tools import assemble_tools
-from kefu_graphs.small_model.arguments import Arithmetic, Mentioned, Stretch, choices
-from kefu_graphs.small_model.grammar import step_grammar
+from kefu_graphs.small_model.arguments import Argument, Arithmetic, InView, Quotation, arguments_of
+from kefu_graphs.small_model.grammar import Picks, step_grammar
 from kefu_graphs.strategies.react import ReAct
 
 TODAY = date(2026, 6, 29)
@@ -24,17 +26,19 @@ TODAY = date(2026, 6, 29)
         ("date_info", "1 July", None, {"date": ["2026-07-01"]}),
         ("calculate", "6 boxes of 7", None, {"expression": Arithmetic(("6", "7"))}),
         ("calculate", "no figures", None, None),
-        ("get_weather", "rain in Oslo", None, {"city": Stretch("rain in Oslo")}),
+        ("get_weather", "rain in Oslo", None, {"city": Quotation("rain in Oslo")}),
         ("search_knowledge", "anything", None, {}),
     ],
 )
 def test_arguments_come_only_from_the_conversation(home, tool, text, number, expected):
-    assert choices(assemble_tools(home, ()), tool, Mentioned(text, TODAY, number)) == expected
+    found = arguments_of(assemble_tools(home, ()), tool, InView(text, TODAY, number))
+    assert (found and {name: argument.values for name, argument in found.items()}) == expected
 
 
 @given(st.text(max_size=60))
 def test_no_text_can_add_a_rule_or_break_out_of_a_literal(text):
-    grammar = step_grammar(ReAct, {"get_weather": {"city": Stretch(text)}, "query_order": {"order_id": [text]}}, [])
+    calls = [("get_weather", {"city": Argument(Quotation(text))}), ("query_order", {"order_id": Argument([text])})]
+    grammar = step_grammar(ReAct, calls, Picks())
     ours = [line for line in grammar.split("\n") if re.match(r"(root|r\d+) ", line)]
     bare = [re.sub(r'"(?:[^"\\]|\\.)*"', "", line) for line in ours]
     assert all(re.fullmatch(r"\w+ ::=(?:[ ()|?]|r\d+|thought|string)*", line) for line in bare)
@@ -42,30 +46,45 @@ def test_no_text_can_add_a_rule_or_break_out_of_a_literal(text):
 
 
 @pytest.fixture
-def first_call(opened, monkeypatch):
-    """The prompt and the grammar that the embedded model is given."""
+def asked(opened, monkeypatch):
+    """The prompts and grammars that the embedded model is given while it writes these outputs."""
     calls = []
 
-    def generate(model, messages, stop=None, run_manager=None, **options):
-        calls.append(("\n".join(message.text for message in messages), options["grammar"]))
-        raise ModelError("Seen enough.")
+    def ask(strategy, message, *outputs):
+        def generate(model, messages, stop=None, run_manager=None, **options):
+            calls.append(("\n".join(message.text for message in messages), options["grammar"]))
+            if len(calls) > len(outputs):
+                raise ModelError("Seen enough.")
+            return ChatResult(generations=[ChatGeneration(message=AIMessage(outputs[len(calls) - 1]))])
 
-    def ask(strategy, message):
+        monkeypatch.setattr(EmbeddedModel, "_generate", generate)
         with Agent(strategy) as agent:
             agent.ask(message)
-        return calls[0]
+        return calls[-1]
 
+    monkeypatch.delenv("KEFU_REPLIES__MODE")
     monkeypatch.setattr(EmbeddedModel, "load", lambda model: None)
-    monkeypatch.setattr(EmbeddedModel, "_generate", generate)
     return ask
 
 
-def test_a_refunds_kind_is_offered_only_if_an_example_of_it_is(first_call):
-    _, grammar = first_call("tools", "Cancel 70001 and give me my money back, I changed my mind")
-    assert [word in grammar for word in ("cancel_order", "no_reason", "quality")] == [True, True, False]
+def test_a_message_with_a_number_is_offered_only_that_order(asked):
+    _, grammar = asked("tools", "Cancel 70001 and give me my money back, I changed my mind")
+    assert [word in grammar for word in ("cancel_order", "70001", "88231", "which_order")] == [True, True, False, False]
 
 
-def test_thought_alone_is_held_to_its_format_and_not_told_to_call_tools(first_call):
-    prompt, grammar = first_call("cot", "Where is 88231?")
+def test_a_message_with_none_may_be_about_any_of_the_customers_orders(asked):
+    _, grammar = asked("tools", "Cancel the one that has not shipped")
+    assert [word in grammar for word in ("70001", "88231", "which_order", "99001")] == [True, True, True, False]
+
+
+def test_after_a_result_the_model_reads_its_gists_and_cannot_repeat_the_call(asked):
+    step = 'Thought: Track it.\nAction: query_logistics\nAction Input: {"number":"70002"}'
+    prompt, grammar = asked("react", "Where is 70002?", step)
+    assert prompt.endswith("3. arrives Tuesday 30 June, tomorrow")
+    assert [word in grammar for word in ("query_logistics", "query_order", '"3"', '"4"')] == [False, True, True, False]
+
+
+def test_thought_alone_is_held_to_its_format_and_not_told_to_call_tools(asked):
+    prompt, grammar = asked("cot", "Where is 88231?")
     assert ("Final Answer" in grammar, "Action" in grammar) == (True, False)
     assert ("Bit Select" in prompt, "call that tool" in prompt) == (True, False)

@@ -21,8 +21,9 @@ TraceOption = Annotated[bool, typer.Option("--trace", help="Show each thought, a
 IdArgument = Annotated[str, typer.Argument(metavar="ID", help="The id of the pending action.")]
 _THINGS_TO_TRY = (
     "88231 的扫地机坏了，我要退款",
-    "Where is order 88231?",
-    "订单 ORD20240601 到哪了？VIP 有什么优惠？",
+    "Where is my order?",
+    "If the keyboard won't be here by tomorrow, get me a person",
+    "台灯还没发货的话就帮我取消",
     "Which laptop costs at most ¥6,000 and weighs under 1.5 kg?",
 )
 
@@ -88,7 +89,11 @@ def chat(
     with suppress(ImportError):
         import readline  # noqa: F401  Importing it gives `input` line editing.
     console, thread = Console(), thread or f"chat-{uuid.uuid4().hex[:8]}"
-    with _open(home, strategy, model) as agent:
+    from kefu.assembly import for_customers
+    from kefu.settings import load_settings
+
+    with _open(home, strategy or for_customers(load_settings(home=home, model=model)), model) as agent:
+        agent.warm_up()
         agent.pending(thread, customer=customer)  # Another customer's thread is refused before anything is typed.
         line(console, agent.settings.shop.name, f"· thread {thread} · type /quit to leave", "bold")
         if agent.home.is_demo and customer in (None, "c1001"):

@@ -22,7 +22,7 @@ def line(console: Console, label: str, text: str, style: str = "dim") -> None:
 def show_step(console: Console, step: "Step") -> None:
     line(console, "Thought:", step.thought, "magenta")
     if step.tool:
-        line(console, "Action:", f"{step.tool} {json.dumps(step.args, ensure_ascii=False)}", "cyan")
+        line(console, "Action (router):" if step.actor == "router" else "Action:", f"{step.tool} {json.dumps(step.args, ensure_ascii=False)}", "cyan")
     line(console, "Observation:" if step.tool else "Sent back:", step.observation, "yellow")
 
 
@@ -31,6 +31,8 @@ def show_reply(console: Console, reply: "Reply", *, label: str = "", traced: boo
         line(console, "Thought:", reply.thought, "magenta")
     line(console, label, reply.text or "(A member of staff has this conversation.)", "bold green")
     if traced:
+        for review in reply.reviews:
+            line(console, "Review:", "passed" if review.passed else f"rejected: {review.reason}", "yellow")
         used = reply.usage
         status = f"{reply.status} ({reply.reason})" if reply.reason else reply.status
         tokens = f"{used.input_tokens} tokens in ({used.cached_tokens} cached), {used.output_tokens} out"

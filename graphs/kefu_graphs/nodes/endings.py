@@ -10,6 +10,7 @@ from kefu_graphs.outcomes import Pending, PendingAction, Reason, Status
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Note, result_of
 from kefu_graphs.toolset import is_write
+from kefu_tools.contract.foreign import as_reply
 from kefu_tools.contract.results import Result, Source
 
 
@@ -32,11 +33,22 @@ def _sources(results: Sequence[Result]) -> list[Source]:
 def _observed(run: Run) -> list[tuple[bool, Result]]:
     """The turn's usable results, each with whether a write gave it."""
     results = [(is_write(run.tools.get(m.name)), result_of(m)) for m in run.turn if isinstance(m, ToolMessage)]
-    return [(writes, result) for writes, result in results if result.outcome != "invalid"]
+    # An invalid call is the model's to mend, unless its result is a question that the turn ends on.
+    asking = [
+        (writes, result.model_copy(update={"ends": "needs_input"}))
+        for writes, result in results[-1:]
+        if result.outcome == "invalid" and (result.ends or result.choices)
+    ]
+    return [(writes, result) for writes, result in results if result.outcome != "invalid"] + asking
 
 
 def turn_results(run: Run) -> list[Result]:
     return [result for _, result in _observed(run)]
+
+
+def told(run: Run) -> list[Result]:
+    """The turn's results, whole, for when nothing picks among their lines."""
+    return [result for result in map(as_reply, turn_results(run)) if result.text or result.proposal]
 
 
 def _decisive(run: Run) -> list[Result]:
@@ -74,6 +86,11 @@ def rendered(run: Run, results: Sequence[Result], *, opening: str = "") -> AIMes
     text = _paragraphs([opening, *(result.text for result in results)])
     choices = tuple(choice for result in results for choice in result.choices)
     return run.spoken(text, Note(status=status, sources=_distinct(_sources(results)), choices=choices))
+
+
+def decided(run: Run, opening: str) -> AIMessage:
+    results = worth_telling(run) if _decisive(run) else told(run)
+    return rendered(run, results, opening=opening) if results else stopped_message(run, "format")
 
 
 def answered(run: Run, text: str, sources: Sequence[Source]) -> AIMessage:

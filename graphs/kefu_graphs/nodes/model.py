@@ -1,56 +1,53 @@
-"""The model node's work: ask for a step, read it, check it, and send back what is malformed or ungrounded."""
+"""The model node: ask for a step, read it, and send back what is malformed or may not be sent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from langchain_core.messages import AIMessage
 
 from kefu_graphs.nodes import endings
 from kefu_graphs.nodes.progress import exceeded, is_decided
-from kefu_graphs.nodes.steps import read_output, replayed, step_message
+from kefu_graphs.nodes.replying import Replies
+from kefu_graphs.nodes.steps import read_output
 from kefu_graphs.outcomes import Reason, Review, Usage
-from kefu_graphs.replies.checker import Checker, Verdict
+from kefu_graphs.replies.checker import Verdict
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import Note, noted, results_of, usage_of
+from kefu_graphs.state import Note, calls_of, noted, usage_of
 from kefu_graphs.strategies import Request, Strategy
-from kefu_graphs.strategies.parsing import FormatError, Parsed
-from kefu_graphs.strategies.request import plain_request
+from kefu_graphs.strategies.parsing import FormatError
+from kefu_graphs.strategies.request import context_of
 from kefu_graphs.waiting.waiter import OutOfTime
 from kefu_tools.contract.errors import KefuError
-from kefu_tools.contract.foreign import as_reply
 from kefu_tools.contract.redact import describe_error
+
+if TYPE_CHECKING:
+    from kefu_graphs.small_model.guide import Guide
+    from kefu_graphs.small_model.router import Router
 
 _REWRITES = 1
 
 
-class Guide(Protocol):
-    """Help for a small model. It shapes the request; the model still chooses the step."""
-
-    def request(self, run: Run, strategy: Strategy) -> Request | None:
-        """None once the model has dealt with the whole message, and code is to write the reply."""
-
-    def complete(self, run: Run, request: Request, parsed: Parsed) -> Parsed:
-        """Fill in what the model was spared from writing."""
-
-    @property
-    def renders(self) -> bool:
-        """Whether code writes the replies."""
-
-
 @dataclass
 class _Attempts:
-    """What one visit to the model node has used, and has sent back."""
+    """What one visit to the node has used, and has sent back."""
 
     usage: Usage = field(default_factory=Usage)
     rejected: list[str] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     corrections: list[tuple[str, str]] = field(default_factory=list)
 
-    def send_back(self, output: AIMessage, cause: str, advice: str) -> None:
+    def send_back(self, written: str, cause: str, advice: str) -> None:
         self.rejected.append(cause)
-        self.corrections.append((str(output.text)[:1500], advice))
+        self.corrections.append((written[:1500], advice))
+
+    def record(self, verdict: Verdict, written: str = "") -> None:
+        self.usage += verdict.usage
+        self.reviews += [verdict.review] if verdict.review else []
+        if verdict.cause:
+            self.usage += Usage(blocked_replies=1)
+            self.send_back(written, verdict.cause, verdict.advice)
 
     @property
     def note(self) -> Note:
@@ -63,39 +60,54 @@ async def _stopped(run: Run, reason: Reason, detail: str = "") -> AIMessage:
 
 @dataclass(frozen=True)
 class ModelNode:
-    """`load` readies a model that has to be loaded, and returns at once when it has been."""
+    """router: takes the steps that it can, with no model. guide: shapes each request for a small model.
 
+    load: readies a model that has to be loaded, and returns at once when it has been.
+    warm_up: starts on that in the background.
+    """
+
+    role: str
     strategy: Strategy
-    checker: Checker
-    guide: Guide | None = None
+    replies: Replies
+    router: "Router | None" = None
+    guide: "Guide | None" = None
     load: Callable[[], object] | None = None
+    warm_up: Callable[[], object] = lambda: None
 
     async def next_message(self, run: Run) -> AIMessage:
         """A step with tool calls, or the message that ends the turn. It raises nothing that a model can cause."""
-        # A guide knows when its own steps are done. A step that a button made needs no guide, and no model loaded.
-        guided = self.guide is not None and self.guide.renders and usage_of(run.turn).model_calls > 0
-        if not guided and is_decided(run, one_call_per_step=self.strategy.one_call_per_step):
-            return await run.waiter.blocking(lambda: endings.rendered(run, endings.worth_telling(run)))
+        if self.router and (routed := await run.waiter.blocking(partial(self.router.next_message, run))):
+            return routed
+        attempts = _Attempts()
+        if await self._is_decided(run):
+            ending, verdict = await self.replies.conclude(run)
+            attempts.record(verdict)
+            return noted(ending, attempts.note)
         try:
             if self.load:
                 with run.deadline.paused():
                     await run.waiter.blocking(self.load)
         except KefuError as error:
             return await _stopped(run, "model_error", str(error))
-        request = self.guide.request(run, self.strategy) if self.guide else plain_request(run)
-        if request is None:
-            results = [result for result in map(as_reply, results_of(run.turn)) if result.text or result.proposal]
-            return endings.rendered(run, results) if results else endings.stopped(run, "format")
-        attempts, before = _Attempts(), usage_of(run.turn)
+        request = self.replies.shown(Request(self.role, run.tools.names, run.turns[:-1], context_of(run), run.turn))
+        if self.guide:
+            run, request = await run.waiter.blocking(partial(self.guide.shape, run, request, self.strategy))
+        before = usage_of(run.turn)
         while not (reason := exceeded(run, before + attempts.usage)):
             if message := await self._attempt(run, replace(request, corrections=tuple(attempts.corrections)), attempts):
-                return noted(message, attempts.note)
+                return noted(message, attempts.note, Note(hint=request.hint))
         return noted(await _stopped(run, reason), attempts.note)
+
+    async def _is_decided(self, run: Run) -> bool:
+        """Whether the results so far end the turn, with no further step."""
+        if self.guide and calls_of(run.turn):
+            return await run.waiter.blocking(partial(self.guide.is_decided, run))
+        return is_decided(run, one_call_per_step=self.strategy.one_call_per_step)
 
     async def _attempt(self, run: Run, request: Request, attempts: _Attempts) -> AIMessage | None:
         attempts.usage += Usage(model_calls=1)
         try:
-            output = await self.strategy.ask(run, request)
+            output = await self.strategy.ask(request, run.ask)
         except OutOfTime:
             return await _stopped(run, "time", "The model did not answer in the turn's time.")
         except Exception as error:
@@ -106,27 +118,13 @@ class ModelNode:
             parsed = read_output(output, self.strategy)
         except FormatError as error:
             attempts.usage += Usage(parse_failures=1)
-            attempts.send_back(output, str(error), say("en", "prompt.format_error", problem=error))
+            attempts.send_back(str(output.text), str(error), say("en", "prompt.format_error", problem=error))
             gives_up = attempts.usage.parse_failures > run.limits.format_retries
             return await _stopped(run, "format", str(error)) if gives_up else None
         if self.guide:
-            parsed = self.guide.complete(run, request, parsed)
-        return await self._checked(run, output, parsed, attempts)
-
-    async def _checked(self, run: Run, output: AIMessage, parsed: Parsed, attempts: _Attempts) -> AIMessage | None:
-        step = step_message(run, output, parsed) if parsed.calls else None
-        calls = step.tool_calls if step else ()
-        spoken = [str(c["args"].get(name, "")) for c in calls if (name := run.tools.speaks(c["name"]))]
-        text = "\n".join(spoken) if step else parsed.answer or ""
-        verdict = await self.checker.verdict(run, text) if text else Verdict()
-        attempts.usage += verdict.usage
-        attempts.reviews += [verdict.review] if verdict.review else []
-        if verdict.cause:
-            attempts.usage += Usage(blocked_replies=1)
-            attempts.send_back(output, verdict.cause, verdict.advice)
-            gives_up = attempts.usage.blocked_replies > _REWRITES
-            return await _stopped(run, "ungrounded", verdict.cause) if gives_up else None
-        if step:
-            return step
-        answer = await run.waiter.blocking(partial(endings.answered, run, text, verdict.sources))
-        return noted(answer, Note(thought=parsed.thought)).model_copy(update={"additional_kwargs": replayed(output)})
+            parsed = await run.waiter.blocking(partial(self.guide.complete, run, parsed))
+        message, verdict = await self.replies.accept(run, output, parsed)
+        attempts.record(verdict, str(output.text))
+        if message is None and attempts.usage.blocked_replies > _REWRITES:
+            return await _stopped(run, "ungrounded", verdict.cause)
+        return message

@@ -33,7 +33,7 @@ def read_output(output: AIMessage, strategy: Strategy) -> Parsed:
         beside = strategy.read(text)
     except FormatError:
         beside = Parsed()
-    return Parsed(thought=beside.thought or beside.answer or "", calls=tuple(calls))
+    return Parsed(thought=beside.thought or beside.answer or "", calls=tuple(calls), answer=beside.answer)
 
 
 def replayed(output: AIMessage) -> dict[str, Any]:
@@ -76,4 +76,4 @@ def step_message(run: Run, output: AIMessage, parsed: Parsed) -> AIMessage:
         b for b in blocks if isinstance(b, dict) and ("thinking" in b.get("type", "") or b.get("type") == "reasoning")
     ]
     message = AIMessage([*kept] or "", id=new_message_id(), tool_calls=calls, additional_kwargs=replayed(output))
-    return noted(message, run.stamp("model"), Note(thought=parsed.thought, faults=faults))
+    return noted(message, run.stamp("model"), Note(thought=parsed.thought, faults=faults, remark=parsed.answer or ""))

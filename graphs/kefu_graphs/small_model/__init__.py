@@ -1,1 +1,1 @@
-"""Aids for a small model. They shape what it is shown and what it can write; it still chooses each step."""
+"""The example classifier: by itself as the router, and as the source of hints and limits for a small model."""

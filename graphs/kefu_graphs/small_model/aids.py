@@ -4,12 +4,12 @@ from kefu_tools.contract.results import Record
 
 
 class Aids(Record):
-    """An aid left unset is on for the embedded model and off for any other.
+    """Left unset, the first three are on for the embedded model and off for any other.
 
-    examples: worked examples, chosen by similarity to the message.
-    shortlist: only the tools of the nearest examples are offered in a step.
-    grammar: decoding is constrained to real tools and to ids seen in the conversation. Embedded model only.
-    render: code writes the reply from the tools' results.
+    examples: worked examples, the customer's records, and a hint of what the message sounds like.
+    shortlist: a step offers only the tools of the likely intents.
+    grammar: decoding allows only offered tools, values in view, and no repeated call. Embedded model only.
+    render: true gives the results whole, with no step that reads them. False has the model write its own reply.
     """
 
     examples: bool | None = None

@@ -1,22 +1,23 @@
-"""The values that each argument of a tool may take, given what the customer wrote."""
+"""The values that each argument of a tool may take, given what is in view."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from pydantic import BaseModel
-
 from kefu_graphs.toolset import Toolset
-from kefu_tools.contract.declare import Copied
+from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
-from kefu_tools.mentions.ids import ID
+from kefu_tools.mentions.ids import ID, ids_in
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Any stretch of this text."""
+class Quotation:
+    """Any stretch of this text: bare, as the one item of a list, or under each of some keys."""
 
     text: str
+    in_list: bool = False
+    keys: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,76 +27,83 @@ class Arithmetic:
     numbers: tuple[str, ...]
 
 
-# A list holds the values themselves. A string names a rule of the grammar, for a value that cannot be listed.
-Choices = list[Any] | Stretch | Arithmetic | str
+@dataclass(frozen=True)
+class Argument:
+    """A list holds the values themselves. A string names a rule of the grammar, for a value that cannot be listed."""
+
+    values: list[Any] | Quotation | Arithmetic | str
+    optional: bool = False
 
 
 @dataclass(frozen=True)
-class Mentioned:
-    """What a step can draw on. `reply` is approved wording for a tool that speaks."""
+class InView:
+    """What one call can draw on: the customer's words, the record that it is about, and figures from results."""
 
     text: str
     today: date
-    number: str | None = None
-    replies: tuple[str, ...] = ()
+    record: str | None = None
+    values: Mapping[str, list[Any]] = field(default_factory=dict)
+    keys: tuple[str, ...] = ()
+    figures: Sequence[str] = ()
 
 
-def copied_kinds(tools: Toolset, name: str) -> dict[str, str]:
-    """How the tool's arguments are marked. A user's tool has no marks, but may take an `order_id`."""
-    tool = tools.get(name)
-    schema = tool.args_schema if tool else None
-    fields = schema.model_fields if isinstance(schema, type) and issubclass(schema, BaseModel) else {}
-    marked = {arg: mark.kind for arg, field in fields.items() for mark in field.metadata if isinstance(mark, Copied)}
-    return {arg: "id" for arg in fields if arg == "order_id"} | marked
-
-
-def takes_number(tools: Toolset, name: str | None) -> bool:
-    return name is not None and "id" in copied_kinds(tools, name).values()
+def record_argument(tools: Toolset, name: str | None) -> str | None:
+    """The argument that says which record a call is about."""
+    return next((argument for argument, kind in copied_kinds(tools.get(name)).items() if kind == "id"), None)
 
 
 def _figures(text: str) -> list[str]:
-    return list(dict.fromkeys(numbers(ID.sub(" ", text)) or numbers(text)))
+    return list(dict.fromkeys(numbers(ID.sub(" ", text))))
 
 
-def _by_kind(kind: str, said: Mentioned) -> Choices:
+def _by_kind(kind: str, view: InView) -> list[Any] | Quotation | Arithmetic:
     if kind == "id":
-        return [said.number] if said.number else []
+        return [number for number in ids_in(view.text) if number != view.record]
     if kind == "date":
-        return [day.isoformat() for day in dates(said.text, said.today)]
+        return [day.isoformat() for day in dates(view.text, view.today)]
     if kind == "expression":
-        figures = tuple(dict.fromkeys(numbers(said.text)))
-        return [*expressions(said.text)] or (Arithmetic(figures) if figures else [])
-    return Stretch(said.text)
+        figures = tuple(dict.fromkeys([*_figures(view.text), *view.figures] or numbers(view.text)))
+        return [*expressions(view.text)] or (Arithmetic(figures) if figures else [])
+    return Quotation(view.text)
 
 
-def _by_type(schema: dict[str, Any], said: Mentioned, *, required: bool) -> Choices:
+def _by_type(schema: dict[str, Any], view: InView, *, required: bool) -> list[Any] | Quotation | str:
     shape = schema.get("anyOf", [schema])[0]
-    if not required:
-        return [*day_offsets(said.text)] if shape.get("type") == "integer" else []
+    kind = shape.get("type", "string")
+    if kind == "object" and view.keys:
+        return Quotation(view.text, keys=view.keys)
     if "enum" in shape:
         return [*shape["enum"]]
-    if shape.get("type") in ("integer", "number"):
-        figures = [float(figure) if "." in figure else int(figure) for figure in _figures(said.text)]
-        return [figure for figure in figures if shape["type"] == "number" or isinstance(figure, int)] or "number"
-    if shape.get("type") == "boolean":
+    if not required:
+        return [*day_offsets(view.text)] if kind == "integer" else []
+    if kind in ("integer", "number"):
+        figures = [float(each) if "." in each else int(each) for each in [*_figures(view.text), *view.figures]]
+        return [figure for figure in figures if kind == "number" or isinstance(figure, int)] or "number"
+    if kind == "boolean":
         return [True, False]
-    return Stretch(said.text) if shape.get("type", "string") == "string" else "value"
+    return Quotation(view.text, in_list=kind == "array") if kind in ("string", "array") else "value"
 
 
-def choices(tools: Toolset, name: str, said: Mentioned) -> dict[str, Choices] | None:
-    """None if the conversation cannot supply a required argument. The customer's own words are left to code."""
-    parameters, kinds = tools.parameters(name), copied_kinds(tools, name)
-    found: dict[str, Choices] = {}
+def arguments_of(tools: Toolset, name: str, view: InView) -> dict[str, Argument] | None:
+    """None if nothing in view can supply a required argument. The customer's own words are left to code."""
+    parameters, kinds, about = tools.parameters(name), copied_kinds(tools.get(name)), record_argument(tools, name)
+    found: dict[str, Argument] = {}
     for argument, schema in parameters.get("properties", {}).items():
         kind, required = kinds.get(argument), argument in parameters.get("required", ())
         if kind == "words" or (kind == "span" and not required):
             continue
-        if argument == tools.speaks(name):
-            values: Choices = [*said.replies] or "string"
+        if argument == about:
+            offered = Argument([view.record] if view.record else [])
+        elif argument in view.values:
+            values = view.values[argument]
+            offered = Argument(values if required or len(values) > 1 else [], optional=not required and len(values) > 1)
         else:
-            values = _by_kind(kind, said) if kind else _by_type(schema, said, required=required)
-        if values:
-            found[argument] = values
+            made = _by_kind(kind, view) if kind else _by_type(schema, view, required=required)
+            # A date or a number of days that the message gives is meant. Anything else may be left out.
+            is_meant = required or kind == "date" or (isinstance(made, list) and all(type(v) is int for v in made))
+            offered = Argument(made, optional=not is_meant)
+        if offered.values:
+            found[argument] = offered
         elif required:
             return None
     return found

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from string import Formatter
 
-from kefu_graphs.small_model.arguments import Arithmetic, Choices, Stretch
+from kefu_graphs.small_model.arguments import Argument, Arithmetic, Quotation
 from kefu_graphs.strategies import Strategy
 
 _COMMON = r"""
-thought ::= [^\n{<]{1,80}
+thought ::= [A-Za-z$¥] [^\n{<]{3,140}
 text ::= [^"\\\n<{] [^"\\\n]*
 string ::= "\"" [^"\\\n]{1,200} "\""
 number ::= "-"? ("0" | [1-9] [0-9]{0,14}) ("." [0-9]{1,6})?
@@ -17,6 +18,16 @@ value ::= string | number | "true" | "false" | "[" (value ("," value)*)? "]" | "
 pair ::= string ":" value
 """
 _PIECE = re.compile(r"[A-Za-z0-9]+|[^\x00-\x1f]")
+OfferedCall = tuple[str, Mapping[str, Argument]]
+
+
+@dataclass(frozen=True)
+class Picks:
+    """A composed reply: some of the numbered lines in their order, then perhaps a phrase; or a phrase alone."""
+
+    lines: int = 0
+    after_lines: Sequence[str] = ()
+    alone: Sequence[str] = ()
 
 
 def _literal(text: str) -> str:
@@ -24,7 +35,7 @@ def _literal(text: str) -> str:
 
 
 def _json(value: object) -> str:
-    return _literal(json.dumps(value, ensure_ascii=False))
+    return _literal(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
 
 
 def _either(options: Sequence[str]) -> str:
@@ -40,11 +51,17 @@ def _filled(form: str, **fields: str) -> str:
 
 class _Rules:
     def __init__(self) -> None:
-        self.lines: list[str] = []
+        self.names: dict[str, str] = {}
 
     def add(self, body: str) -> str:
-        self.lines.append(f"r{len(self.lines)} ::= {body}")
-        return f"r{len(self.lines) - 1}"
+        return self.names.setdefault(body, f"r{len(self.names)}")
+
+    def some_of(self, items: Sequence[str], separator: str) -> str:
+        """One or more of the items, in their order."""
+        rest = ""
+        for item in reversed(items):
+            rest = self.add(f"{item} ({_literal(separator)} {rest})? | {rest}" if rest else item)
+        return rest
 
     def stretch(self, text: str) -> str:
         """It starts and ends on a word, and stays inside a sentence."""
@@ -56,33 +73,57 @@ class _Rules:
                     starts.append(rest := self.add(f"{_literal(piece)} {rest}?" if rest else _literal(piece)))
                 elif rest:
                     rest = self.add(f"{_literal(piece)} {rest}")
-        return f'"\\"" {_either(starts)} "\\""' if starts else "string"
+        return self.add(f'"\\"" {_either(starts)} "\\""') if starts else "string"
+
+    def quotation(self, quoted: Quotation) -> str:
+        stretch = self.stretch(quoted.text)
+        if quoted.keys:
+            pairs = [f'{_json(key)} ":" {stretch}' for key in quoted.keys]
+            return f'"{{" {self.some_of(pairs, ",")} "}}"'
+        return f'"[" {stretch} "]"' if quoted.in_list else stretch
 
     def arithmetic(self, numbers: Sequence[str]) -> str:
         figure = self.add(_either([*map(_literal, numbers), '"π"']) + ' ("^2" | "^3" | "%")?')
         term = self.add(f'{figure} | "(" {figure} [-+*/] {figure} ")"')
-        return f'"\\"" {term} ([-+*/] {term}){{0,6}} "\\""'
+        return f'"\\"" {term} ([-+*/] {term}){{0,9}} "\\""'
 
-    def value(self, choices: Choices) -> str:
-        if isinstance(choices, Stretch):
-            return self.stretch(choices.text)
-        if isinstance(choices, Arithmetic):
-            return self.arithmetic(choices.numbers)
-        return choices if isinstance(choices, str) else _either([_json(value) for value in choices])
+    def value(self, argument: Argument) -> str:
+        if isinstance(values := argument.values, Quotation):
+            return self.quotation(values)
+        if isinstance(values, Arithmetic):
+            return self.arithmetic(values.numbers)
+        return values if isinstance(values, str) else _either([_json(value) for value in values])
 
-    def arguments(self, arguments: Mapping[str, Choices]) -> str:
-        pairs = [f"{_literal(json.dumps(name) + ':')} {self.value(choices)}" for name, choices in arguments.items()]
-        return " ".join(['"{"', ' "," '.join(pairs), '"}"'])
+    def arguments(self, arguments: Mapping[str, Argument]) -> str:
+        pairs = {name: f'{_json(name)} ":" {self.value(argument)}' for name, argument in arguments.items()}
+        required = ' "," '.join(pair for name, pair in pairs.items() if not arguments[name].optional)
+        optional = self.some_of([pair for name, pair in pairs.items() if arguments[name].optional], ",")
+        rest = "" if not optional else f'("," {optional})?' if required else f"{optional}?"
+        return f'"{{" {required} {rest} "}}"'
+
+    def picks(self, picks: Picks) -> str:
+        options = [*map(_literal, picks.alone)]
+        if picks.lines:
+            lines = self.some_of([_literal(str(number + 1)) for number in range(picks.lines)], " ")
+            after = _either([_literal(f" {name}") for name in picks.after_lines]) + "?" if picks.after_lines else ""
+            options.append(f"{lines} {after}")
+        return _either(options) if options else ""
 
 
-def step_grammar(strategy: Strategy, calls: Mapping[str, Mapping[str, Choices]], answers: Sequence[str] | None) -> str:
-    """One of these calls or one of these answers. With `answers` None, the model may write any answer."""
+def step_grammar(strategy: Strategy, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True) -> str:
+    """One of these calls, or a reply. With no `picks` the reply is free text.
+
+    `thinks` matters only where the strategy leaves a thought optional.
+    """
     rules = _Rules()
+    thought = {"thought": "thought", "aside": 'thought "\\n"' if thinks else ""}
+    by_tool: dict[str, list[str]] = {}
+    for name, arguments in calls:
+        by_tool.setdefault(name, []).append(rules.arguments(arguments))
     steps = [
-        _filled(strategy.action, thought="thought", tool=_literal(name), args=rules.arguments(arguments))
-        for name, arguments in calls.items()
+        _filled(strategy.action, **thought, tool=_literal(name), args=_either(each)) for name, each in by_tool.items()
     ]
-    if answers is None or answers:
-        text = "text" if answers is None else _either([_literal(answer) for answer in answers])
-        steps.append(_filled(strategy.answer, thought="thought", text=text))
-    return "\n".join([f"root ::= {' | '.join(steps)}", *rules.lines]) + _COMMON
+    if text := rules.picks(picks) if picks else "text":
+        steps.append(_filled(strategy.answer, **thought, text=text))
+    lines = [f"{name} ::= {body}" for body, name in rules.names.items()]
+    return "\n".join([f"root ::= {' | '.join(steps)}", *lines]) + _COMMON

@@ -11,10 +11,10 @@ from langchain_core.outputs import ChatGeneration, Generation
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.tools import BaseTool
 
-from kefu_graphs.run import Run, say
+from kefu_graphs.run import say
 from kefu_graphs.state import Messages, note
 from kefu_graphs.strategies.parsing import Parsed, parse_react
-from kefu_graphs.strategies.request import Request
+from kefu_graphs.strategies.request import Ask, Request
 from kefu_graphs.toolset import Toolset, signature
 
 
@@ -32,7 +32,7 @@ class _KeepMessage(AgentOutputParser):
 
 class ReAct:
     name = "react"
-    one_call_per_step = True
+    one_call_per_step = always_thinks = True
     action = "Thought: {thought}\nAction: {tool}\nAction Input: {args}"
     answer = "Thought: {thought}\nFinal Answer: {text}"
 
@@ -47,10 +47,15 @@ class ReAct:
             ]
         ).partial(tools="", tool_names="")
 
-    async def ask(self, run: Run, request: Request) -> AIMessage:
+    async def ask(self, request: Request, call: Ask) -> AIMessage:
         primer = [message for turn in request.primer for message in self._as_text(turn)]
         history = [*primer, *(message for turn in request.earlier for message in self._as_text(turn))]
-        steps = [*self._steps(request.turn), *request.corrections]
+        question, steps = request.question, self._steps(request.turn)
+        if request.guided and steps:
+            # A small model that is sent its steps as a scratchpad in the question tends to repeat them.
+            *taken, last = self._as_text([HumanMessage(question), *request.turn[1:]])
+            history, question, steps = [*history, *taken], str(last.text), []
+        steps += request.corrections
         agent = create_react_agent(
             self._model.bind(**request.call_options(primer)),  # type: ignore[arg-type]
             [tool for name in request.tools if (tool := self._tools.get(name))],
@@ -59,12 +64,12 @@ class ReAct:
             self._describe,
         )
         scratchpad = [(AgentAction("", "", ("" if i else "\n\n") + log), seen) for i, (log, seen) in enumerate(steps)]
-        given = {"role": request.role, "history": history, "input": request.question, "intermediate_steps": scratchpad}
-        output: AIMessage = (await run.ask(agent, given, kefu_strategy=self.name)).message_log[0]
+        given = {"role": request.role, "history": history, "input": question, "intermediate_steps": scratchpad}
+        output: AIMessage = (await call(agent, given, kefu_strategy=self.name)).message_log[0]
         return output
 
     def read(self, text: str) -> Parsed:
-        return parse_react(text)
+        return parse_react(text, self._tools.names)
 
     def _describe(self, tools: list[BaseTool]) -> str:
         return "\n".join(signature(self._tools.schema(tool.name)) for tool in tools)

@@ -12,7 +12,7 @@ class ReActJson(ReAct):
     answer = 'Thought: {thought}\n{{"action":"Final Answer","action_input":"{text}"}}'
 
     def read(self, text: str) -> Parsed:
-        return parse_json_step(text)
+        return parse_json_step(text, self._tools.names)
 
     def _quoted(self, text: str) -> str:
         return json.dumps(text, ensure_ascii=False)[1:-1]

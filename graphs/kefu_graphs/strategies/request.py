@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.runnables import Runnable
 
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Messages, note
@@ -22,6 +23,8 @@ class Request:
         system message.
     corrections: outputs that were sent back, each with what was wrong.
     options: for the model call. `prefix_messages`, if it is there, is set to the length of the prefix.
+    guided: it is for a small model, which is shown its own steps, thoughts included, just as the examples are.
+    hint: what the classifier added to the message.
     """
 
     role: str
@@ -32,6 +35,8 @@ class Request:
     primer: Sequence[Messages] = ()
     corrections: tuple[tuple[str, str], ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
+    guided: bool = False
+    hint: str = ""
 
     @property
     def question(self) -> str:
@@ -42,18 +47,26 @@ class Request:
         return {name: len(prefix) + 1 if name == "prefix_messages" else value for name, value in self.options.items()}
 
 
+class Ask(Protocol):
+    """Makes one model call, as `Run.ask` does."""
+
+    async def __call__(self, model: Runnable[Any, Any], given: Any, **metadata: str) -> Any: ...
+
+
 class Strategy(Protocol):
     """How a step is asked for and read back.
 
     `action` and `answer` are the forms that the model writes, with `{thought}`, `{tool}`, `{args}` and `{text}`.
+    Unless it `always_thinks`, they have `{aside}` in place of `{thought}`: a line that may be left out.
     """
 
     name: str
     one_call_per_step: bool
+    always_thinks: bool
     action: str
     answer: str
 
-    async def ask(self, run: Run, request: Request) -> AIMessage:
+    async def ask(self, request: Request, call: Ask) -> AIMessage:
         """One model call."""
 
     def read(self, text: str) -> Parsed:
@@ -62,15 +75,8 @@ class Strategy(Protocol):
 
 def context_of(run: Run) -> str:
     now = note(run.turn[0]).at or run.store.now()
-    lines = [say(run.language, "prompt.context", now=f"{now:%Y-%m-%d %H:%M}", weekday=f"{now:%A}")]
+    lines = [say("en", "prompt.context", now=f"{now:%Y-%m-%d %H:%M}", weekday=f"{now:%A}")]
     if run.facts:
         lines.append(say("en", "prompt.facts"))
         lines += [f"- {subject}: {observation(Result.model_validate(fact))}" for subject, fact in run.facts.items()]
     return say("en", "prompt.enclosed", lines="\n".join(lines))
-
-
-def plain_request(run: Run) -> Request:
-    """The request with no aids."""
-    shop = run.store.settings
-    role = say("en", "prompt.role", shop=shop.name, tone=shop.tone)
-    return Request(role, run.tools.names, earlier=run.turns[:-1], context=context_of(run), turn=run.turn)

@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from types import CodeType
 from typing import Annotated, Any, Literal, get_type_hints
 
@@ -11,7 +11,6 @@ from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from kefu_tools.contract.results import Caller, Proposal, Result, current_caller
-from kefu_tools.language import Language
 
 ToolFunction = Callable[..., Result]
 Commit = Callable[[Caller, Proposal], Result]
@@ -93,22 +92,9 @@ def shop_tool(*, commit: Commit | None = None, speaks: str | None = None) -> Cal
     return declare
 
 
-@dataclass(frozen=True)
-class Example:
-    """A customer's message and the step that answers it. `examples/actions.toml` explains the fields."""
-
-    group: str
-    language: Language
-    text: str
-    thought: str
-    tool: str | None = None
-    args: dict[str, Any] = field(default_factory=dict)
-    reply: str | None = None
-    unnumbered: "Example | None" = None
-    continues: bool = False
-    catches_the_rest: bool = False
-
-    @property
-    def step(self) -> object:
-        """Equal for examples that show the same action."""
-        return self.tool, repr(self.args), self.reply
+def copied_kinds(tool: BaseTool | None) -> dict[str, str]:
+    """How the tool's arguments are marked. A user's tool has no marks, but may take an `order_id`."""
+    schema = tool.args_schema if tool else None
+    fields = schema.model_fields if isinstance(schema, type) and issubclass(schema, BaseModel) else {}
+    marked = {arg: mark.kind for arg, each in fields.items() for mark in each.metadata if isinstance(mark, Copied)}
+    return {arg: "id" for arg in fields if arg == "order_id"} | marked

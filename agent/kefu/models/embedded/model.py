@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,12 @@ def _read_calls(text: str, tools: Sequence[Json]) -> tuple[str, list[ToolCall]]:
     return (step.thought if calls else text), calls
 
 
+def _shared_start(alone: str, prompt: str) -> str:
+    """A template may write a message differently when it is the last one."""
+    differences = (at for at, (one, other) in enumerate(zip(alone, prompt, strict=False)) if one != other)
+    return alone[: next(differences, len(prompt))]
+
+
 class EmbeddedModel(BaseChatModel):
     """A GGUF model on the CPU. `model` is a known name, a file, or None for the default. It loads on first use.
 
@@ -56,6 +62,7 @@ class EmbeddedModel(BaseChatModel):
     grammar: GBNF that the output must follow.
     prefix_messages: how many leading messages are the same for every customer. With the bound tools they form
         the prefix, whose state is kept on disk.
+    brief_tools: list the tools a line each, in place of the template's JSON schemas.
     """
 
     model: str | None = None
@@ -120,8 +127,9 @@ class EmbeddedModel(BaseChatModel):
         **options: Any,
     ) -> ChatResult:
         tools: list[Json] = options.get("tools") or []
-        prompt = self._template.render(messages, tools)
-        prefix = self._prefix(prompt, messages[: options.get("prefix_messages") or 0], tools)
+        render = partial(self._template.render, tools=tools, brief=bool(options.get("brief_tools")))
+        prompt, static = render(messages), messages[: options.get("prefix_messages") or 0]
+        prefix = _shared_start(render(static, open_reply=False), prompt) if static else ""
         sampling = {
             "stop": stop or [],
             "grammar": options.get("grammar") or "",
@@ -130,14 +138,6 @@ class EmbeddedModel(BaseChatModel):
         }
         completion = shared_engine(self._path, self.settings).complete(prompt, prefix, sampling)
         return ChatResult(generations=[ChatGeneration(message=self._message(completion, tools))])
-
-    def _prefix(self, prompt: str, static: Sequence[BaseMessage], tools: Sequence[Json]) -> str:
-        if not static:
-            return ""
-        alone = self._template.render(static, tools, open_reply=False)
-        # A template may write a message differently when it is the last one.
-        differences = (at for at, (one, other) in enumerate(zip(alone, prompt, strict=False)) if one != other)
-        return alone[: next(differences, len(prompt))]
 
     def _message(self, completion: Completion, tools: Sequence[Json]) -> AIMessage:
         text = completion.text

@@ -102,9 +102,12 @@ class ChatTemplate:
         self._keeps_calls = self.native_tools and "called_tool" in shown
         self._closing = self._missing_closing(header.eos_token)
 
-    def render(self, messages: Sequence[BaseMessage], tools: Sequence[Json], *, open_reply: bool = True) -> str:
+    def render(
+        self, messages: Sequence[BaseMessage], tools: Sequence[Json], *, open_reply: bool = True, brief: bool = False
+    ) -> str:
+        """`brief` lists the tools a line each even where the template would give their whole schemas."""
         turns = [self._turn(message) for message in messages]
-        if not self.native_tools:
+        if not self.native_tools or brief:
             turns, tools = _tools_as_text(turns, tools), ()
         elif not self._keeps_calls:
             turns = _tools_as_text(turns, ())

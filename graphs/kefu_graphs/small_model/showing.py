@@ -1,0 +1,50 @@
+"""Worked examples and the customer's message, as a small model is shown them."""
+
+from collections.abc import Sequence
+
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
+
+from kefu_graphs.replies.composed import approved
+from kefu_graphs.run import say
+from kefu_graphs.state import Messages, Note, noted
+from kefu_tools.contract.intents import Worked
+
+_SHOWN_CHARS = 600
+
+
+def shortened(text: str) -> str:
+    half = _SHOWN_CHARS // 2
+    return text if len(text) <= _SHOWN_CHARS else f"{text[:half]}…{text[-half:]}"
+
+
+def hint(like: Sequence[str], about: Sequence[str], earlier: Sequence[str] = ()) -> str:
+    parts = {"like": like, "about": about, "earlier": () if about else earlier}
+    said = [say("en", f"prompt.hint.{key}", names=", ".join(names)) for key, names in parts.items() if names]
+    return f"({'; '.join(said)})"
+
+
+def listing(today: str, gists: Sequence[str]) -> str:
+    return say("en", "prompt.listing", today=today, records="\n".join(gists) or say("en", "prompt.no_records"))
+
+
+def as_turn(worked: Worked, number: int, *, composed: bool, observed: bool, thinks: bool) -> Messages:
+    """Where replies are not `composed`, the example's reply is the picked lines themselves.
+
+    A hosted model refuses a call that is not `observed`. The embedded one is spared the tokens.
+    """
+    turn: Messages = [HumanMessage(f"{worked.message}\n{hint(worked.like, worked.about)}")]
+    seen: dict[str, str] = {}
+    for index, step in enumerate(worked.steps):
+        call = {"name": step.tool, "args": step.args, "id": f"example{number}_{index}"}
+        turn.append(noted(AIMessage("", tool_calls=[call]), Note(thought=step.thought if thinks else "")))
+        lines = {str(len(seen) + at + 1): gist for at, gist in enumerate(step.seen)}
+        seen |= lines
+        shown = "\n".join(f"{at}. {gist}" for at, gist in lines.items())
+        turn.append(ToolMessage(shown or say("en", "prompt.ended"), tool_call_id=call["id"]))
+    if not worked.reply:
+        return turn if observed else turn[:-1]
+    phrases = approved("en")
+    reply = (
+        worked.reply if composed else " ".join(seen.get(pick) or phrases.get(pick, "") for pick in worked.reply.split())
+    )
+    return [*turn, noted(AIMessage(reply), Note(thought=worked.thought if thinks else ""))]

@@ -1,0 +1,98 @@
+"""The classifier by itself. Examples match by wording alone here."""
+
+import pytest
+from langchain_core.tools import tool
+
+from kefu import Agent
+from kefu.assembly import for_customers
+from kefu.people import asks_for_a_person
+from kefu.settings import load_settings
+from kefu.testing import call
+
+
+def steps(reply):
+    return [(step.actor, step.tool, *step.args.values()) for step in reply.steps]
+
+
+@pytest.fixture
+def router(opened):
+    return opened.enter_context(Agent("router"))
+
+
+def test_the_router_answers_with_no_language_model(router):
+    reply = router.ask("Where is order 88231?")
+    assert steps(reply) == [("router", "query_logistics", "88231")]
+    assert ("SF1234567890" in reply.text, reply.usage.model_calls) == (True, 0)
+
+
+def test_it_offers_the_likely_orders_and_goes_on_with_the_one_picked(router):
+    asked = router.ask("Where's my package?")
+    assert asked.status == "needs_input"
+    assert asked.choices == ["70001 (Bit desk lamp)", "ORD20240601 (Bit mechanical keyboard)", "70002 (Bit power bank)"]
+    assert steps(router.ask(asked.choices[2])) == [("router", "query_logistics", "70002")]
+
+
+def test_it_asks_what_is_wrong_before_choosing_a_refunds_kind(router):
+    asked = router.ask("帮我把88231退了")
+    assert (asked.status, asked.steps) == ("needs_input", [])
+    reply = router.ask(asked.choices[0])
+    assert (reply.status, reply.steps[0].args["kind"]) == ("needs_confirmation", "quality")
+    assert router.shop.refunds("88231") == []
+
+
+def test_an_order_is_found_by_its_goods_or_by_the_talk_so_far(router):
+    assert steps(router.ask("How much did I pay for the kettle?")) == [("router", "query_order", "70003")]
+    assert router.ask("It's broken, refund it").pending.actions[0].order_id == "70003"
+
+
+def test_each_request_in_a_message_gets_its_call(router):
+    reply = router.ask("Where is parcel 123456? Is there a discount for members?")
+    assert {step.tool for step in reply.steps} == {"query_logistics", "search_knowledge"}
+
+
+def test_it_never_guesses_which_words_are_an_address(router):
+    reply = router.ask("Change the address of 70001 to 9 Mill Lane, York")
+    assert reply.pending is None
+
+
+def test_it_says_what_the_shop_cannot_do(opened):
+    with Agent("router", read_only=True) as agent:
+        reply = agent.ask("Cancel order 70001")
+    assert ("can't do that here" in reply.text, reply.steps) == (True, [])
+
+
+def test_a_users_tool_is_found_by_its_examples(opened):
+    @tool
+    def wrapping_paper() -> str:
+        """Wrapping paper in stock."""
+        return "We have blue paper."
+
+    wrapping_paper.metadata = {"examples": ["Do you have [red] wrapping paper?"]}
+    with Agent("router", tools=[wrapping_paper]) as agent:
+        assert agent.ask("Do you have any wrapping paper?").text == "We have blue paper."
+
+
+@pytest.mark.parametrize("strategy", ["auto"])
+def test_auto_takes_a_sure_read_and_leaves_writes_and_conditions_to_the_model(start):
+    agent = start(call("cancel_order", order_id="70001"), call("query_order", order_id="70002"), "It has shipped.")
+    assert steps(agent.ask("Where is my order 88231?", thread="a")) == [("router", "query_logistics", "88231")]
+    assert steps(agent.ask("Cancel order 70001", thread="b")) == [("model", "cancel_order", "70001")]
+    assert agent.ask("If 70002 hasn't shipped, cancel it", thread="c").steps[0].actor == "model"
+
+
+def test_chat_and_serve_use_auto_only_on_the_embedded_model_with_no_strategy_set():
+    assert for_customers(load_settings()) == "auto"
+    assert for_customers(load_settings(strategy="tools")) == "tools"
+    assert for_customers(load_settings(model="gpt", api_key="key")) == "tools"
+
+
+@pytest.mark.parametrize(
+    "text", ["转人工", "好的，转人工", "人工客服！", "I want a human", "can i talk to a real person please"]
+)
+def test_a_request_for_a_person_is_told_with_no_model(text):
+    assert asks_for_a_person(text)
+
+
+@pytest.mark.parametrize("text", ["人工客服几点上班", "Where is 88231?", "yes", "好的", "Who signed for it?", "", "🙂"])
+def test_other_messages_are_not_taken_for_one(text):
+    assert not asks_for_a_person(text)

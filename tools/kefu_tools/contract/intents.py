@@ -1,0 +1,99 @@
+"""What the router and a small model learn from: kinds of message, worked examples, and the records in view."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from kefu_tools.contract.results import Caller, Record, Result
+
+# The pick that asks which record the customer means.
+WHICH = "which_order"
+
+
+class Intent(Record):
+    """One kind of thing that customers want.
+
+    call, args: the router's step. The other arguments are taken from the message.
+    also: more tools that a model is offered for such a message.
+    say: approved phrases that may answer it. With no `call`, the router says the first.
+    keys: those that an argument of the call may have, where it is an object.
+    routine: one read answers it, so `auto` may leave the model out.
+    prefers: the states of the records that it is usually about.
+    continues: such a message goes on with the one before it.
+    catches_the_rest: it stands for a message that is like no other.
+    """
+
+    name: str
+    messages: tuple[str, ...]
+    call: str | None = None
+    args: dict[str, Any] = {}
+    also: tuple[str, ...] = ()
+    say: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()
+    routine: bool = False
+    prefers: tuple[str, ...] = ()
+    continues: bool = False
+    catches_the_rest: bool = False
+
+    @property
+    def tools(self) -> tuple[str, ...]:
+        return (self.call, *self.also) if self.call else self.also
+
+
+class WorkedStep(Record):
+    """`seen` has the gists of the result's lines. A write that waits for confirmation has none."""
+
+    thought: str
+    tool: str
+    args: dict[str, Any] = {}
+    seen: tuple[str, ...] = ()
+
+
+class Worked(Record):
+    """A whole turn, as a small model is shown it. `like` and `about` are its hint, and `reply` is its picks."""
+
+    message: str
+    like: tuple[str, ...]
+    about: tuple[str, ...] = ()
+    steps: tuple[WorkedStep, ...] = ()
+    thought: str = ""
+    reply: str = ""
+
+
+class Listed(Record):
+    """One of the customer's own records, such as an order.
+
+    gist: its line in the prompt. label: its button. figures: those of the gist that a sum may use.
+    values: what the arguments of a call about it may be, by name.
+    """
+
+    id: str
+    gist: str
+    label: str
+    states: tuple[str, ...] = ()
+    figures: tuple[str, ...] = ()
+    values: dict[str, list[Any]] = {}
+
+
+class Mentions(Record):
+    """The records that a text refers to. A number that is none of the customer's is `unknown`."""
+
+    numbered: tuple[str, ...] = ()
+    described: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+    masked: str = ""
+
+
+class Records(Protocol):
+    """The records that a conversation may be about. The graph knows no more of them than this."""
+
+    def listed(self, caller: Caller, text: str) -> Sequence[Listed]:
+        """The latest ones, and any that the text gives a number for."""
+
+    def mentions(self, caller: Caller, text: str) -> Mentions:
+        """`masked` is the text with # for each record's number."""
+
+    def subject_of(self, subject: str) -> str | None:
+        """The id in a result's `subject`, if that is one of these records."""
+
+    def ask_which(self, caller: Caller, candidates: Sequence[Listed]) -> Result:
+        """The question that offers these to choose from."""
