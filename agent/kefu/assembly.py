@@ -97,9 +97,13 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
         aids = Aids(grammar=aids.grammar)
     mode, guided = reply_mode(settings, model), bool(local or (tools.names and any(dict(aids).values())))
     role = _role(settings, tools, brief=bool(local and aids.examples))
-    replies: Replies = WrittenReplies(Checker(_reviewer(settings, model) if mode == "reviewed" else None))
+    reviewer = _reviewer(settings, model) if mode == "reviewed" else None
+    replies: Replies = WrittenReplies(Checker(reviewer))
+    embedded = [each for each in (local, reviewer) if isinstance(each, EmbeddedModel)]
     if not (routed or guided or mode == "composed"):
-        return ModelNode(role, strategy, replies, load=local.load if local else None)
+        return ModelNode(
+            role, strategy, replies, load=(lambda: [each.load() for each in embedded]) if embedded else None
+        )
 
     # The classifier brings numpy with it.
     from kefu.classifier import Classifier
@@ -121,8 +125,8 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
 
     def load(*, with_prefix: bool = False) -> None:
         with loading:
-            if local:
-                local.load()
+            for each in embedded:
+                each.load()
             if guide:
                 classifier.load()
             if local and guide and with_prefix:

@@ -49,7 +49,7 @@ def test_arguments_are_validated(start, action):
 
 
 def test_a_plain_sentence_is_the_answer_and_is_checked(start):
-    agent = start("Hello! How can I help?", respond=lambda _: "Your refund has been approved.")
+    agent = start("Hello! How can I help?", respond=lambda _: "Your refund of ¥4,321 has been approved.")
     assert agent.ask("Hi").text == "Hello! How can I help?"
     assert agent.ask("And my refund?").reason == "ungrounded"
 

@@ -7,6 +7,7 @@ from itertools import takewhile
 from langchain_core.messages import AIMessage, ToolMessage
 
 from kefu_graphs.outcomes import Pending, PendingAction, Reason, Status
+from kefu_graphs.replies.evidence import unfounded
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Note, result_of
 from kefu_graphs.toolset import is_write
@@ -33,6 +34,8 @@ def _sources(results: Sequence[Result]) -> list[Source]:
 def _observed(run: Run) -> list[tuple[bool, Result]]:
     """The turn's usable results, each with whether a write gave it."""
     results = [(is_write(run.tools.get(m.name)), result_of(m)) for m in run.turn if isinstance(m, ToolMessage)]
+    made_up = unfounded(run)
+    results = [(writes, result) for writes, result in results if result not in made_up]
     # An invalid call is the model's to mend, unless its result is a question that the turn ends on.
     asking = [
         (writes, result.model_copy(update={"ends": "needs_input"}))

@@ -14,7 +14,7 @@ from kefu_graphs.nodes.steps import read_output
 from kefu_graphs.outcomes import Reason, Review, Usage
 from kefu_graphs.replies.checker import Verdict
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import Note, calls_of, noted, usage_of
+from kefu_graphs.state import Note, calls_of, note, noted, usage_of
 from kefu_graphs.strategies import Request, Strategy
 from kefu_graphs.strategies.parsing import FormatError
 from kefu_graphs.strategies.request import context_of
@@ -92,8 +92,8 @@ class ModelNode:
         request = self.replies.shown(Request(self.role, run.tools.names, run.turns[:-1], context_of(run), run.turn))
         if self.guide:
             run, request = await run.waiter.blocking(partial(self.guide.shape, run, request, self.strategy))
-        before = usage_of(run.turn)
-        while not (reason := exceeded(run, before + attempts.usage)):
+        before, reviewed = usage_of(run.turn), sum(len(note(message).reviews) for message in run.turn)
+        while not (reason := exceeded(run, before + attempts.usage, reviewed + len(attempts.reviews))):
             if message := await self._attempt(run, replace(request, corrections=tuple(attempts.corrections)), attempts):
                 return noted(message, attempts.note, Note(hint=request.hint))
         return noted(await _stopped(run, reason), attempts.note)

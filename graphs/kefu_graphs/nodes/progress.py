@@ -30,13 +30,13 @@ def _is_looping(run: Run) -> bool:
     return any(count >= _REPEATS for count in seen.values())
 
 
-def exceeded(run: Run, usage: Usage) -> Reason | None:
-    """The limit that forbids another model call."""
+def exceeded(run: Run, usage: Usage, reviews: int) -> Reason | None:
+    """The limit that forbids another model call. `reviews` are the calls in `usage` that were no step."""
     limits: dict[Reason, bool] = {
         "loop": _is_looping(run),
         "time": time.monotonic() >= run.deadline.at,
         "tool_calls": len(calls_of(run.turn)) > run.limits.tool_calls,
-        "steps": usage.model_calls >= run.limits.steps,
+        "steps": usage.model_calls - reviews >= run.limits.steps,
         "tokens": usage.input_tokens + usage.output_tokens >= run.limits.tokens,
     }
     return next((reason for reason, reached in limits.items() if reached), None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
+from kefu_graphs.replies.evidence import unfounded
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Messages, from_staff, note, result_of
 from kefu_graphs.toolset import is_write
@@ -89,6 +90,8 @@ class Composer:
         words = list(dict.fromkeys(re.findall(r"\w+", picks)))
         if not words or not known.issuperset(words):
             return []
+        made_up = unfounded(run)
+        words = [word for word in words if not word.isdecimal() or result_of(lines[int(word) - 1][0]) not in made_up]
         picked = [lines[int(word) - 1] for word in words if word.isdecimal()]
         found: dict[object, Result] = {}
         for word in words:

@@ -185,7 +185,7 @@ class Guide:
         opening = showing.listing(f"{run.store.now():%A %d %B}", [entry.gist for entry in reading.listed])
         turns = [*request.earlier, request.turn]
         hints = [next(filter(None, (note(m).hint for m in turn if isinstance(m, AIMessage))), "") for turn in turns]
-        first = next(index for index, turn in enumerate(turns) if isinstance(turn[0], HumanMessage))
+        first = next((index for index, turn in enumerate(turns) if isinstance(turn[0], HumanMessage)), 0)
         *earlier, turn = (
             _asked(each, opening if index == first else "", hints[index] or (hint if each is turns[-1] else ""))
             for index, each in enumerate(turns)

@@ -5,8 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from langchain_core.messages import HumanMessage
-
+from kefu_graphs.nodes.questions import is_aside
 from kefu_graphs.run import Run
 from kefu_graphs.small_model.library import Library, Match
 from kefu_graphs.state import Messages, note, results_of
@@ -123,7 +122,7 @@ class Reader:
     def _continued(self, run: Run, index: int) -> str:
         """A turn's message, after the one before it if it answers a question or only names another record."""
         text = _text(run.turns[index])
-        asked = (i for i in range(index - 1, -1, -1) if isinstance(run.turns[i][0], HumanMessage))
+        asked = (i for i in range(index - 1, -1, -1) if not is_aside(run.turns[i]))
         before = next((i for i in asked if not note(run.turns[i][0]).answers), None)
         if before is None:
             return text

@@ -35,14 +35,12 @@ class ShopTool(BaseTool):
     """A tool whose function takes a `Caller` first and returns a `Result`.
 
     commit: makes it a write. `function` then only proposes, and `commit` runs once the customer has confirmed.
-    atomic: the commit touches only kefu's database, so a crash undoes it whole.
     speaks: the argument that goes to the customer word for word, and so is checked like a reply.
     timeout: seconds, in place of the `tool_seconds` limit.
     """
 
     function: ToolFunction
     commit: Commit | None = None
-    atomic: bool = True
     speaks: str | None = None
     timeout: float | None = None
     response_format: Literal["content", "content_and_artifact"] = "content_and_artifact"
