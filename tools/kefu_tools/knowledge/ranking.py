@@ -6,7 +6,7 @@ from datetime import datetime
 from kefu_tools.knowledge.index import Index
 from kefu_tools.knowledge.passages import Passage
 from kefu_tools.knowledge.readings import Reading, readings
-from kefu_tools.language import Language
+from kefu_tools.language import Language, built_in
 
 _LONGEST = 2000
 _PART = 0.8  # Of several parts of a message, one may match by chance.
@@ -79,6 +79,7 @@ def _too_close(matches: list[_Match]) -> list[Passage]:
 
 
 def rank(index: Index, query: str, language: Language, k: int, *, abstain: bool) -> list[Hit]:
+    language = language if language in index.thresholds else built_in(language)
     found: list[_Match] = []
     leading: list[Passage] = []
     for reading in readings(index.speller.mended(query[:_LONGEST].lower()), index.lexicon.knows):
