@@ -40,7 +40,7 @@ KNOWN = {
     "smollm2": Published("SmolLM2-1.7B-Instruct", "Q4_0", 3.4, "HuggingFaceTB/SmolLM2-1.7B-Instruct"),
     "smollm2-135m": Published("SmolLM2-135M-Instruct", "Q4_0", 0.3, "HuggingFaceTB/SmolLM2-135M-Instruct"),
 }
-DEFAULT, FALLBACK = KNOWN["qwen3"], KNOWN["smollm2"]
+DEFAULT, FALLBACK = KNOWN["qwen3"], KNOWN["smollm3"]
 
 
 def _downloaded(model: Published, file: str) -> Path | None:
