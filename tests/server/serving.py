@@ -3,9 +3,11 @@
 import json
 import threading
 import time
+from io import BytesIO
 
 import httpx
 import uvicorn
+from PIL import Image
 
 from kefu.server.app import create_app
 from kefu.server.tokens import sign_token, signing_secret
@@ -28,6 +30,12 @@ def events(response):
     """The name and data of each server-sent event."""
     blocks = [block.split("\n") for block in response.text.split("\n\n") if block.startswith("event:")]
     return [(name.removeprefix("event: "), json.loads(data.removeprefix("data: "))) for name, data in blocks]
+
+
+def picture(kind="JPEG", size=(60, 40), mode="RGB", **options):
+    written = BytesIO()
+    Image.new(mode, size).save(written, kind, **options)
+    return written.getvalue()
 
 
 class Gate:
@@ -82,3 +90,9 @@ class Site:
 
     def conversation(self):
         return self.customer.get(MESSAGES).raise_for_status().json()
+
+    def ticket(self):
+        """The address of the one ticket that waits."""
+        wait_until(self.agent.desk.waiting)
+        [ticket] = self.agent.desk.waiting()
+        return f"/v1/staff/tickets/{ticket.id}"

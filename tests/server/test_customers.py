@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from threading import Barrier
 
 import pytest
@@ -7,6 +8,7 @@ from langchain_core.tools import tool
 from kefu.server import events as server_events
 from kefu.testing import call
 from kefu_tools.contract.errors import ThreadBusyError
+from tests.conftest import NOW
 from tests.server.serving import MESSAGES, REFUND, STREAM, Gate, events, wait_until
 
 TRACK = [call("query_logistics", number="88231"), "Parcel SF1234567890 has been signed for."]
@@ -146,3 +148,70 @@ def test_waiting_model_calls_are_not_capped_by_a_thread_pool(serve):
         paths = [f"/v1/threads/t{n}/messages" for n in range(everyone.parties)]
         replies = pool.map(lambda path: site.customer.post(path, json={"text": "Hi there"}).json(), paths)
         assert {reply["text"] for reply in replies} == {"Hello."}
+
+
+def test_a_customer_lists_only_their_own_conversations(serve):
+    site = serve(respond=lambda _: "Hello.")
+    site.say("Hi there")
+    site.client(site.token("c1002")).post("/v1/threads/t2/messages", json={"text": "Good day"})
+    [thread] = site.customer.get("/v1/threads").json()["threads"]
+    assert (thread["id"], thread["title"]) == ("t1", "Hi there")
+
+
+def test_a_poll_reads_no_history_until_something_has_changed(serve, monkeypatch):
+    site = serve([REFUND])
+    site.say("Refund 88231, it no longer docks")
+    changes = [
+        lambda: site.customer.post("/v1/threads/t1/hand-off"),
+        lambda: site.staff.post(f"{site.ticket()}/take"),
+        lambda: site.staff.post(f"{site.ticket()}/reply", json={"text": "Hello."}),
+        lambda: site.staff.post(f"{site.ticket()}/hand-back"),
+        lambda: monkeypatch.setattr(site.agent.shop, "now", lambda: NOW + timedelta(days=1)),
+    ]
+    for change in changes:
+        known = {"If-None-Match": site.customer.get(MESSAGES).headers["ETag"]}
+        with monkeypatch.context() as patched:
+            patched.setattr(site.agent, "turns", None)
+            assert site.customer.get(MESSAGES, headers=known).status_code == 304
+        assert site.client(site.token("c1002")).get(MESSAGES, headers=known).status_code == 403
+        change()
+        assert site.customer.get(MESSAGES, headers=known).status_code == 200
+
+
+@pytest.mark.parametrize("headers", [{}, STREAM])
+def test_a_typed_request_for_a_person_needs_no_working_model(serve, headers):
+    site = serve([RuntimeError("down")])
+    assert site.say("在吗").json()["status"] == "stopped"
+    for _ in range(2):
+        asked = site.customer.post(MESSAGES, json={"text": "好的，转人工", "message_id": "m2"}, headers=headers)
+        assert "handed_off" in asked.text
+    conversation = site.conversation()
+    assert [each["text"] for each in conversation["messages"] if each["role"] == "customer"] == ["在吗", "好的，转人工"]
+    assert conversation["hand_off"] == "open"
+    assert len(site.agent.model.requests) == 1
+
+
+def test_a_customer_who_has_written_too_fast_can_still_reach_a_person(serve):
+    site = serve(["Hello."], settings={"server": {"messages_per_minute": 1}})
+    assert [site.say("Hi there").status_code for _ in range(2)] == [200, 429]
+    assert site.customer.post("/v1/threads/t1/hand-off").json()["status"] == "handed_off"
+
+
+def test_the_agent_stays_silent_when_staff_are_asked_for_a_person(serve):
+    site = serve()
+    site.say("转人工")
+    site.staff.post(f"{site.ticket()}/take")
+    assert site.say("转人工").json()["text"] == ""
+
+
+@pytest.mark.parametrize("headers", [{}, STREAM])
+def test_past_the_cap_on_running_turns_a_message_gets_503_and_a_person_can_be_had(serve, headers):
+    hung = Gate("Hello.")
+    site = serve([hung], settings={"limits": {"running_turns": 1}})
+    with ThreadPoolExecutor() as pool:
+        pool.submit(site.say, "Hi there")
+        assert hung.reached.wait(60)
+        refused = site.customer.post("/v1/threads/t2/messages", json={"text": "Hi there"}, headers=headers)
+        asked = site.say("I want to talk to a human")
+        hung.opened.set()
+    assert (refused.status_code, asked.json()["status"]) == (503, "handed_off")

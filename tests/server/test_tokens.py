@@ -55,8 +55,9 @@ def test_a_subject_may_be_in_any_script():
 def test_every_api_route_wants_a_token_before_it_reads_the_body(serve):
     site = serve()
     paths = site.anyone.get("/openapi.json").json()["paths"]
-    routes = [(method, path) for path in paths for method in paths[path] if path not in ("/healthz", "/metrics")]
-    assert len(routes) == 13
+    public = ("/healthz", "/metrics", "/v1/guests")
+    routes = [(method, path) for path in paths for method in paths[path] if path not in public]
+    assert ("post", "/v1/threads/{thread}/photos") in routes
     for method, path in routes:
         refused = site.anyone.request(method, path, content="{", headers={"Content-Type": "application/json"})
         assert (refused.status_code, refused.headers["WWW-Authenticate"]) == (401, "Bearer"), path

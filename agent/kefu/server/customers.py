@@ -1,31 +1,54 @@
 """The routes that a customer's token opens."""
 
-from typing import Annotated
+import uuid
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import Annotated, Literal
 
-from fastapi import Path, Request, Response
+from fastapi import Header, Path, Request, Response
 from pydantic import Field
 
-from kefu.reply import Step
+from kefu.people import asks_for_a_person
+from kefu.reply import Reply, Step
+from kefu.server import guests
 from kefu.server.events import Event, stream_turn
-from kefu.server.pages import wording
+from kefu.server.photos import FORMATS, as_jpeg, photo_response
 from kefu.server.service import Service, Shared, Subject, router_for
-from kefu.server.views import Conversation, CustomerReply, messages_of
+from kefu.server.views import Conversation, CustomerReply, messages_of, photo_phrase, wording
+from kefu_graphs.persistence.gate import check_id
+from kefu_graphs.waiting.off_loop import off_loop
+from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language, detect_language
+from kefu_tools.store.threads import ThreadSummary
 
 Id = Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
-router = router_for("customer", "/v1/threads/{thread}", "customers")
-routers = [router]
+router = router_for("customer", "/v1/threads", "customers")
+# Each has its own rate, so that a customer who has written too fast can still reach a person.
+_person = router_for("customer", "/v1/threads", "customers", rate="person")
+_reading = router_for("customer", "/v1", "customers", rate="reading")
+_photos = router_for("customer", "/v1/threads", "customers", rate="photos", photos=True)
+routers = [router, _person, _reading, _photos, guests.router]
+
+_IMAGE = {"content": {f"image/{name.lower()}": {"schema": {"type": "string", "format": "binary"}} for name in FORMATS}}
 
 
-class NewMessage(Record):
-    text: str = Field(min_length=1, examples=["Where is order 88231?"])
+class Words(Record):
+    # Any constraint makes pydantic refuse half a surrogate pair.
+    text: str = Field(min_length=0, examples=["Where is order 88231?"])
+
+
+class NewMessage(Words):
+    """`text` may be empty if there are `photos`."""
+
     message_id: str | None = Field(
         default=None,
         min_length=1,
         description="Sending the same id again returns the first reply, and does nothing twice.",
         examples=[None],
     )
+    photos: list[Annotated[str, Field(pattern=r"^[0-9a-f]+$")]] = Field(default=[], examples=[[]])
+    language: Language | None = Field(default=None, description="For a message that is only photos.", examples=[None])
 
 
 class HandOffRequest(Record):
@@ -36,54 +59,146 @@ class Progress(Record):
     label: str
 
 
+class Threads(Record):
+    threads: list[ThreadSummary]
+
+
+class Asked(Record):
+    status: Literal["pending", "confirmed", "declined", "lapsed"]
+
+
+class Reading(Record):
+    person: bool
+
+
+class Photo(Record):
+    id: str
+
+
+def _language(service: Service, message: NewMessage) -> Language:
+    return detect_language(message.text, message.language or service.agent.settings.shop.language)
+
+
 def progress(service: Service, message: NewMessage, step: Step) -> Event:
     """A fixed phrase. Even the tool's name comes from the model, so it only picks the phrase."""
-    labels = wording.entry(detect_language(message.text, service.agent.settings.shop.language), "pages.progress")
+    labels = wording.entry(_language(service, message), "pages.progress")
     known = step.tool in labels and step.outcome == "ok"
     return "progress", Progress(label=labels[step.tool if known else "other"])
 
 
-@router.post("/messages", response_model=CustomerReply, responses={200: {"content": {"text/event-stream": {}}}})
+def _with_photos(service: Service, thread: str, customer: str, message: NewMessage) -> NewMessage:
+    text = (message.text + photo_phrase(_language(service, message))).strip()
+    if (over := len(text) - service.agent.settings.limits.message_chars) > 0:
+        raise MessageError(f"With photos, the message is {over:,} characters too long.")
+    message_id = check_id("message_id", message.message_id or uuid.uuid4().hex)
+    service.agent.shop.threads.check(thread, customer)
+    service.photos.attach(thread, message.photos, message_id)
+    return message.model_copy(update={"text": text, "message_id": message_id})
+
+
+async def take_turn(service: Service, thread: str, customer: str, message: NewMessage) -> AsyncIterator[Step | Reply]:
+    """The steps, then the reply. A request for a person needs no model, and waits for no other turn."""
+    agent = service.agent
+    for_a_person = await off_loop(lambda: asks_for_a_person(message.text) and not agent.shop.tickets.is_taken(thread))
+    sent = await off_loop(lambda: _with_photos(service, thread, customer, message)) if message.photos else message
+    if for_a_person:
+        yield await agent.ahand_off(text=sent.text, thread=thread, customer=customer, message_id=sent.message_id)
+        return
+    async for item in agent.astream(sent.text, thread=thread, customer=customer, message_id=sent.message_id):
+        yield item
+
+
+@router.get("")
+async def list_threads(customer: Subject, service: Shared) -> Threads:
+    """The customer's own conversations, latest first. A `version` changes with anything that they can see."""
+    return Threads(threads=await service.agent.athreads(customer=customer))
+
+
+@router.post(
+    "/{thread}/messages", response_model=CustomerReply, responses={200: {"content": {"text/event-stream": {}}}}
+)
 async def send_message(
     thread: Id, message: NewMessage, customer: Subject, service: Shared, request: Request
 ) -> CustomerReply | Response:
     """With `Accept: text/event-stream`, the answer is `progress` events, then one `reply` or one `error`."""
-    agent = service.agent
+    turn = take_turn(service, thread, customer, message)
     if "text/event-stream" in request.headers.get("accept", ""):
-        turn = agent.astream(message.text, thread=thread, customer=customer, message_id=message.message_id)
         return await stream_turn(service, turn, lambda step: [progress(service, message, step)])
-    reply = await agent.aask(message.text, thread=thread, customer=customer, message_id=message.message_id)
+    [reply] = [item async for item in turn if isinstance(item, Reply)]
     return service.give(reply)
 
 
-@router.get("/messages")
-def read_conversation(thread: Id, customer: Subject, service: Shared) -> Conversation:
+def _is_current(etag: str, version: int, now: datetime) -> bool:
+    """An ETag is the thread's version and, as a confirmation lapses with time alone, the moment when one will."""
+    given, _, lapses = etag.removeprefix("W/").strip('"').partition("-")
+    return given == str(version) and (not lapses or (lapses.isdecimal() and now.timestamp() < float(lapses)))
+
+
+@router.get("/{thread}/messages", response_model=Conversation, responses={304: {"description": "Nothing is new."}})
+def read_conversation(
+    thread: Id, customer: Subject, service: Shared, response: Response, if_none_match: Annotated[str, Header()] = ""
+) -> Conversation | Response:
     """A thread that nobody has written to is empty."""
     agent = service.agent
-    turns = agent.turns(thread, customer=customer)
+    version = agent.shop.threads.version(thread, customer)
+    if _is_current(if_none_match, version, agent.shop.now()):
+        return Response(status_code=304, headers={"ETag": if_none_match, "Cache-Control": "no-store"})
+    turns, pending = agent.turns(thread, customer=customer), agent.pending(thread, customer=customer)
     ticket = agent.shop.tickets.hand_off_of(thread) if turns else None
+    etag = f'"{version}-{int(pending.expires_at.timestamp())}"' if pending else f'"{version}"'
+    response.headers.update({"ETag": etag, "Cache-Control": "no-store"})
     return Conversation(
-        messages=list(messages_of(turns)),
-        pending=agent.pending(thread, customer=customer),
+        messages=list(messages_of(turns, service.photos.by_message(thread))),
+        pending=pending,
         hand_off=ticket.status if ticket and ticket.status != "closed" else None,
     )
 
 
-@router.post("/pending/{pending_id}/confirm")
+@router.get("/{thread}/pending/{pending_id}")
+def read_confirmation(thread: Id, pending_id: Id, customer: Subject, service: Shared) -> Asked:
+    """What became of a confirmation."""
+    asked = service.agent.shop.confirmations.get(pending_id, customer)
+    if asked.thread != thread:
+        raise ConfirmationError(f"There is no confirmation {pending_id} on thread {thread}.")
+    return Asked(status=asked.status)
+
+
+@router.post("/{thread}/pending/{pending_id}/confirm")
 async def confirm(thread: Id, pending_id: Id, customer: Subject, service: Shared) -> CustomerReply:
     """Confirming the same id again returns the same receipt."""
     return service.give(await service.agent.aconfirm(pending_id, thread=thread, customer=customer))
 
 
-@router.post("/pending/{pending_id}/decline")
+@router.post("/{thread}/pending/{pending_id}/decline")
 async def decline(thread: Id, pending_id: Id, customer: Subject, service: Shared) -> CustomerReply:
     return service.give(await service.agent.adecline(pending_id, thread=thread, customer=customer))
 
 
-@router.post("/hand-off")
+@_person.post("/{thread}/hand-off")
 async def hand_off(
     thread: Id, customer: Subject, service: Shared, wanted: HandOffRequest | None = None
 ) -> CustomerReply:
     """Ask for a person. No model is involved, and asking again opens no second ticket."""
     language = wanted.language if wanted else None
     return service.give(await service.agent.ahand_off(thread=thread, customer=customer, language=language))
+
+
+@_reading.post("/asks-for-a-person")
+def read_words(words: Words) -> Reading:
+    """Whether these words ask for a person, so that a client can send them past its queue. Nothing is stored."""
+    return Reading(person=asks_for_a_person(words.text))
+
+
+@_photos.post("/{thread}/photos", openapi_extra={"requestBody": _IMAGE})
+async def upload_photo(thread: Id, customer: Subject, service: Shared, request: Request) -> Photo:
+    """The body is the file. Staff see the photo once a message names its `id`."""
+    upload = await request.body()
+    async with service.decoding:
+        jpeg = await off_loop(lambda: as_jpeg(upload))
+    return Photo(id=await off_loop(lambda: service.photos.add(check_id("thread", thread), customer, jpeg)))
+
+
+@router.get("/{thread}/photos/{photo_id}", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def read_photo(thread: Id, photo_id: Id, customer: Subject, service: Shared) -> Response:
+    service.agent.shop.threads.check(thread, customer)
+    return photo_response(service.photos.read(thread, photo_id))

@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from kefu.reply import Turn
-from kefu.server.customers import Id, NewMessage, progress
+from kefu.server.customers import Id, NewMessage, progress, take_turn
 from kefu.server.events import stream_turn
 from kefu.server.service import Shared, Subject, router_for
 from kefu.server.tokens import Role, sign_token
@@ -18,7 +18,7 @@ _traced = router_for("customer", "/demo/threads/{thread}", "demo")
 
 @_traced.post("/messages")
 async def send_traced(thread: Id, message: NewMessage, customer: Subject, service: Shared) -> Response:
-    turn = service.agent.astream(message.text, thread=thread, customer=customer, message_id=message.message_id)
+    turn = take_turn(service, thread, customer, message)
     return await stream_turn(service, turn, lambda step: [progress(service, message, step), ("step", step)])
 
 

@@ -1,5 +1,6 @@
 """The chat page, the staff inbox and the owner's overview."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -7,16 +8,18 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from kefu.server.photos import FORMATS
 from kefu.server.service import Service, Shared
-from kefu_tools.language import BUILT_IN, Language, Phrasebook
+from kefu.server.views import photo_phrase, wording
+from kefu_tools.language import BUILT_IN, Language, shop_languages
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
+from kefu_tools.shop.records import GUEST
 
 STATIC = Path(__file__).with_name("static")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; frame-ancestors "
 )
-wording = Phrasebook(Path(__file__).with_name("wording"))
 router = APIRouter(include_in_schema=False)
 
 
@@ -36,9 +39,13 @@ async def overview(request: Request, service: Shared) -> HTMLResponse:
 
 
 @router.get("/embed.js")
-async def launcher() -> Response:
-    labels = {language: wording(language, "pages.chat.title") for language in BUILT_IN}
-    return Response(_templates().get_template("embed.js").render(labels=labels), media_type="text/javascript")
+async def launcher(service: Shared) -> Response:
+    with service.agent.shop.wording.in_use():
+        words = {
+            language: {name: wording(language, f"pages.chat.{name}") for name in ("title", "new_reply")}
+            for language in (*BUILT_IN, *shop_languages())
+        }
+    return Response(_templates().get_template("embed.js").render(wording=words), media_type="text/javascript")
 
 
 @cache
@@ -50,14 +57,20 @@ def _templates() -> Environment:
 def _language(request: Request, default: Language) -> Language:
     """The `lang` in the address, or else the browser's first choice that kefu speaks."""
     for tag in [request.query_params.get("lang", ""), *request.headers.get("accept-language", "").split(",")]:
-        for language in BUILT_IN:
-            if tag.strip().lower().startswith(language):
+        for language in (*BUILT_IN, *shop_languages()):
+            if re.split(r"[-_;]", tag.strip().lower())[0] == language:
                 return language
     return default
 
 
 async def _page(name: str, request: Request, service: Service, framed_by: list[str]) -> HTMLResponse:
     await service.refuse_real_data()
+    with service.agent.shop.wording.in_use():
+        html = _render(name, request, service)
+    return HTMLResponse(html, headers={"Content-Security-Policy": _POLICY + " ".join(framed_by)})
+
+
+def _render(name: str, request: Request, service: Service) -> str:
     settings = service.agent.settings
     language = _language(request, settings.shop.language)
     page = {
@@ -65,6 +78,13 @@ async def _page(name: str, request: Request, service: Service, framed_by: list[s
         "demo": DEMO_CUSTOMERS if service.demo else None,
         "timeZone": settings.shop.time_zone.key,
         "messageChars": settings.limits.message_chars,
+        "guests": settings.server.guests,
+        "guestPrefix": GUEST,
+        "photos": {
+            "taken": settings.server.photos_per_day > 0,
+            "bytes": settings.server.photo_bytes,
+            "types": ",".join(f"image/{name.lower()}" for name in FORMATS),
+            "phraseChars": len(photo_phrase(language)),
+        },
     }
-    html = _templates().get_template(f"{name}.html").render(page, page=page, language=language, shop=settings.shop.name)
-    return HTMLResponse(html, headers={"Content-Security-Policy": _POLICY + " ".join(framed_by)})
+    return _templates().get_template(f"{name}.html").render(page, page=page, language=language, shop=settings.shop.name)

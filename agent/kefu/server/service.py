@@ -16,8 +16,10 @@ from limits.strategies import FixedWindowRateLimiter
 from starlette.types import Message
 
 from kefu.agent import Agent
+from kefu.people import asks_for_a_person
 from kefu.reply import Reply
 from kefu.server.metrics import Metrics
+from kefu.server.photos import Photos
 from kefu.server.problems import Problem, log
 from kefu.server.tokens import Role, TokenError, read_token, signing_secret
 from kefu.server.views import CustomerReply
@@ -32,12 +34,15 @@ class Service:
         self.demo = demo
         self.secret = signing_secret(agent.home)
         self.metrics = Metrics()
+        self.photos = Photos(agent.shop, agent.settings.server.photos_per_day)
+        # A decoded photo can take 200 MB, so they take turns.
+        self.decoding = asyncio.Lock()
         self.streamed_turns: set[asyncio.Task[None]] = set()
         self._rates = FixedWindowRateLimiter(MemoryStorage())
+        asks_for_a_person("")  # Its first call takes a second, which every early message would otherwise spend.
 
-    async def admit(self, request: Request, role: Role) -> str:
+    async def admit(self, request: Request, role: Role, rate: str) -> str:
         """The customer or member of staff who sent the request, if they may."""
-        await self.refuse_real_data()
         credentials = await _bearer(request)
         if credentials is None:
             raise TokenError("Send a token in the header Authorization: Bearer TOKEN.")
@@ -47,7 +52,7 @@ class Service:
         if claims.role != role:
             raise HTTPException(403, f"This needs a {role} token.")
         if role == "customer":
-            self._count(claims.sub, request.method)
+            self._count(claims.sub, request.method, rate)
         return claims.sub
 
     async def refuse_real_data(self) -> None:
@@ -63,11 +68,12 @@ class Service:
             log.warning("A turn stopped: %s.%s", reply.reason, hint)
         return CustomerReply.of(reply)
 
-    def _count(self, customer: str, method: str) -> None:
+    def _count(self, customer: str, method: str, kind: str) -> None:
         settings = self.agent.settings.server
         rate = RateLimitItemPerMinute(settings.reads_per_minute if method == "GET" else settings.messages_per_minute)
-        if not self._rates.hit(rate, method, customer):
-            wait = max(1, math.ceil(self._rates.get_window_stats(rate, method, customer).reset_time - time.time()))
+        if not self._rates.hit(rate, method, kind, customer):
+            reset = self._rates.get_window_stats(rate, method, kind, customer).reset_time
+            wait = max(1, math.ceil(reset - time.time()))
             message = f"The limit is {rate.amount} such requests a minute. Try again in {wait} s."
             raise HTTPException(429, message, {"Retry-After": str(wait)})
 
@@ -103,8 +109,8 @@ Shared = Annotated[Service, Depends(_service)]
 Subject = Annotated[str, Depends(_subject)]
 
 
-def router_for(role: Role, prefix: str, tag: str) -> APIRouter:
-    """Routes that need a token with this role."""
+def router_for(role: Role | None, prefix: str, tag: str, *, rate: str = "", photos: bool = False) -> APIRouter:
+    """Routes that need a token with this role. Those with a `rate` of their own are counted apart from the rest."""
 
     # A dependency would run only after the body was read and parsed. This runs before.
     class Guarded(APIRoute):
@@ -113,12 +119,15 @@ def router_for(role: Role, prefix: str, tag: str) -> APIRouter:
 
             async def guarded(request: Request) -> Response:
                 service = await _service(request)
-                request.state.subject = await service.admit(request, role)
-                return await handle(_at_most(service.agent.settings.server.body_bytes, request))
+                await service.refuse_real_data()
+                if role:
+                    request.state.subject = await service.admit(request, role, rate)
+                settings = service.agent.settings.server
+                with service.agent.shop.wording.in_use():
+                    return await handle(_at_most(settings.photo_bytes if photos else settings.body_bytes, request))
 
             return guarded
 
     failures: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem}, "5XX": {"model": Problem}}
-    return APIRouter(
-        prefix=prefix, tags=[tag], route_class=Guarded, dependencies=[Security(_bearer)], responses=failures
-    )
+    needs = [Security(_bearer)] if role else []
+    return APIRouter(prefix=prefix, tags=[tag], route_class=Guarded, dependencies=needs, responses=failures)

@@ -17,6 +17,12 @@ class ServerSettings(Record):
     body_bytes: int = Field(default=32_768, ge=1024)
     messages_per_minute: int = Field(default=30, ge=1, description="a customer's POST requests, on each worker")
     reads_per_minute: int = Field(default=240, ge=1, description="a customer's GET requests, on each worker")
+    photo_bytes: int = Field(default=10_000_000, ge=1024, description="the largest photo that a customer can send")
+    photos_per_day: int = Field(default=30, ge=0, description="a customer's photos in 24 hours; 0 turns photos off")
+    guests: bool = Field(default=False, description="an order's number and contact open a chat about that order")
+    guest_minutes: int = Field(default=30, ge=1, le=1440, description="how long a guest's token lasts")
+    guest_tries_per_order: int = Field(default=5, ge=1, description="wrong guesses in an hour at one order number")
+    guest_tries_per_client: int = Field(default=20, ge=1, description="wrong guesses in an hour from one address")
 
     @field_validator("secret")
     @classmethod

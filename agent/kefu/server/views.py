@@ -1,13 +1,21 @@
 """The JSON that a customer gets. Fields are listed, not filtered, so a new one on `Reply` stays private."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import Any, Literal, Self
 
+from pydantic import Field
+
 from kefu.reply import Reply, Status, Turn
+from kefu.server.markup import Markup, markup_of
 from kefu_graphs.outcomes import Pending, Reason, Usage
 from kefu_tools.contract.results import Record, Source
-from kefu_tools.language import Language
+from kefu_tools.language import Language, Phrasebook
+
+wording = Phrasebook(Path(__file__).with_name("wording"))
+_PHOTO_PHRASE = re.compile(r"(?:^|\n)\[.*\]\Z")
 
 
 class CustomerReply(Record):
@@ -21,6 +29,7 @@ class CustomerReply(Record):
     sources: list[Source]
     cards: list[dict[str, Any]]
     usage: Usage
+    choices: list[str] = Field(default=[], exclude_if=lambda choices: not choices)
 
     @classmethod
     def of(cls, reply: Reply) -> Self:
@@ -28,13 +37,16 @@ class CustomerReply(Record):
 
 
 class Message(Record):
-    """A message and its reply share an `id`. Only the assistant's has a `status`, `sources` and `cards`."""
+    """A message and its reply share an `id`. Only a customer's has `photos`, and only the assistant's the rest."""
 
     id: str
     role: Literal["customer", "assistant", "staff"]
     at: datetime
     text: str
+    photos: list[str] = []
     status: Status | None = None
+    markup: list[Markup] = []
+    choices: list[str] = []
     sources: list[Source] = []
     cards: list[dict[str, Any]] = []
 
@@ -47,13 +59,22 @@ class Conversation(Record):
     hand_off: Literal["open", "taken"] | None
 
 
-def messages_of(turns: list[Turn]) -> Iterator[Message]:
+def photo_phrase(language: Language) -> str:
+    """What is added to a message with photos. It is all that the model learns of them."""
+    return f"\n[{' '.join(wording(language, 'pages.chat.photo_came').split())}]"
+
+
+def messages_of(turns: list[Turn], photos: Mapping[str, list[str]] = {}) -> Iterator[Message]:
+    """`photos` are those of each message, by its id."""
     for turn in turns:
         if turn.text:
-            from_customer = turn.actor.startswith("customer:")
-            yield Message(id=turn.id, role="customer" if from_customer else "staff", at=turn.at, text=turn.text)
-        if (reply := turn.reply) and reply.text:
-            shown = {"status": reply.status, "sources": reply.sources, "cards": reply.cards}
-            yield Message.model_validate(
-                {"id": turn.id, "role": "assistant", "at": turn.at, "text": reply.text} | shown
+            yield Message(
+                id=turn.id,
+                role="customer" if turn.actor.startswith("customer:") else "staff",
+                at=turn.at,
+                text=_PHOTO_PHRASE.sub("", turn.text) if turn.id in photos else turn.text,
+                photos=photos.get(turn.id, []),
             )
+        if (reply := turn.reply) and reply.text:
+            shown = {name: getattr(reply, name) for name in ("text", "status", "choices", "sources", "cards")}
+            yield Message(id=turn.id, role="assistant", at=turn.at, markup=markup_of(reply.text), **shown)
