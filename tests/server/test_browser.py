@@ -1,76 +1,15 @@
-"""The pages in headless Chromium."""
-
-import os
-import shutil
+"""The chat page in headless Chromium: what it draws."""
 
 import pytest
 
 from kefu.testing import call
 from kefu_tools.contract.declare import shop_tool
 from kefu_tools.contract.results import Caller, Result, Source
-from tests.loopback import Loopback
-from tests.server.serving import LARGE_REFUND, REFUND, Gate
+from tests.server.browsing import chat, expect, press, say
+from tests.server.serving import REFUND, Gate, picture
 
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
 pytestmark = pytest.mark.browser
-
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=30_000)
-    with playwright.sync_playwright() as driver:
-        sandbox = os.geteuid() != 0
-        yield driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS, chromium_sandbox=sandbox)
-
-
-@pytest.fixture
-def visit(serve, browser):
-    """Opens pages, and afterwards checks that none threw, broke its policy or asked another host for anything."""
-    contexts, faults = [], []
-
-    def open_page(url, **options):
-        contexts.append(browser.new_context(**{"locale": "en-US"} | options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(sent.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def chat(visit, site, **options):
-    return visit(f"{site.url}/#token={site.token('c1001')}", **options)
-
-
-def inbox(visit, site):
-    return visit(f"{site.url}/inbox#token={site.token('lin', role='staff')}")
-
-
-def say(page, text):
-    expect(page.locator("body.busy")).to_have_count(0)
-    page.locator("textarea").fill(text)
-    page.locator("textarea").press("Enter")
-
-
-def press(page, name):
-    expect(page.locator("body.busy")).to_have_count(0)
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_refund_is_confirmed_by_keyboard_and_survives_reloads(serve, visit):
@@ -92,40 +31,6 @@ def test_a_refund_is_confirmed_by_keyboard_and_survives_reloads(serve, visit):
     [refund] = site.agent.shop.refunds("88231")
     page.reload()
     expect(page.locator(".card.refund")).to_contain_text(refund.id)
-
-
-def test_staff_approve_a_large_refund_and_the_customer_sees_it(serve, visit):
-    site = serve([LARGE_REFUND])
-    customer, staff = chat(visit, site), inbox(visit, site)
-    say(customer, "Refund 70004, the screen is broken")
-    press(customer, "Confirm")
-    staff.get_by_role("button", name="Refund approval").click()
-    expect(staff.locator("#summary")).to_contain_text("¥5,999.00")
-    expect(staff.get_by_role("log")).to_contain_text("the screen is broken")
-    expect(staff.locator("#facts")).to_contain_text("70004")
-    expect(staff.locator("#trace")).to_contain_text("apply_refund")
-    press(staff, "Approve")
-    expect(staff.locator("#summary")).to_contain_text("Closed by lin")
-    assert [refund.status for refund in site.agent.shop.refunds("70004")] == ["submitted"]
-    expect(customer.locator(".message.staff")).to_contain_text("submitted")
-
-
-def test_a_hand_off_goes_to_a_person_and_back(serve, visit):
-    site = serve(["Hello again."])
-    customer, staff = chat(visit, site), inbox(visit, site)
-    press(customer, "Talk to a person")
-    staff.get_by_role("button", name="Hand-off").click()
-    press(staff, "Take over")
-    say(staff, f"How can I help? {MARKUP}")
-    expect(customer.locator(".message.staff .bubble").last).to_have_text(f"How can I help? {MARKUP}")
-    expect(customer.locator("#hand-off")).to_contain_text("support team")
-    say(customer, f"My lamp flickers {MARKUP}")
-    expect(staff.locator(".message.customer .bubble").last).to_have_text(f"My lamp flickers {MARKUP}")
-    assert site.agent.model.requests == []
-    press(staff, "Hand back to the agent")
-    expect(customer.locator("#hand-off")).to_be_empty()
-    say(customer, "Hi there")
-    expect(customer.locator(".bubble").last).to_have_text("Hello again.")
 
 
 def test_on_a_phone_in_chinese_enter_waits_for_the_input_method(serve, visit):
@@ -166,24 +71,6 @@ def test_markup_stays_text_and_only_web_addresses_become_links(serve, visit):
     expect(page.locator("main a")).to_have_attribute("href", "https://shop.example/leaflet")
 
 
-def test_a_message_whose_answer_was_lost_is_retried_not_doubled(serve, visit):
-    site = serve(["Hello."])
-    page = chat(visit, site)
-
-    def lose_answer(route):
-        route.fetch()
-        route.abort()
-
-    expect(page.locator("textarea")).to_be_visible()
-    page.route("**/messages", lambda route: lose_answer(route) if route.request.method == "POST" else route.fallback())
-    say(page, "Hi there")
-    expect(page.get_by_role("alert")).to_contain_text("can't reach")
-    page.unroute("**/messages")
-    press(page, "Try again")
-    expect(page.locator(".bubble")).to_have_text(["Hi there", "Hello."])
-    assert len(site.agent.model.requests) == 1
-
-
 def test_an_overlong_message_stays_in_the_field(serve, visit):
     page = chat(visit, serve())
     say(page, "a" * 2001)
@@ -202,32 +89,88 @@ def test_the_demo_shows_the_trace_live_and_keeps_its_customers_apart(serve, visi
     expect(page.locator(".message, .turn")).to_have_count(0)
 
 
-def test_a_shops_page_embeds_the_chat_and_renews_its_token(serve, visit):
-    with Loopback() as shop:
-        origin = f"http://127.0.0.1:{shop.server_port}"
-        site = serve(["Hello."], settings={"server": {"allowed_origins": [origin]}})
-        page = visit(origin)
-        stale = site.token("c1001", demo=True)
-        page.set_content(f'<script src="{site.url}/embed.js" data-token="{stale}"></script>')
-        page.evaluate("token => addEventListener('kefu:expired', () => kefu.setToken(token))", site.token("c1001"))
-        page.get_by_role("button", name="Customer service").click()
-        frame = page.frame_locator("iframe")
-        expect(frame.get_by_role("alert")).to_be_hidden()
-        say(frame, "Hi there")
-        expect(frame.locator(".bubble")).to_have_text(["Hi there", "Hello."])
-        frame.locator("textarea").press("Escape")
-        expect(page.locator("iframe")).to_be_hidden()
-
-
-def test_a_page_with_no_token_asks_for_one(serve, visit):
-    site = serve()
-    page = visit(f"{site.url}/inbox")
-    for token, then in [(site.token("c1001"), "can't open"), (site.token("lin", role="staff"), "")]:
-        page.get_by_label("Access token").fill(token)
-        press(page, "Continue")
-        expect(page.locator("#problem")).to_contain_text(then)
-    expect(page.get_by_role("heading", name="Waiting 0")).to_be_visible()
-
-
 def test_the_api_docs_work_offline(serve, visit):
     expect(visit(f"{serve().url}/docs").get_by_text("Send Message")).to_be_visible()
+
+
+def test_a_replys_lists_tables_and_links_are_drawn_and_nothing_else_is(serve, visit):
+    reply = (
+        "**Steps:**\n\n- Pack it\n- Read [the guide](https://shop.example/guide)\n\n"
+        "| Size | Fit |\n|---|---|\n| M | <b>slim</b> |\n\n"
+        "[Click](javascript:alert) ![a cat](https://shop.example/cat.png)"
+    )
+
+    @shop_tool()
+    def leaflet(caller: Caller) -> Result:
+        """Read the leaflet."""
+        return Result(text=reply, data={"leaflet": reply})
+
+    page = chat(visit, serve([call("leaflet"), reply], tools=[leaflet]))
+    say(page, "**How** do I pack it?")
+    drawn = page.locator(".assistant .bubble")
+    expect(drawn.get_by_role("listitem")).to_have_text(["Pack it", "Read the guide"])
+    expect(drawn.get_by_role("cell")).to_have_text(["M", "<b>slim</b>"])
+    expect(drawn.get_by_role("link")).to_have_text(["the guide", "a cat"])
+    expect(page.locator("main img, main b")).to_have_count(0)
+    expect(page.locator(".customer .bubble")).to_have_text("**How** do I pack it?")
+
+
+def test_choices_are_buttons_that_send_their_text_and_each_write_has_its_card(serve, visit):
+    site = serve(["Which one?", "Noted."])
+    going_back = {"order_id": "1", "status_text": "waiting", "currency": "CNY", "return_by": "2026-07-06"}
+    cards = [
+        going_back | {"type": "refund", "refund_id": "RF1", "amount": "90", "fee": "10", "return_address": "1 Dock Rd"},
+        going_back
+        | {"type": "exchange", "exchange_id": "EX1", "difference": "-20", "items": [{"from": "M", "to": "L"}]},
+        {"type": "request", "request_id": "TK1", "title": "Invoice", "details": [{"label": "Title", "value": "Acme"}]},
+    ]
+
+    def with_choices(route):
+        answer = route.fetch()
+        if route.request.method != "GET" or answer.status != 200:
+            return route.fulfill(response=answer)
+        conversation = answer.json()
+        for message in conversation["messages"][1:2]:
+            message |= {"choices": ["The kettle", "The lamp"], "cards": cards}
+        return route.fulfill(json=conversation)
+
+    page = chat(visit, site, prepare=lambda page: page.route("**/messages", with_choices))
+    say(page, "It is broken")
+    expect(page.locator(".card.refund")).to_contain_text("Return fee¥10.00Send it to1 Dock RdSend it byJul 6")
+    expect(page.locator(".card.exchange")).to_contain_text("M → LBack to you¥20.00")
+    expect(page.locator(".card.request")).to_contain_text("TitleAcme")
+    press(page, "The lamp")
+    expect(page.locator(".bubble")).to_have_text(["It is broken", "Which one?", "The lamp", "Noted."])
+    expect(page.locator("#choices button")).to_have_count(0)
+
+
+def test_a_photo_is_sent_and_shown_and_a_file_that_is_none_says_why(serve, visit):
+    site = serve(["Thank you."])
+    page = chat(visit, site)
+    expect(page.locator("textarea")).to_be_visible()
+    files = [("notes.png", b"not a picture"), ("crack.png", picture("PNG"))]
+    page.locator("#files").set_input_files(
+        [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files]
+    )
+    expect(page.locator(".assistant .bubble")).to_have_text("Thank you.")
+    expect(page.locator("[data-state=refused]")).to_contain_text("JPEG, PNG or WebP picture of up to 10 MB")
+    press(page, "Don't send")
+    page.reload()
+    expect(page.get_by_role("log").get_by_role("img", name="Photo")).to_have_js_property("naturalWidth", 60)
+    expect(page.locator(".bubble")).to_have_text(["Thank you."])
+    assert "I attached a photo" in site.agent.model.requests[0].text
+
+
+def test_a_guest_proves_an_order_in_the_form_and_can_sign_out(serve, visit):
+    page = visit(serve(["Hello."], settings={"server": {"guests": True}}).url)
+    page.get_by_label("Order number").fill("88231")
+    for contact, then in [("13800000000", "found no order"), ("138 0000 1001", "")]:
+        page.get_by_label("E-mail or phone").fill(contact)
+        press(page, "Start the chat")
+        expect(page.locator("#problem")).to_contain_text(then)
+    say(page, "Hi there")
+    expect(page.locator(".bubble")).to_have_text(["Hi there", "Hello."])
+    press(page, "Sign out")
+    expect(page.locator(".bubble")).to_have_count(0)
+    page.reload()
+    expect(page.get_by_label("Order number")).to_be_visible()

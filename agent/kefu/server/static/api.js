@@ -1,41 +1,27 @@
 // Signing in, and calling the service. Addresses are relative, so a proxy may serve the pages under any path.
 
 import { byId, page, showProblem } from "./dom.js";
+import { tabStore } from "./storage.js";
+
+export { lastingStore, tabStore } from "./storage.js";
+
+// A connection can die without a word. A live stream says something every 5 s.
+const SILENCE_MS = 20_000;
+const UPLOAD_MS = 120_000;
 
 export class Problem extends Error {
-  constructor(code) {
+  /** `detail` is the server's own sentence, in English. */
+  constructor(code, detail) {
     super(code);
-    this.code = code;
+    Object.assign(this, { code, detail });
   }
 }
 
-/** Browser storage, or memory where a frame on another site is refused it. */
-function store(kind) {
-  const memory = new Map();
-  return {
-    get(key) {
-      try {
-        return JSON.parse(window[kind].getItem(`kefu.${key}`));
-      } catch {
-        return memory.get(key) ?? null;
-      }
-    },
-    set(key, value) {
-      try {
-        window[kind].setItem(`kefu.${key}`, JSON.stringify(value));
-      } catch {
-        memory.set(key, value);
-      }
-    },
-  };
-}
+export const randomId = () => crypto.getRandomValues(new BigUint64Array(2)).reduce((id, n) => id + n.toString(36), "w");
 
-export const tabStore = store("sessionStorage");
-export const lastingStore = store("localStorage");
-
-function subjectOf(token) {
+export function subjectOf(token) {
   try {
-    const payload = atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
+    const payload = atob(token.match(/^[\w-]+\.([\w-]+)\.[\w-]+$/)[1].replaceAll("-", "+").replaceAll("_", "/"));
     return JSON.parse(new TextDecoder().decode(Uint8Array.from(payload, (c) => c.charCodeAt(0)))).sub;
   } catch {
     return null;
@@ -52,7 +38,7 @@ export class Session {
 
   /** Take a token from `#token=…`, which browsers never send to a server, or else from earlier in this tab. */
   async start(demoUser) {
-    byId("sign-in").addEventListener("submit", (event) => {
+    byId("token").form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.signIn(byId("token").value.trim());
       byId("token").value = "";
@@ -64,11 +50,13 @@ export class Session {
     else this.signOut();
   }
 
+  /** An empty `#token=` signs out. */
   signInFromAddress() {
     const given = new URLSearchParams(location.hash.slice(1));
-    if (!given.get("token")) return false;
+    if (!given.has("token")) return false;
     history.replaceState(null, "", location.pathname + location.search);
-    this.signIn(given.get("token"), given);
+    if (given.get("token")) this.signIn(given.get("token"), given);
+    else this.signOut();
     return true;
   }
 
@@ -81,7 +69,7 @@ export class Session {
   }
 
   signIn(token, given = new URLSearchParams()) {
-    const subject = /^[\w.-]+$/.test(token) && subjectOf(token);
+    const subject = subjectOf(token);
     if (!subject) return this.signOut(new Problem("unauthorized"));
     this.subject = subject;
     this.keep(token);
@@ -92,7 +80,11 @@ export class Session {
   signOut(problem) {
     this.keep(null);
     showProblem(problem);
-    if (problem && window.parent !== window) window.parent.postMessage("kefu:expired", "*");
+  }
+
+  /** The server has refused the token. */
+  expire(problem) {
+    this.signOut(problem);
   }
 
   keep(token) {
@@ -102,18 +94,36 @@ export class Session {
     byId("signed-in").hidden = !token;
   }
 
+  /** `body` is sent as JSON, unless it is a file. */
   async call(method, path, body) {
-    const response = await this.request(method, path, body, "application/json");
-    return response.json().catch(offline);
+    return (await this.request(method, path, { body })).json().catch(offline);
+  }
+
+  async blob(path) {
+    return (await this.request("GET", path)).blob().catch(offline);
+  }
+
+  /** `{ data, etag }`. Given the last such pair, it is that one again if nothing has changed. */
+  async read(path, last) {
+    const response = await this.request("GET", path, { headers: last?.etag && { "If-None-Match": last.etag } });
+    if (response.status === 304) return last;
+    return { data: await response.json().catch(offline), etag: response.headers.get("ETag") };
   }
 
   /** Post, and pass each server-sent event to `onEvent` until the reply. */
-  async stream(path, body, onEvent) {
-    const response = await this.request("POST", path, body, "text/event-stream");
+  async stream(path, body, onEvent, cancelled) {
+    const silence = new AbortController();
+    const watch = () => setTimeout(() => silence.abort(), SILENCE_MS);
+    cancelled.addEventListener("abort", () => silence.abort());
+    let timer = watch();
+    const headers = { Accept: "text/event-stream" };
+    const response = await this.request("POST", path, { body, headers, signal: silence.signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let rest = ""; ; ) {
       const { value, done } = await reader.read().catch(offline);
       if (done) offline();
+      clearTimeout(timer);
+      timer = watch();
       const blocks = (rest + value).split("\n\n");
       rest = blocks.pop();
       for (const block of blocks) {
@@ -125,14 +135,20 @@ export class Session {
     }
   }
 
-  async request(method, path, body, accept) {
+  async request(method, path, { body, headers, signal } = {}) {
     const token = this.token;
-    const headers = { Accept: accept, Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
-    const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(offline);
-    if (response.ok) return response;
+    const isFile = body instanceof Blob;
+    const response = await fetch(path, {
+      method,
+      headers: { Authorization: `Bearer ${token}`, ...(!isFile && { "Content-Type": "application/json" }), ...headers },
+      body: isFile ? body : JSON.stringify(body),
+      signal: signal ?? AbortSignal.timeout(isFile ? UPLOAD_MS : SILENCE_MS),
+    }).catch(offline);
+    if (response.ok || response.status === 304) return response;
     const fallback = { error: response.status === 413 ? "too_large" : "other" };
-    const problem = new Problem((await response.json().catch(() => fallback)).error);
-    if (response.status === 401 && token === this.token) this.signOut(problem);
+    const { error, message } = await response.json().catch(() => fallback);
+    const problem = new Problem(error, message);
+    if (response.status === 401 && token && token === this.token) this.expire(problem);
     throw problem;
   }
 }
@@ -141,10 +157,13 @@ function offline() {
   throw new Problem("offline");
 }
 
-/** Run `refresh` every few seconds, and when the page comes into view. A failure waits for the next round. */
-export function poll(refresh, seconds) {
+/** Run `refresh` every `seconds()`, and when the page comes into view. A failure waits for the next round. */
+export async function poll(refresh, seconds) {
   const once = () => refresh().catch(() => {});
-  const again = () => setTimeout(() => once().then(again), seconds() * 1000);
   document.addEventListener("visibilitychange", once);
-  again();
+  for (;;) {
+    // Asked each second, so that a long wait ends as soon as a shorter one is wanted.
+    for (let waited = 0; waited < seconds(); waited++) await new Promise((wake) => setTimeout(wake, 1000));
+    await once();
+  }
 }

@@ -1,192 +1,155 @@
-// The customer's page. The server's history is the truth: after each action the page reads it again.
+// The customer's page: what each control does.
 
-import { Problem, Session, lastingStore, poll, tabStore } from "./api.js";
-import { drawMessages } from "./conversation.js";
-import * as dom from "./dom.js";
-import { drawStep, drawTrace } from "./trace.js";
+import { Problem, poll } from "./api.js";
+import { drawChat, drawHistory } from "./chat-view.js";
+import { CustomerSession, tellShop, widget } from "./customer.js";
+import { drawDemo, startDemo } from "./demo.js";
+import { byId, composer, page, showProblem, words } from "./dom.js";
+import { Threads, forgetUnsent } from "./threads.js";
 
-const { button, byId, el, fill, following, page, showProblem, words } = dom;
-const EMPTY = { messages: [], pending: null, hand_off: null };
-const scroller = byId("scroller");
-const session = new Session("customer", (given) => open(given.get("thread")));
-const field = dom.composer(byId("composer"), submit);
+const session = new CustomerSession({ onSignIn, onLogOut, onShown: () => refresh().catch(() => {}) });
+const field = composer(byId("composer"), submit);
 
-let thread = null;
-let conversation = EMPTY;
-let busy = false;
-// Set when a new token came during an action, which may have failed for want of it.
-let renewed = false;
-// Counts reads, so that a slow one cannot overwrite a later one.
-let reads = 0;
+let threads = null;
+let shownProblem = null;
+let givenThread = null;
 
-const randomId = () => crypto.getRandomValues(new BigUint64Array(2)).reduce((id, n) => id + n.toString(36), "w");
-const path = (rest, root = "v1") => `${root}/threads/${encodeURIComponent(thread)}/${rest}`;
-const nameOf = (message) => (message.role === "customer" ? words.chat.you : words.roles[message.role]);
-// The message on its way is kept through a reload, and sent again under the same id.
-const unsentKey = () => `unsent.${thread}`;
-const unsent = () => tabStore.get(unsentKey());
-const hasArrived = (outgoing) => conversation.messages.some((message) => message.id === outgoing.message_id);
-
-function draw() {
-  const messages = [...conversation.messages];
-  const outgoing = unsent();
-  if (outgoing && !hasArrived(outgoing)) {
-    messages.push({ id: outgoing.message_id, role: "customer", text: outgoing.text });
+function onSignIn(given) {
+  const renewed = threads?.customer === session.subject;
+  if (!renewed) {
+    threads?.close();
+    threads = new Threads(session, draw);
+    field.value = threads.draft;
+    showHistory(false);
   }
-  following(scroller, () => {
-    drawMessages(byId("messages"), messages, ["customer"], nameOf);
-    dom.drawIfChanged(byId("pending"), outgoing ? null : conversation.pending, drawPending);
-    dom.drawIfChanged(byId("hand-off"), conversation.hand_off, (state) => words.chat.hand_off[state]);
-    // A new thread would leave the person's reply behind in this one.
-    byId("person").hidden = byId("restart").hidden = Boolean(conversation.hand_off);
-  });
+  // A renewal names the thread again, and must not take the customer back to it.
+  const wanted = renewed && given.get("thread") === givenThread ? null : given.get("thread");
+  givenThread = given.get("thread");
+  shownProblem = null;
+  reading(threads.start(wanted));
 }
 
-function drawPending(pending) {
-  if (!pending) return null;
-  const answer = (verb) => () => act(() => session.call("POST", path(`pending/${pending.id}/${verb}`)));
-  const drawAction = ({ summary, amount, currency }) =>
-    el("div.action", amount !== null && el("strong.amount", dom.showMoney(amount, currency)), el("p", summary));
-  return el(
-    "section.card.confirmation",
-    el("h2.caption", words.chat.confirm_title),
-    pending.actions.map(drawAction),
-    el(
-      "div.answers",
-      button("button.primary", words.chat.confirm, answer("confirm")),
-      button("button", words.chat.decline, answer("decline")),
-    ),
-    el("small.muted", fill(words.chat.expires, { time: dom.showClock(pending.expires_at) })),
-  );
+function onLogOut() {
+  threads?.close();
+  threads = null;
+  field.value = "";
+  forgetUnsent();
+  draw();
+}
+
+function draw() {
+  if (threads?.current && !widget.closed && !document.hidden && byId("history").hidden) threads.markRead();
+  const hadFocus = byId("signed-in").contains(document.activeElement);
+  drawChat(threads, takeBack);
+  drawHistory(threads, choose);
+  drawProblem();
+  if (page.demo) drawDemo(threads?.current);
+  if (widget.present) tellShop({ kefu: "unread", unread: Boolean(threads?.unread.length) });
+  // The button that was pressed may be gone. On a touch screen, focus would only raise the keyboard.
+  if (hadFocus && !document.activeElement.offsetParent && matchMedia("(pointer: fine)").matches) field.focus();
+}
+
+function drawProblem() {
+  const failed = threads?.current?.outbox.items.find((item) => item.state === "failed")?.problem ?? threads?.unreadable;
+  const code = failed ?? threads?.notice?.code ?? null;
+  // While there is no token, the session says why.
+  if (!session.token || code === shownProblem) return;
+  shownProblem = code;
+  showProblem(code && new Problem(code), failed && retry);
+}
+
+/** Note whether the conversation could be read. */
+async function reading(read) {
+  const own = threads;
+  const problem = await read.catch((error) => error);
+  own.unreadable = problem && problem.code !== "unauthorized" ? (problem.code ?? "other") : null;
+  own.changed();
 }
 
 async function refresh() {
-  const read = ++reads;
-  const [latest, turns] = await Promise.all([
-    session.call("GET", path("messages")),
-    page.demo && session.call("GET", path("turns", "demo")),
-  ]);
-  if (read !== reads) return;
-  conversation = latest;
-  draw();
-  if (turns) showTrace(turns);
+  if (threads?.current && session.token && !document.hidden) await reading(threads.refresh());
 }
 
-function showTrace(turns) {
-  following(byId("trace"), () => drawTrace(byId("trace"), turns.filter((turn) => turn.reply)));
+function retry() {
+  threads?.current?.outbox.retry();
+  refresh();
 }
 
-function setBusy(value) {
-  busy = value;
-  document.body.classList.toggle("busy", busy);
-  if (page.demo) byId("customer").disabled = busy;
-  byId("progress").replaceChildren(...(busy ? [el("p.working", words.chat.working)] : []));
-  scroller.scrollTop = scroller.scrollHeight;
+/** Do something in the open thread, and show its end. */
+function act(action) {
+  if (!threads?.current) return;
+  threads.tell(null);
+  showHistory(false);
+  action(threads.current);
+  byId("scroller").scrollTop = byId("scroller").scrollHeight;
 }
 
-/** Do one thing at a time. Every action is safe to repeat, so a failure offers a retry. */
-async function act(action) {
-  if (busy) return;
-  reads++;
-  showProblem();
-  setBusy(true);
-  try {
-    await action();
-    await refresh();
-  } catch (problem) {
-    const final = ["invalid", "too_large", "not_pending", "unauthorized", "forbidden"].includes(problem.code);
-    showProblem(problem, final ? null : () => act(action));
-    if (problem.code === "not_pending") conversation = { ...conversation, pending: null };
-    draw();
-  }
-  setBusy(false);
-  // The button that was pressed may be gone. On a touch screen, focus would only raise the keyboard.
-  const lostFocus = !document.activeElement.offsetParent;
-  if (lostFocus && document.hasFocus() && matchMedia("(pointer: fine)").matches) field.focus();
-  if (renewed) open(thread);
+function setDraft(text) {
+  threads.draft = field.value = text;
+  threads.changed();
+}
+
+function takeBack(text) {
+  setDraft([text, field.value].filter(Boolean).join("\n"));
 }
 
 function submit(text) {
-  if (busy) return;
-  if ([...text].length > page.messageChars) return showProblem(new Problem("too_large"));
-  field.value = "";
-  send(text);
-}
-
-function send(text) {
-  const earlier = unsent();
-  const message = earlier?.text === text ? earlier : { text, message_id: randomId() };
-  act(async () => {
-    // Words that never arrived go back to the field, rather than vanish under the new message.
-    if (earlier && earlier !== message && !hasArrived(earlier)) field.value ||= earlier.text;
-    await deliver(message);
+  act((thread) => {
+    if (!thread.fits(text)) return threads.tell(new Problem("too_large"));
+    thread.say(text);
+    setDraft("");
   });
 }
 
-async function deliver(message) {
-  const key = unsentKey();
-  tabStore.set(key, message);
-  draw();
-  const live = el("div.turn", el("p.asked", message.text));
-  if (page.demo) following(byId("trace"), () => byId("trace").append(live));
-  try {
-    await session.stream(path("messages", page.demo ? "demo" : "v1"), message, (name, data) => {
-      if (name === "progress") following(scroller, () => byId("progress").lastChild.before(el("p.done", data.label)));
-      if (name === "step") following(byId("trace"), () => live.append(drawStep(data)));
-    });
-    tabStore.set(key, null);
-  } catch (problem) {
-    if (["invalid", "too_large"].includes(problem.code)) {
-      tabStore.set(key, null);
-      field.value ||= message.text;
+function attach(files) {
+  if (!page.photos.taken) return;
+  act((thread) => {
+    for (const file of files) {
+      if (file.size > page.photos.bytes) threads.tell(new Problem("bad_photo"));
+      else thread.attach(file);
     }
-    throw problem;
-  }
+  });
 }
 
-async function open(wanted) {
-  const key = `thread.${session.subject}`;
-  const next = wanted || lastingStore.get(key) || randomId();
-  if (next !== thread) conversation = EMPTY;
-  thread = next;
-  lastingStore.set(key, thread);
-  renewed = busy;
+function choose(id) {
+  act(() => threads.open(id));
+  refresh();
+}
+
+function showHistory(shown) {
+  byId("history").hidden = !shown;
+  byId("scroller").hidden = shown;
+  byId("earlier").setAttribute("aria-expanded", shown);
   draw();
-  try {
-    await refresh();
-    if (unsent()) send(unsent().text);
-  } catch (problem) {
-    showProblem(problem, session.token && (() => open(thread)));
-  }
 }
 
-function startDemo() {
-  const [picker, toggle] = [byId("customer"), byId("toggle-demo")];
-  const showDemo = (shown) => toggle.setAttribute("aria-expanded", document.body.classList.toggle("show-demo", shown));
-  toggle.onclick = () => showDemo(toggle.getAttribute("aria-expanded") === "false");
-  picker.value = tabStore.get("demo") ?? page.demo[0];
-  picker.onchange = () => {
-    tabStore.set("demo", picker.value);
-    session.signInToDemo(picker.value);
-  };
-  for (const example of document.querySelectorAll("[data-try]")) {
-    example.onclick = () => {
-      showDemo(false);
-      send(example.dataset.try);
-    };
-  }
+function secondsToNextPoll() {
+  if (threads?.current?.conversation.hand_off) return 2;
+  if (widget.closed) return threads?.list.length ? 10 : 60;
+  return 5;
 }
 
-byId("person").onclick = () => {
-  act(() => session.call("POST", path("hand-off"), { language: document.documentElement.lang.slice(0, 2) }));
-};
-byId("restart").onclick = () => busy || open(randomId());
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.isComposing) window.parent.postMessage("kefu:close", "*");
+field.addEventListener("input", () => {
+  if (!threads?.current) return;
+  threads.draft = field.value;
+  if (field.value) threads.current.outbox.waitForMore();
+  threads.current.outbox.advance();
 });
-if (page.demo) startDemo();
-session.start(byId("customer")?.value);
-poll(
-  async () => session.token && !busy && !document.hidden && conversation.messages.length > 0 && refresh(),
-  () => (conversation.hand_off ? 2 : 5),
-);
+field.addEventListener("paste", ({ clipboardData }) => {
+  // Text copied from a spreadsheet comes with a picture of itself.
+  if (!clipboardData.types.includes("text/plain")) attach([...clipboardData.files]);
+});
+byId("attach").onclick = () => byId("files").click();
+byId("files").onchange = ({ target }) => {
+  attach([...target.files]);
+  target.value = "";
+};
+byId("person").onclick = () => act((thread) => thread.askForPerson(words.chat.person));
+byId("restart").onclick = () => choose();
+byId("earlier").onclick = () => showHistory(byId("history").hidden);
+window.addEventListener("online", retry);
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && !event.isComposing) tellShop("kefu:close");
+});
+session.start(page.demo && startDemo(session, (text) => act((thread) => thread.say(text, { tapped: true }))));
+poll(refresh, secondsToNextPoll);

@@ -1,49 +1,23 @@
-// Messages, with their cards and sources.
+// Messages, with their photos, cards and sources.
 
-import { drawIfChanged, drawList, el, fill, link, showDate, showMoney, showTime, words } from "./dom.js";
+import { asOf, drawCard } from "./cards.js";
+import { drawIfChanged, drawList, el, link, showTime, words } from "./dom.js";
+import { drawMarkup } from "./markup.js";
 
-const SCANS_SHOWN = 4;
-const row = (...cells) => el("div.row", cells.map((cell) => el("span", cell)));
-const head = (title, state) => el("div.row", el("strong", title), state && el("span.badge", state));
-const amount = (value, currency) => value != null && el("strong.amount", showMoney(value, currency));
-
-const CARDS = {
-  order: (card) => [
-    head(fill(words.cards.order, { id: card.order_id }), card.status_text),
-    ...card.items.map((item) => row(item.name, `× ${item.quantity}`)),
-    el("div.row.total", el("span.muted", words.cards.total), amount(card.total, card.currency)),
-  ],
-  tracking: (card) => [
-    head(fill(words.cards.tracking, { id: card.number }), card.status_text),
-    el("p.muted", [card.carrier, arrival(card)].filter(Boolean).join(" · ")),
-    card.scans.length ? el("ol.scans", card.scans.slice(-SCANS_SHOWN).reverse().map(scan)) : card.location,
-  ],
-  refund: (card) => [
-    head(fill(words.cards.refund, { id: card.refund_id }), card.status_text),
-    el("div.row", el("span.muted", fill(words.cards.order, { id: card.order_id })), amount(card.amount, card.currency)),
-  ],
-  product: (card) => [
-    head(card.name, card.stock_text),
-    el("div.row", el("span", card.variant), amount(card.price, card.currency)),
-    el("div.row.muted", el("small", asOf(card.at)), card.url && link(card.url, words.cards.view_product)),
-  ],
-};
-
-const asOf = (moment) => moment && fill(words.common.as_of, { time: showTime(moment) });
-const scan = ({ at, text }) => el("li", el("span", text), el("small.muted", showTime(at)));
-
-function arrival(card) {
-  if (card.signed_at) return fill(words.cards.signed, { time: showTime(card.signed_at) });
-  return card.due_on && fill(words.cards.due, { date: showDate(card.due_on) });
+/** A photo needs the token, which an address cannot carry, so it is fetched and shown from memory. */
+function drawPhoto(id, loadPhoto) {
+  const node = Object.assign(el("a.photo", words.common.photo), { target: "_blank" });
+  const load = async () => {
+    node.href = URL.createObjectURL(await loadPhoto(id));
+    node.replaceChildren(Object.assign(el("img"), { src: node.href, alt: words.common.photo }));
+  };
+  const keepTrying = () => load().catch(() => setTimeout(() => node.isConnected && keepTrying(), 10_000));
+  keepTrying();
+  return node;
 }
 
-function drawCard(card) {
-  try {
-    return el(`div.card.${card.type}`, CARDS[card.type](card));
-  } catch {
-    // A shop's own tool may send a card of another shape. The reply's text says it all without.
-    return null;
-  }
+function drawText({ text, markup }) {
+  return markup?.length ? el("div.bubble.markup", markup.map(drawMarkup)) : text && el("p.bubble", text);
 }
 
 function drawSources(sources) {
@@ -55,15 +29,17 @@ function drawSources(sources) {
   return items.length > 0 && el("div.sources", el("span.muted", words.common.sources), el("ul", items));
 }
 
-/** `mine` lists the roles on the reader's side. `nameOf` says who wrote a message. */
-export function drawMessages(node, messages, mine, nameOf) {
+/** `mine` lists the roles on the reader's side. `nameOf` says who wrote a message. `loadPhoto` gives a photo's blob. */
+export function drawMessages(node, messages, mine, nameOf, loadPhoto) {
   const draw = (message) =>
     el(
       `div.message.${message.role}.${mine.includes(message.role) ? "mine" : "theirs"}`,
       el("small.who"),
-      el("p.bubble", message.text),
+      message.photos?.length > 0 && el("div.photos", message.photos.map((id) => drawPhoto(id, loadPhoto))),
+      drawText(message),
       (message.cards ?? []).map(drawCard),
       drawSources(message.sources ?? []),
+      el("div.state"),
     );
   drawList(node, messages, (message) => `${message.role} ${message.id}`, draw);
   // A message that is on its way gets its time only once the server has it.

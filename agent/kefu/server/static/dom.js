@@ -50,7 +50,7 @@ const drawnFrom = new WeakMap();
 
 /** Redraw only when `data` has changed, so that polling disturbs no focus, selection or screen reader. */
 export function drawIfChanged(node, data, draw) {
-  const snapshot = JSON.stringify(data);
+  const snapshot = JSON.stringify(data ?? null);
   if (drawnFrom.get(node) === snapshot) return;
   drawnFrom.set(node, snapshot);
   node.replaceChildren(...[draw(data)].flat().filter(Boolean));
@@ -91,8 +91,13 @@ export function composer(form, send) {
   return field;
 }
 
+export function phraseOf(problem) {
+  const megabytes = Number((page.photos.bytes / 1e6).toPrecision(3));
+  return fill(words.errors[problem.code] ?? words.errors.other, { limit: page.messageChars, megabytes });
+}
+
 /** Say what went wrong, or with no argument clear it. */
 export function showProblem(problem, retry) {
-  const phrase = problem && fill(words.errors[problem.code] ?? words.errors.other, { limit: page.messageChars });
+  const phrase = problem && phraseOf(problem);
   byId("problem").replaceChildren(...[phrase, retry && button("button", words.common.retry, retry)].filter(Boolean));
 }

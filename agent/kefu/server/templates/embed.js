@@ -3,10 +3,12 @@
 
 (() => {
   const script = document.currentScript;
-  const chat = new URL(".", script.src);
+  const chat = new URL("./?widget", script.src);
   const language = script.dataset.lang || document.documentElement.lang;
-  const labels = {{ labels | tojson }};
-  const label = script.dataset.label || labels[(language || navigator.language).slice(0, 2)] || labels.en;
+  const wording = {{ wording | tojson }};
+  const words = wording[(language || navigator.language).toLowerCase().split(/[-_]/)[0]] ?? wording.en;
+  const label = script.dataset.label || words.title;
+  let ready = false;
   let token = script.dataset.token;
   if (language) chat.searchParams.set("lang", language);
 
@@ -23,35 +25,67 @@
     width: min(400px, 100vw - 16px); height: min(680px, 100dvh - 84px); border-radius: 16px; background: #fff;
     box-shadow: 0 8px 40px #0004`;
 
+  const dot = document.createElement("span");
+  dot.style.cssText = `position: absolute; top: -2px; right: -2px; width: 14px; height: 14px; border: 2px solid #fff;
+    border-radius: 50%; background: #d92d20; display: none`;
+  launcher.append(dot);
+
+  const isOpen = () => frame.style.display !== "none";
+  const tell = (message) => ready && frame.contentWindow.postMessage(message, chat.origin);
+  const given = () => ({ token, thread: script.dataset.thread });
+
+  /** What the chat has asked this page to keep, where the browser gives a frame no storage. */
+  function kept(values) {
+    try {
+      if (values) sessionStorage.setItem("kefu.widget", JSON.stringify(values));
+      return JSON.parse(sessionStorage.getItem("kefu.widget"));
+    } catch {
+      return null;
+    }
+  }
+
   function load() {
-    const given = new URLSearchParams(token ? { token } : {});
-    if (script.dataset.thread) given.set("thread", script.dataset.thread);
-    frame.src = `${chat}#${given}`;
+    if (!frame.src) frame.src = chat;
   }
 
   function show(open) {
-    if (open && !frame.src) load();
+    if (open) load();
+    if (open && !kept()) kept({});
     frame.style.display = open ? "block" : "none";
     launcher.setAttribute("aria-expanded", open);
+    tell({ kefu: "shown", open });
     (open ? frame : launcher).focus();
   }
 
-  launcher.setAttribute("aria-expanded", false);
-  launcher.addEventListener("click", () => show(frame.style.display === "none"));
-  window.addEventListener("message", (event) => {
-    if (event.source !== frame.contentWindow) return;
-    if (event.data === "kefu:close") show(false);
-    if (event.data === "kefu:expired") window.dispatchEvent(new Event("kefu:expired"));
-  });
-  window.kefu = {
-    open: () => show(true),
-    close: () => show(false),
-    setToken(fresh) {
-      token = fresh;
-      if (frame.src) load();
-    },
-  };
+  function showUnread(unread) {
+    dot.style.display = unread ? "block" : "none";
+    launcher.setAttribute("aria-label", unread ? `${label} · ${words.new_reply}` : label);
+    launcher.toggleAttribute("data-unread", unread);
+  }
 
+  /** No token means that the customer has logged out. */
+  function setToken(fresh) {
+    token = fresh || "";
+    if (token) load();
+    tell({ kefu: "token", ...given() });
+  }
+
+  launcher.setAttribute("aria-expanded", false);
+  launcher.addEventListener("click", () => show(!isOpen()));
+  window.addEventListener("message", ({ source, origin, data }) => {
+    if (source !== frame.contentWindow || origin !== chat.origin) return;
+    ready = true;
+    if (data === "kefu:ready") tell({ kefu: "start", ...given(), open: isOpen(), kept: kept() });
+    if (data === "kefu:close") show(false);
+    if (data === "kefu:expired") window.dispatchEvent(new Event("kefu:expired"));
+    if (data?.kefu === "keep") kept(data.kept);
+    if (data?.kefu === "unread") showUnread(data.unread);
+  });
+  new MutationObserver(() => setToken(script.dataset.token)).observe(script, { attributeFilter: ["data-token"] });
+  window.kefu = { open: () => show(true), close: () => show(false), setToken };
+
+  // Even closed, the chat sends what was left unsent on the last page, and watches for replies.
+  if (token || kept()) load();
   const mount = () => document.body.append(launcher, frame);
   if (document.body) mount();
   else document.addEventListener("DOMContentLoaded", mount);
