@@ -97,12 +97,10 @@ class Conversations:
         """
         receipts = (Receipt(result=receipt),) if receipt else ()
         posted = Note(at=self._store.now(), actor=f"staff:{staff}", status="answered", receipts=receipts)
+        # It carries the language on, for when the customer's own turns have left the window.
+        spoken = Note(language=self.language(thread))
         message = AIMessage(text, id=new_message_id() if message_id is None else check_id("message_id", message_id))
-        return self._post(thread, customer, [noted(message, posted)], title="")
-
-    def run(self, given: dict[str, Messages], thread: str, customer: str) -> None:
-        message = given["messages"][0].model_copy(update={"id": new_message_id()})
-        self._post(thread, customer, [message], title="")
+        return self._post(thread, customer, [noted(message, posted, spoken)], title="")
 
     def _post(self, thread: str, customer: str, turn: Messages, *, title: str) -> bool:
         with self._store.database.write():

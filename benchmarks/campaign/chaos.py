@@ -19,7 +19,7 @@ from kefu.testing import Output, ScriptedModel
 from kefu_graphs.outcomes import Pending
 
 _TURNS_EACH, _ORDERS_EACH, _PROCESSES = 25, 6, 2
-_HEDGES = ("yes, but only half", "确认一下金额", "Why?")
+_HEDGES = ("yes, but only half", "确认一下金额", "Why?", "hmm", "Where is my parcel?")
 
 
 @dataclass
@@ -57,8 +57,10 @@ class _Visit:
                 return customer.ask(self.rng.choice(("yes", "确认")))
             case "decline":
                 return customer.agent.decline(pending.id, customer=customer.id)
-        self.lapsed.append(pending)
-        return customer.ask(self.rng.choice(_HEDGES))
+        reply = customer.ask(self.rng.choice(_HEDGES))
+        if reply.pending != pending:  # An unclear answer is asked about, and leaves it open.
+            self.lapsed.append(pending)
+        return reply
 
     def _confirm_late(self, agent: Agent, pending: Pending) -> None:
         try:

@@ -1,4 +1,4 @@
-"""`kill -9` at each database statement, commit, checkpoint and model call of a refund, and three ways to go on."""
+"""`kill -9` at each database statement, commit, checkpoint and model call of a write, and three ways to go on."""
 
 import itertools
 import os
@@ -11,13 +11,14 @@ from typing import Any
 from langgraph.errors import EmptyInputError
 from sqlalchemy import event
 
-from benchmarks.campaign.customer import Customer, eager_model
+from benchmarks.campaign.customer import Customer, eager_model, receipt_words
 from benchmarks.campaign.oracle import Findings
 from benchmarks.campaign.processes import run_apart
-from benchmarks.campaign.world import STRATEGIES, Sale, World, open_world, plain_sale
+from benchmarks.campaign.world import STRATEGIES, Sale, World, open_world, plain_sale, write_for
 from kefu import Agent
 
 _WAYS_ON = ("confirm", "ask", "invoke")
+_SPARES = 10  # Two for each write.
 
 
 def _around(function: Callable[..., Any], tick: Callable[[], None]) -> Callable[..., Any]:
@@ -57,7 +58,7 @@ def _go_on(agent: Agent, sale: Sale, way: str, findings: Findings) -> None:
     customer = Customer(agent, sale.customer, sale.id, findings)
     before = agent.turns(sale.id, customer=sale.customer)
     asked = next((turn.reply.pending for turn in before if turn.reply), None)
-    if agent.shop.refunds(sale.id) and not _has_receipt(agent, sale):
+    if receipt_words(agent, sale) and not _has_receipt(agent, sale):
         findings.seen["kills between the commit and the checkpoint"] += 1
     if way == "invoke":
         with suppress(EmptyInputError):  # It died before anything was stored.
@@ -73,20 +74,24 @@ def _go_on(agent: Agent, sale: Sale, way: str, findings: Findings) -> None:
 
 def _has_receipt(agent: Agent, sale: Sale) -> bool:
     said = "".join(message.text for message in agent.history(sale.id, customer=sale.customer))
-    return any(refund.id in said for refund in agent.shop.refunds(sale.id))
+    return any(words in said for words in receipt_words(agent, sale))
 
 
 def run_kills(count: int, server: str | None) -> Findings:
-    findings, rehearsal = Findings(), Findings()
+    findings = Findings()
     sales = [plain_sale(number) for number in range(count)]
-    spares = {strategy: plain_sale(count + number) for number, strategy in enumerate(STRATEGIES)}
-    with open_world([*sales, *spares.values()], server) as world:
-        # In this process, so that the children inherit every lazy import. It also counts the points.
-        for strategy, spare in spares.items():
-            _refund(world, spare, strategy, 0, rehearsal, lambda: None)
-        findings.add(rehearsal)
+    spares = [plain_sale(count + number) for number in range(_SPARES)]
+    with open_world([*sales, *spares], server) as world:
+        # In this process, so that the children inherit every lazy import. It also counts each write's points.
+        points: dict[str, int] = {}
+        for spare, strategy in zip(spares, itertools.cycle(STRATEGIES)):
+            _refund(world, spare, strategy, 0, rehearsal := Findings(), lambda: None)
+            counted = rehearsal.seen.pop("points")
+            points[write_for(spare.id)] = min(counted, points.get(write_for(spare.id), counted))
+            findings.add(rehearsal)
+        findings.seen["points"] = max(points.values())
         for number, sale in enumerate(sales):
-            strategy, fatal = STRATEGIES[number // 3 % 3], 1 + number * findings.seen["points"] // count
+            strategy, fatal = STRATEGIES[number // 3 % 3], 1 + number * points[write_for(sale.id)] // count
             [code] = run_apart([partial(_refund, world, sale, strategy, fatal)], findings)
             findings.seen["kills"] += code == -signal.SIGKILL
         # Before anyone confirms again, so that a write that no yes preceded shows.

@@ -52,7 +52,8 @@ class GuardedGraph(CompiledStateGraph[State, Context, State, State]):
         hold, config = self._held(config)
         try:
             input = run_blocking(self._enter(hold, input, config, BlockingWaiter()))
-            yield from super().stream(input, config, **options | {"durability": options.get("durability") or "sync"})
+            options["durability"] = options.get("durability") or "sync"
+            yield from super().stream(input, config, **options)
         finally:
             if not hold.kept:
                 self.gate.leave(hold)

@@ -70,13 +70,13 @@ class Holds:
     async def lock(self, hold: Hold, waiter: Waiter) -> None:
         """Waits for as long as two turns may take."""
         give_up = time.monotonic() + 2 * self._limits.turn_seconds + 30
-        while not (hold.release or await waiter.blocking(partial(self._attempt, hold))):
+        while not await waiter.blocking(partial(self._attempt, hold)):
             if time.monotonic() > give_up:
                 raise ThreadBusyError(f"Thread {hold.thread} is busy with another message. Send this one again.")
             await waiter.sleep(_POLL_SECONDS)
 
     def _attempt(self, hold: Hold) -> bool:
-        hold.release = self._locks.attempt(hold.thread)
+        hold.release = hold.release or self._locks.attempt(hold.thread)
         return hold.release is not None
 
     def let_go(self, hold: Hold) -> None:

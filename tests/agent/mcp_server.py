@@ -1,0 +1,25 @@
+"""A real MCP server, for the tests. Run as a script, it talks over standard input and output."""
+
+from fastmcp import FastMCP
+
+server = FastMCP("loyalty")
+calls = []
+
+
+@server.tool(annotations={"readOnlyHint": True})
+def points(card: str) -> dict:
+    """A loyalty card's points."""
+    return {"card": card, "points": 420}
+
+
+@server.tool
+def redeem(gift: str) -> str:
+    """Swap points for a gift."""
+    calls.append(gift)
+    if gift == "yacht":
+        raise RuntimeError("The warehouse is down.")
+    return f"A {gift} is yours."
+
+
+if __name__ == "__main__":
+    server.run(show_banner=False)
