@@ -92,7 +92,11 @@ class Dialect:
         """The next thing to try, if there is one. A local server reports its chat template's errors as 404 or 500."""
         if status not in (400, 404, 422, 500):
             return None
-        if "messages" in request and re.search(r"v1/responses|responses api", refusal, re.IGNORECASE):
+        if (
+            "input" not in request
+            and not self.responses_api
+            and re.search(r"v1/responses|responses api", refusal, re.IGNORECASE)
+        ):
             return replace(self, responses_api=True)
         guesses = []
         if "reasoning_content" in refusal and _WANTED.search(refusal):
