@@ -100,7 +100,7 @@ class Agent:
         with ExitStack() as opened:
             self.home = opened.enter_context(Home(self.settings, shop=shop))
             self.shop, self.knowledge = self.home.store, self.home.knowledge
-            served = opened.enter_context(mcp_tools(getattr(self.settings, "mcp", {})))
+            served = opened.enter_context(mcp_tools(self.settings.mcp))
             toolset = assemble_tools(self.home, tools, served, has_store=store is not None)
             toolset = Toolset(()) if self.settings.strategy == "cot" else toolset
             self.tools = list(toolset)
@@ -117,6 +117,10 @@ class Agent:
             self._conversations = Conversations(self.graph, saver, toolset, self._running)
             self.desk = Desk(self._conversations, gate, self._deliver)
             self._opened = opened.pop_all()
+
+    def warm_up(self) -> None:
+        """Start loading the models in the background, so that the first message need not wait for all of it."""
+        self._model_node.warm_up()
 
     def ask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
         """Answer a message. Sending the same `message_id` again gives the stored reply, and runs nothing twice."""

@@ -6,21 +6,21 @@ from statistics import fmean
 
 from benchmarks.cost.rows import Row
 from kefu.comparison import Comparison
-from kefu.comparison.runs import Run
+from kefu.comparison.runs import ScenarioRun
 from kefu.comparison.summary import by_scenario
 from kefu_tools.contract.errors import DataError
 
 _TEXTBOOK = "stock-react"
 
 
-def _totals(runs: Sequence[Run], scenarios: set[str]) -> tuple[float, float]:
+def _totals(runs: Sequence[ScenarioRun], scenarios: set[str]) -> tuple[float, float]:
     """Seconds and successes. Several trials of one scenario count once."""
     trials = [group for scenario, group in by_scenario(runs).items() if scenario in scenarios]
     seconds = sum(fmean(run.seconds for run in group) for group in trials)
     return seconds, sum(fmean(run.passed for run in group) for group in trials)
 
 
-def _against_textbook(name: str, ours: Sequence[Run], textbook: Sequence[Run]) -> Iterator[Row]:
+def _against_textbook(name: str, ours: Sequence[ScenarioRun], textbook: Sequence[ScenarioRun]) -> Iterator[Row]:
     shared = set(by_scenario(ours)) & set(by_scenario(textbook))
     if not shared:
         raise DataError(f"The runs have no test scenario that both {name} and {_TEXTBOOK} played.")
@@ -30,7 +30,7 @@ def _against_textbook(name: str, ours: Sequence[Run], textbook: Sequence[Run]) -
     yield Row(f"`{name}`: scenarios passed, of those {len(shared)}", passed, at_least=their_passed)
 
 
-def _cached(name: str, runs: Sequence[Run]) -> Row:
+def _cached(name: str, runs: Sequence[ScenarioRun]) -> Row:
     later = [reply.usage for run in runs for reply in run.outcome.replies()[1:] if reply.usage.input_tokens]
     cached, sent = sum(usage.cached_tokens for usage in later), sum(usage.input_tokens for usage in later)
     measure = f"`{name}`: prompt tokens from the cache, second turn on"

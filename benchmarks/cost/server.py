@@ -55,19 +55,22 @@ def _next_step(messages: list[Json]) -> Json:
     return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
+def completion(request: bytes) -> Json:
+    message, tokens = _next_step(json.loads(request)["messages"]), len(request) // 4
+    choice = {"index": 0, "message": message, "finish_reason": "stop" if message["content"] else "tool_calls"}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 25, "total_tokens": tokens + 25}
+    about = {"id": uuid.uuid4().hex, "object": "chat.completion", "created": 1, "model": "scripted"}
+    return about | {"choices": [choice], "usage": usage}
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     answered = 0
 
     def do_POST(self) -> None:
-        request = self.rfile.read(int(self.headers["Content-Length"]))
-        message, tokens = _next_step(json.loads(request)["messages"]), len(request) // 4
-        choice = {"index": 0, "message": message, "finish_reason": "stop" if message["content"] else "tool_calls"}
-        usage = {"prompt_tokens": tokens, "completion_tokens": 25, "total_tokens": tokens + 25}
-        about = {"id": uuid.uuid4().hex, "object": "chat.completion", "created": 1, "model": "scripted"}
         _Handler.answered += 1
-        self._send(about | {"choices": [choice], "usage": usage})
+        self._send(completion(self.rfile.read(int(self.headers["Content-Length"]))))
 
     def do_GET(self) -> None:
         self._send(self.answered)

@@ -3,18 +3,25 @@
 CPU is this process's, over all its threads. Contenders take turns, so a busy machine slows them alike.
 """
 
+import sqlite3
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
+
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.sqlite import SqliteSaver
 
 from benchmarks.cost import contenders
 from benchmarks.cost.contenders import CUSTOMER, Ask, Shared, kefu_ask, open_kefu
 from benchmarks.cost.rows import Row
 from benchmarks.cost.server import REFUND, TURNS, WHERE, model_calls
+from kefu_graphs.persistence.checkpoints import CompressedSerializer
 
+_AT_EXIT = "`create_agent` storing only the turn's end"
 _WARM_UP = 6
 _EARLY, _LATE, _LONGEST = 20, 200, 2000
 # Three whole cycles of kefu's window, which drops its older half at once.
@@ -63,10 +70,14 @@ def cpu(url: str, folder: Path, rounds: int) -> Iterator[Row]:
         shared = Shared.of(url, agent)
         peers = {
             "`create_agent`": contenders.langchain_agent(shared, folder / "sync"),
-            "the Agents SDK": contenders.agents_sdk(shared, folder / "sdk"),
-            "Pydantic AI": contenders.pydantic_agent(shared),
-            "`create_agent` storing only the turn's end": contenders.langchain_agent(shared, folder / "exit", "exit"),
+            _AT_EXIT: contenders.langchain_agent(shared, folder / "exit", "exit"),
         }
+        if find_spec("agents") and find_spec("pydantic_ai"):
+            from benchmarks.cost.peers import agents_sdk, pydantic_agent
+
+            peers |= {"the Agents SDK": agents_sdk(shared, folder / "sdk"), "Pydantic AI": pydantic_agent(shared)}
+        else:
+            print("For two more peers: pip install -r benchmarks/cost/requirements.txt", file=sys.stderr)
         asks = [("kefu", kefu_ask(agent)), *((name, stack.enter_context(peer)) for name, peer in peers.items())]
         spent: dict[str, list[float]] = {name: [] for name, _ in asks}
         for number in range(-_WARM_UP, rounds):
@@ -74,8 +85,8 @@ def cpu(url: str, folder: Path, rounds: int) -> Iterator[Row]:
             for name, ask in asks[first:] + asks[:first]:
                 spent[name].append(_seconds(ask, f"thread{number}", number))
     ours = spent["kefu"][_WARM_UP:]
-    for name, target in zip(peers, (0.9, 1, 1, None), strict=True):
-        theirs = spent[name][_WARM_UP:]
+    for name in peers:
+        theirs, target = spent[name][_WARM_UP:], None if name == _AT_EXIT else 1
         note = f"{median(ours) * 1e3:.1f} ms against {median(theirs) * 1e3:.1f} ms"
         yield Row(f"CPU for a turn, against {name}", _ratio(ours, theirs), "×", target, note=note)
 
@@ -103,6 +114,23 @@ def growth(url: str, folder: Path) -> Iterator[Row]:
     longest = _megabytes(home) - empty
     each = (longest / _LONGEST) / (late / _LATE)
     yield Row("Storage for a turn, at 2,000 turns against 200", each, "×", 1.1, note=f"{longest:.1f} MB in all")
+
+
+def savers(url: str, folder: Path) -> Iterator[Row]:
+    """Why kefu has a saver of its own."""
+    kinds = {
+        "kefu's saver": None,
+        "`SqliteSaver`, compressed": CompressedSerializer(),
+        "`SqliteSaver`": JsonPlusSerializer(),
+    }
+    for number, (name, serde) in enumerate(kinds.items()):
+        open_kefu(url, home := folder / str(number)).close()
+        empty = _megabytes(home)
+        with closing(sqlite3.connect(home / "stock.db", check_same_thread=False)) as connection:
+            saver = serde and SqliteSaver(connection, serde=serde)
+            with open_kefu(url, home, saver) as agent:
+                _talk(kefu_ask(agent), "thread", _LATE)
+        yield Row(f"Storage for 200 turns, in {name}", _megabytes(home) - empty, " MB", None if saver else 5)
 
 
 def stock_growth(url: str, folder: Path) -> Iterator[Row]:

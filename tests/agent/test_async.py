@@ -1,9 +1,9 @@
 """Turns wait on the caller's loop, and only so many run at once."""
 
 import asyncio
-import os
 import threading
 
+import psutil
 import pytest
 from langchain_core.tools import tool
 
@@ -21,6 +21,7 @@ class WaitingModel(ScriptedModel):
         return self._generate(messages, stop, run_manager, **options)
 
 
+@pytest.mark.slow
 def test_waiting_turns_hold_no_thread_and_no_file_and_one_too_many_is_refused(opened):
     count, waiting, released = 80, asyncio.Semaphore(0), asyncio.Event()
 
@@ -30,13 +31,13 @@ def test_waiting_turns_hold_no_thread_and_no_file_and_one_too_many_is_refused(op
 
     model = WaitingModel(respond=lambda _: "Hello.", gate=gate)
     agent = opened.enter_context(Agent(model=model, settings={"limits": {"running_turns": count}}))
-    threads, files = threading.active_count(), len(os.listdir("/dev/fd"))
+    threads, files = threading.active_count(), psutil.Process().num_fds()
 
     async def crowd():
         turns = asyncio.gather(*(agent.aask("Hi", thread=f"t{number}") for number in range(count)))
         for _ in range(count):
             await waiting.acquire()
-        held = threading.active_count() - threads, len(os.listdir("/dev/fd")) - files
+        held = threading.active_count() - threads, psutil.Process().num_fds() - files
         with pytest.raises(TooManyTurnsError, match="80"):
             await agent.aask("Hi", thread="late")
         assert (await agent.ahand_off(thread="t0")).status == "handed_off"

@@ -108,7 +108,7 @@ def test_a_tool_has_the_parents_context_and_store_and_can_send_it_to_another_nod
         lead: str
 
     @tool
-    def to_sales(runtime: ToolRuntime) -> Command:
+    def to_sales(runtime: ToolRuntime[Context]) -> Command:
         """Pass the customer to sales."""
         runtime.store.put(("leads",), runtime.context.customer_id, {})
         update = {"lead": "warm", "messages": [ToolMessage("Passed on.", tool_call_id=runtime.tool_call_id)]}
