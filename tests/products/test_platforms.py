@@ -145,3 +145,14 @@ def test_a_shops_own_sheet_keeps_unpublished_goods_and_files_back_too(load, cata
     assert variants(catalog, "sku", "specs") == [("Book", {})]
     with pytest.raises(DataError, match='published "soon" does not say whether customers may see this'):
         load("name,price,published\nBook,9,soon\n")
+
+
+def test_an_export_that_went_through_a_spreadsheet_gives_the_same_specs(load, catalog):
+    load(WOO_VARIABLE)
+    clean = variants(catalog, "label", "specs")
+    load(
+        WOO_VARIABLE.replace('Colour,"Red', 'ＣＯＬＯＵＲ.,"Red').replace(",0.1,", ",1E-01,").replace("f,1,", "f,1.00,")
+    )
+    assert variants(catalog, "label", "specs") == clean
+    load("HANDLE,TITLE,VARIANT PRICE,SEATS （PRODUCT.METAFIELDS.CUSTOM.SEATS）,WIDTH\nsofa,Sofa,800,3,#DIV/0!\n")
+    assert catalog.named("sofa")[0].variants[0].specs == {"SEATS": "3"}

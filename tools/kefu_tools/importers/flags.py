@@ -22,7 +22,11 @@ _SHOWN, _HIDDEN = YES.union(_SHOWN_WORDS.split(", ")), NO.union(_HIDDEN_WORDS.sp
 
 def word(cell: str) -> str:
     """As it is compared. An export may guard a cell with an apostrophe, and a spreadsheet writes 1 as 1.00."""
-    return re.sub(r"(?<=\d)[.,]0+$", "", re.sub(r"[\s_]+|(?<=\w)-", " ", half_width(cell).lower())).strip("' .。")
+    return re.sub(
+        r"(?<=\d)(?:[.,]0+)?(?:e\+00)?$",
+        "",
+        re.sub(r"[\s_]+|(?<=\w)-", " ", half_width(cell).lower().replace("−", "-")),
+    ).strip("' .。")
 
 
 def _shown(cell: str) -> bool:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from kefu_tools.importers import values
 from kefu_tools.importers.flags import NO, YES, word, yes_or_no
 from kefu_tools.importers.product_layouts import OPTIONS, SHOPIFY, WOOCOMMERCE
-from kefu_tools.importers.product_specs import column_specs, is_private, one_line
+from kefu_tools.importers.product_specs import column_specs, is_private, one_line, spec_name
 from kefu_tools.importers.tables import Row
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.products.records import Variant
@@ -86,8 +86,13 @@ def _text(row: Row, name: str) -> str:
 def _attributes(row: Row) -> dict[str, str]:
     """WooCommerce's, less those that the product's page hides."""
     shown = (entry for entry in row.entries() if word(entry.text("attribute_shown")) not in NO)
-    found = {_text(entry, "attribute"): _text(entry, "attribute_values") for entry in shown}
+    found = {spec_name(_text(entry, "attribute")): _text(entry, "attribute_values") for entry in shown}
     return {name: value for name, value in found.items() if name and value}
+
+
+def _merged(*layers: dict[str, str]) -> dict[str, str]:
+    """The last value of each name, whatever its case, in the place of the first."""
+    return dict({name.casefold(): (name, value) for layer in layers for name, value in layer.items()}.values())
 
 
 def is_variation(row: Row) -> bool:
@@ -113,7 +118,7 @@ class RowReader:
 
     def variant(self, row: Row, inherited: Inherited) -> Variant | None:
         """None for a row that only adds a picture, or stands for the variations under it."""
-        inherited.option_names |= {n: name for n in OPTIONS if (name := row.text(f"option{n}_name"))}
+        inherited.option_names |= {n: name for n in OPTIONS if (name := spec_name(row.text(f"option{n}_name")))}
         chosen = {inherited.option_names.get(n, f"option {n}"): row.text(f"option{n}_value") for n in OPTIONS}
         options = {name: value for name, value in chosen.items() if value not in ("", "Default Title")}
         specs, stock = column_specs(row, self._left_out), _stock_of(row, inherited)
@@ -142,7 +147,7 @@ class RowReader:
             price=price,
             currency=_currency(row, self._shop.currency),
             stock=stock,
-            specs=options | weight | inherited.specs | specs | options,
+            specs=_merged(options, weight, inherited.specs, specs, options),
             url=url,
             at=row.moment("updated_at", self._shop.time_zone) or self._now,
         )

@@ -3,10 +3,12 @@
 import html
 import re
 import unicodedata
+from decimal import Decimal
 
 from kefu_tools.importers import values
 from kefu_tools.importers.columns import split_unit
 from kefu_tools.importers.tables import Row
+from kefu_tools.mentions.numerals import plain
 from kefu_tools.products.measures import UNIT, UNITS, spec_names
 
 # The shop's own business, another price, a storefront's plumbing, or what a customer has to pay for.
@@ -19,7 +21,11 @@ _PRIVATE = re.compile(
 _LINK_OR_RECORD = re.compile(r'://|^www\.|^\[?\{"')
 _DECLARED = re.compile(r"^(?:variants\.)?specs\.", re.IGNORECASE)
 # Other namespaces belong to apps.
-_METAFIELD = re.compile(r"(.*?) ?\(product\.metafields\.(?:custom|shopify|descriptors|facts|my_fields)\.([\w-]+)\)")
+_METAFIELD = re.compile(
+    r"(.*?) ?\(product\.metafields\.(?:custom|shopify|descriptors|facts|my_fields)\.([\w-]+)\)", re.IGNORECASE
+)
+_NO_VALUE = re.compile(r"\W*|n/a|nan|inf|#[A-Z/0]+[!?]|#N/A", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d(?:\.\d+)?E[+-]\d\d")
 _UNIT_IN_NAME = re.compile(rf"(.+?)[ _/]({UNIT})", re.IGNORECASE)
 _FIGURE_AND_UNIT = re.compile(rf"(\d[\d.,' ]*?)( ?(?:{UNIT}))?", re.IGNORECASE)
 
@@ -27,6 +33,11 @@ _FIGURE_AND_UNIT = re.compile(rf"(\d[\d.,' ]*?)( ?(?:{UNIT}))?", re.IGNORECASE)
 def one_line(cell: str) -> str:
     """Less the HTML that storefronts leave in their text."""
     return " ".join(html.unescape(re.sub(r"</?[a-zA-Z][^<>]*>", " ", cell)).split())
+
+
+def spec_name(cell: str) -> str:
+    """An option's name, less the ways in which it may be typed."""
+    return unicodedata.normalize("NFKC", cell).rstrip(".。:")
 
 
 def is_private(header: str, cell: str) -> bool:
@@ -53,6 +64,8 @@ def _spec(row: Row, header: str, cell: str) -> tuple[str, str]:
     if not unit and (found := _UNIT_IN_NAME.fullmatch(name)):
         name, unit = found.groups()
     name = one_line(name.replace("_", " "))
+    if _EXPONENT.fullmatch(cell):
+        cell = values.Number(plain(Decimal(cell)))
     measured = _FIGURE_AND_UNIT.fullmatch(unicodedata.normalize("NFKC", cell))
     if not measured or not (unit or measured[2]):
         return name, one_line(cell)
@@ -62,10 +75,10 @@ def _spec(row: Row, header: str, cell: str) -> tuple[str, str]:
 
 def _public_name(row: Row, header: str, cell: str) -> str | None:
     """A platform and its plug-ins keep adding columns, so in an export only those known to be specs are."""
-    if metafield := _METAFIELD.fullmatch(header):
+    if metafield := _METAFIELD.fullmatch(unicodedata.normalize("NFKC", header)):
         return None if any(is_private(part, cell) for part in metafield.groups()) else metafield[1] or metafield[2]
     known = _DECLARED.match(header) or split_unit(header)[0].strip().lower() in spec_names()
-    foreign = row.header.columns.name or "metafields." in header
+    foreign = row.header.columns.name or "metafields." in header.lower()
     return None if is_private(header, cell) or (foreign and not known) else header
 
 
@@ -75,6 +88,6 @@ def column_specs(row: Row, left_out: dict[str, None]) -> dict[str, str]:
     for header, cell in row.others().items():
         if (name := _public_name(row, header, cell)) is None:
             left_out[header] = None
-        elif re.search(r"\w", cell) and cell.lower() != "n/a":
+        elif not _NO_VALUE.fullmatch(cell):
             specs.update([_spec(row, name, cell)])
     return specs
