@@ -65,6 +65,11 @@ def test_the_last_one_in_stock_is_promised_once_and_the_others_are_offered(shop)
     assert shop.ask("exchange_items", "A2", **swap("TEE-L")).proposal
 
 
+def test_one_option_of_a_label_names_a_variant(shop):
+    asked = shop.ask("exchange_items", "70003", kind="quality", **swap("steel", item="KET-1"))
+    assert asked.proposal.amount == 30
+
+
 def test_a_faulty_one_can_be_replaced_with_its_like_after_the_no_reason_window(shop):
     shop.sell(TEES, days_ago=10, total=120)
     assert "same price" in shop.ask("exchange_items", kind="quality", **swap("TEE-M")).proposal.summary

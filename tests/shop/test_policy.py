@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.demo import demo_orders, demo_refund
-from kefu_tools.shop.policy import Allowed, judge_cancellation, judge_refund
+from kefu_tools.shop.policy import judge_cancellation, judge_refund
 from kefu_tools.shop.records import Item
 from kefu_tools.shop.settings import BusinessHours, ShopSettings
 from kefu_tools.shop.shares import item_shares
+from kefu_tools.shop.verdicts import Allowed
 from tests.conftest import NOW
 
 SETTINGS = ShopSettings()

@@ -77,6 +77,13 @@ def test_with_goods_first_no_money_leaves_until_the_shop_has_the_goods(shop):
     assert ADDRESS not in shop.ask("query_refund").text
 
 
+def test_two_returns_give_the_address_once(shop):
+    shop.sell(CUP, POT)
+    shop.policy(goods_first=True, return_address=ADDRESS)
+    shop.do("apply_refund", item_ids=["CUP"])
+    assert shop.ask("query_order").text.count(ADDRESS) == 1
+
+
 def test_a_large_return_needs_both_the_approval_and_the_goods(shop):
     shop.sell(POT)
     shop.policy(goods_first=True, return_address=ADDRESS, staff_limit=100)

@@ -6,9 +6,10 @@ from datetime import datetime
 from decimal import Decimal
 
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Refused, has_shipped, items_of, judge_order, judge_units, judge_window, named_units
+from kefu_tools.shop.policy import has_shipped, items_of, judge_order, judge_units, judge_window, named_units
 from kefu_tools.shop.records import Item, ReturnKind
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.verdicts import Refused
 
 
 def judge_exchange(

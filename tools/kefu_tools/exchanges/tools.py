@@ -26,8 +26,9 @@ from kefu_tools.returns.proposals import (
     refusal,
 )
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Refused, has_shipped, return_deadline
+from kefu_tools.shop.policy import has_shipped, return_deadline
 from kefu_tools.shop.records import Exchange, Item, ReturnKind, Swap, lookup_key
+from kefu_tools.shop.verdicts import Refused
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.store import Store
 
@@ -78,8 +79,12 @@ class _Planner:
         name = item_name(item, self._caller)
         if not (products := products_of(self._store, item)):
             return self._refused("not_sold", name)
-        matches = [(product, one) for product in products for one in product.variants if one.is_called(wanted)]
-        if len(matches) != 1:
+        variants = [(product, one) for product in products for one in product.variants]
+        matches = [(product, one) for product, one in variants if one.is_called(wanted)]
+        # One option of a label such as "Black / L" will do, if no other variant has it.
+        options = {lookup_key(part) for part in wanted.split("/")}
+        matches = matches or [pair for pair in variants if options <= set(map(lookup_key, pair[1].label.split("/")))]
+        if len(matches) != 1 or not any(options):
             return self._with_variants("unknown_variant", item, products)
         [(product, variant)] = matches
         code = product.code_of(variant)

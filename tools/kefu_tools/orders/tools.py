@@ -25,9 +25,10 @@ from kefu_tools.orders.views import (
 )
 from kefu_tools.returns.views import address_line, refund_view
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Allowed, has_shipped, judge_change, judge_refund, last_day
+from kefu_tools.shop.policy import has_shipped, judge_change, judge_refund, last_day
 from kefu_tools.shop.records import Order, ReturnKind, lookup_key
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.verdicts import Allowed
 from kefu_tools.store.store import Store
 
 # What another subject has on record about an order, such as its exchanges.

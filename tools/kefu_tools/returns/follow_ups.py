@@ -16,8 +16,8 @@ from kefu_tools.returns.proposals import (
 )
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Refused
 from kefu_tools.shop.records import Exchange, Refund, lookup_key
+from kefu_tools.shop.verdicts import Refused
 from kefu_tools.store.books import book_of
 from kefu_tools.store.store import Store
 

@@ -14,9 +14,10 @@ from kefu_tools.orders.views import about, combine, in_full, item_names, present
 from kefu_tools.people.tools import ticket_view
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Refused, last_day
+from kefu_tools.shop.policy import last_day
 from kefu_tools.shop.records import Order
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.verdicts import Refused
 from kefu_tools.store.ledger import order_lock
 from kefu_tools.store.store import Store
 

@@ -16,16 +16,10 @@ from kefu_tools.returns.case import case_lines as case_lines
 from kefu_tools.returns.follow_ups import entry_view
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account, Units
-from kefu_tools.shop.policy import (
-    Allowed,
-    Refused,
-    awaits_goods,
-    items_of,
-    named_units,
-    return_deadline,
-)
+from kefu_tools.shop.policy import awaits_goods, items_of, named_units, return_deadline
 from kefu_tools.shop.records import Exchange, ExchangeStatus, Refund, RefundStatus
 from kefu_tools.shop.shares import ZERO, smallest_coin
+from kefu_tools.shop.verdicts import Allowed, Refused
 from kefu_tools.store.ledger import order_lock
 from kefu_tools.store.store import Store
 

@@ -21,9 +21,10 @@ from kefu_tools.returns.proposals import (
 )
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Allowed, Refused, has_shipped, judge_cancellation, judge_refund, return_deadline
+from kefu_tools.shop.policy import has_shipped, judge_cancellation, judge_refund, return_deadline
 from kefu_tools.shop.records import Exchange, Order, RefundKind, ReturnKind, lookup_key
 from kefu_tools.shop.shares import ZERO
+from kefu_tools.shop.verdicts import Allowed, Refused
 from kefu_tools.store.store import Store
 
 ItemIds = Annotated[list[str] | None, Field(description="ids from query_order; leave out for the whole order")]

@@ -20,7 +20,7 @@ Units = Mapping[str, int]
 def _overlap(figure: Decimal, sent: Sequence[tuple[Decimal, Decimal]]) -> Decimal:
     """How much of the shop's figure can be kefu's own refunds. Each has its size, and the figure when it was sent."""
     shown = [(size, before) for size, before in sent if size and figure - before >= size]
-    return min(sum(size for size, _ in shown), figure - min(before for _, before in shown)) if shown else ZERO
+    return min(sum((size for size, _ in shown), ZERO), figure - min((before for _, before in shown), default=figure))
 
 
 @dataclass(frozen=True)

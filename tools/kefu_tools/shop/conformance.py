@@ -31,6 +31,9 @@ def _contents(order: Order) -> Iterator[str]:
         yield "has shipping or refunds above its total, which must be all that was paid"
     if len({item.id for item in order.items}) < len(order.items):
         yield "has items that share an id, so one could not be refunded without the other"
+    for item in order.items:
+        if item.refunded_units > item.quantity or item.discount > item.unit_price * item.quantity:
+            yield f"has an item {item.id} with more refunded units than it has, or a discount above its price"
     for parcel in order.parcels:
         if lookup_key(parcel.order_id) != lookup_key(order.id):
             yield f"has a parcel {parcel.number} whose order_id is another order's"

@@ -8,7 +8,7 @@ from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.results import Caller, Clock
 from kefu_tools.language import show_money
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import Allowed, has_shipped
+from kefu_tools.shop.policy import has_shipped
 from kefu_tools.shop.records import (
     Exchange,
     ExchangeStatus,
@@ -20,6 +20,7 @@ from kefu_tools.shop.records import (
     guest_of,
     lookup_key,
 )
+from kefu_tools.shop.verdicts import Allowed
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.books import Books, book_of
 from kefu_tools.store.database import Database
