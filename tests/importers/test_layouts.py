@@ -181,6 +181,7 @@ def test_a_woocommerce_order_has_its_quoted_number_and_each_lines_coupon_and_tax
 
 
 def test_woocommerces_guests_do_not_share_customer_0(store, load):
+    load("order_id,customer_id,total\n601,0,45\n")
     load("woo-guests.csv")
     assert [store.order(number).customer_id for number in ("601", "602")] == ["ann@example.com", "bob@example.com"]
 

@@ -6,8 +6,8 @@ from kefu_tools.importers import values
 from kefu_tools.importers.rows import Row
 
 CONTACT_FIELDS = ("email", "buyer_phone", "phone")
+GUESTS = ("0", "guest")
 
-_GUESTS = ("0", "guest")
 _ENCRYPTED = ("##", "$$")  # Douyin's ciphertext, which only its own printers read.
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _FORMATTED = re.compile(r"\d{1,3}(?:[,. ]\d{3}){3,}")  # As a spreadsheet shows a number.
@@ -56,6 +56,8 @@ def _address(row: Row) -> str:
         ).strip()
     if areas["postcode"] and areas["city"] and areas["postcode"] in street and areas["city"] in street:
         return street  # The column holds the whole address.
+    parts = [part.strip() for part in street.split(",")]
+    areas = {name: "" if area in parts else area for name, area in areas.items()}
     region = f"{areas['province']} {areas['postcode']}".strip()
     return ", ".join(filter(None, (street, *second, areas["district"], areas["city"], region, areas["country"])))
 
@@ -63,7 +65,7 @@ def _address(row: Row) -> str:
 def read_contacts(row: Row) -> dict[str, str]:
     """The order's fields that the row fills."""
     customer = row.parse("customer_id", _customer) or ""
-    if customer.lower() in _GUESTS and (row.header.columns.signs or any(map(row.has, CONTACT_FIELDS))):
+    if customer.lower() in GUESTS and (row.header.columns.signs or any(map(row.has, CONTACT_FIELDS))):
         customer = ""  # WooCommerce gives every guest the id 0.
     said = {name: _first(row, name) for name in CONTACT_FIELDS} | {"customer_id": customer, "address": _address(row)}
     return {name: text for name, text in said.items() if text}

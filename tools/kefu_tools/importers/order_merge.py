@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from kefu_tools.contract.errors import DataError
-from kefu_tools.importers.contacts import phone_as_id
+from kefu_tools.importers.contacts import GUESTS, phone_as_id
 from kefu_tools.importers.order_amounts import NOTHING
 from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, matched, worth
 from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line
@@ -118,7 +118,11 @@ class OrderMerge:
     def _customer(self) -> str:
         """A guest is known by an e-mail address, or else by a phone number."""
         phones = (phone_as_id(self._said.get(name, "")) for name in ("buyer_phone", "phone"))
-        customer: str = self._field("customer_id", "") or self._said.get("email") or next(filter(None, phones), "")
+        contact = self._said.get("email") or next(filter(None, phones), "")
+        known = self._stored.customer_id if self._stored else ""
+        customer: str = (
+            self._said.get("customer_id") or (contact if known.lower() in GUESTS else "") or known or contact
+        )
         if not (customer or self._said.get("may_be_guest")):
             raise self._error(
                 "has no customer. Fill it in, or name its column with --map customer_id=HEADER. "

@@ -1,8 +1,9 @@
 """An XLSX file's sheets as streams of cells.
 
-Neither library keeps an import under 500 MB at a million rows. On 200,000 rows, python-calamine 0.11 took 229 MB, as
-it holds a whole sheet, and openpyxl 3.1's read-only mode took 98 MB for the rows' heights alone. calamine also aborts
-under a 1 GB cap on a 5 KB sheet with a cell at CA1000000, and reads #REF! as an empty cell.
+Neither library keeps to an import's 500 MB at a million rows. On 200,000 rows of 11 cells, python-calamine 0.11 took
+229 MB, as it holds a whole sheet. openpyxl 3.1's read-only mode grew by 98 MB on 200,000 rows that have a height, where
+this grows by 1 MB. calamine also aborts under a 1 GB cap on a 5 KB sheet with a cell at CA1000000, and reads #REF! as
+an empty cell.
 """
 
 import posixpath
