@@ -85,7 +85,7 @@ class Library:
     def _weighed(self, text: str) -> dict[int, float]:
         return dict(self._rarity[feature] for feature in _features(text) if feature in self._rarity)
 
-    def matches(self, text: str) -> list[Match]:
+    def matches(self, text: str, *, about_a_record: bool = False) -> list[Match]:
         """Every intent, best first. In the text, # is a record's number."""
         text = self._speller.mended(unicodedata.normalize("NFKC", text))
         asked = Texts.of([text], self._weighed, self._embedder.embed([text]) if self._embedder else None)
@@ -96,7 +96,7 @@ class Library:
                 len(intent.messages) <= _FEW
             ):  # A user's tool may have only its description, which regression underrates.
                 score = max(score, standing.nearest[0][1])
-            found.append(
-                Match(max(score, _UNLIKE_ANY) if intent.catches_the_rest and "#" not in text else score, intent)
-            )
+            found.append(Match(score, intent))
+        if max(match.score for match in found) < _UNLIKE_ANY and not about_a_record:
+            found = [Match(_UNLIKE_ANY, m.intent) if m.intent.catches_the_rest else m for m in found]
         return sorted(found, key=lambda match: -match.score)

@@ -1,5 +1,6 @@
 """What the classifier makes of the customer's message: the likely intents, and the records that it refers to."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -15,8 +16,8 @@ from kefu_tools.contract.results import Result
 from kefu_tools.mentions.ids import ids_in
 
 # Scores of a match, and the lead over a rival that makes one sure.
-_POSSIBLE, _LIKELY, _SURE, _LEAD = 0.12, 0.35, 0.55, 0.3
-_MOST_CLAUSES, _MOST_LIKELY, _MOST_CHOICES = 8, 5, 4
+_POSSIBLE, _LIKELY, _SURE, _LEAD = 0.12, 0.35, 0.5, 0.28
+_MOST_CLAUSES, _MOST_LIKELY, _MOST_CHOICES = 8, 6, 4
 _CLAUSE = re.compile(r".+?(?:[。!?;\n]+|,(?!\d{3}\b)|\.(?=\s)|$)", re.DOTALL)
 
 
@@ -80,13 +81,15 @@ class Reader:
         mentions, listed = self._mentions(run, text), self._listed(run, text)
         if text != own and ((now := self._mentions(run, own)).numbered or now.described):
             mentions = now.model_copy(update={"masked": mentions.masked})  # A record named now replaces the last.
-        matches = self.library().matches(mentions.masked)
+        named = len(mentions.numbered) + len(mentions.described)
+        matches = self.library().matches(mentions.masked, about_a_record=bool(named or mentions.unknown))
         best = next(match.intent for match in matches if text == own or not match.intent.continues)
-        clauses = self._clauses(run, own if text == own else text)
+        clauses = self._clauses(run, text)
+        near = [match.intent for match in matches[:3] if match.intent.routine and match.intent.call]
         others = [
             part
             for part, found in clauses
-            if part.intent.routine and part.intent.call and part.intent.call not in best.tools and _is_sure(found)
+            if part.intent in near and part.intent.call not in best.tools and _is_sure(found)
         ]
         others = list({part.intent.call: part for part in others}.values())
         rest = text
@@ -94,6 +97,7 @@ class Reader:
             rest = rest.replace(part.text, "")
         votes = [*matches[:2], *(match for match in matches[2:3] if match.score >= _POSSIBLE)]
         votes += [found[0] for _, found in clauses if found[0].score >= _LIKELY and not found[0].intent.continues]
+        votes += [match for match in matches if named >= (match.intent.when_named or math.inf)]
         dissent = any(
             found[0].score >= _LIKELY and set(part.intent.tools[:1]) - set(best.tools) for part, found in clauses
         )

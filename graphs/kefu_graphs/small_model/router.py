@@ -22,7 +22,7 @@ ACTOR = "router"
 def _records(reading: Reading, part: Part) -> list[str]:
     """Those that the part is about. There are none if the customer has to be asked."""
     mentions, candidates = part.mentions, [entry.id for entry in reading.candidates]
-    for found in ([*mentions.numbered, *mentions.described], mentions.unknown, reading.named):
+    for found in (mentions.numbered, mentions.described, mentions.unknown, reading.named):
         if found:
             return list(found)
     return next((list(found) for found in (reading.earlier, candidates) if len(found) == 1), [])

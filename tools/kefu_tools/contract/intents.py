@@ -18,6 +18,7 @@ class Intent(Record):
     keys: those that an argument of the call may have, where it is an object.
     routine: one read answers it, so `auto` may leave the model out.
     prefers: the states of the records that it is usually about.
+    when_named: it is likely, whatever the wording, once a message names so many records.
     continues: such a message goes on with the one before it.
     catches_the_rest: it stands for a message that is like no other.
     """
@@ -31,6 +32,7 @@ class Intent(Record):
     keys: tuple[str, ...] = ()
     routine: bool = False
     prefers: tuple[str, ...] = ()
+    when_named: int | None = None
     continues: bool = False
     catches_the_rest: bool = False
 

@@ -25,17 +25,21 @@ _MOST_ITEMS, _MOST_UNITS = 8, 10
 _LONGEST_NAME = 60
 
 
-def _name_terms(order: Order) -> set[str]:
-    names = " ".join(f"{item.name} {item.name_en}" for item in order.items)
-    return {term for term in terms(names) if len(term) > 1 and not term.isdigit()}
+def _names(order: Order) -> list[list[str]]:
+    names = [name for item in order.items for name in (item.name, item.name_en)]
+    return [own for name in names if (own := [term for term in terms(name) if len(term) > 1 and not term.isdigit()])]
 
 
 def _described(orders: Sequence[Order], text: str) -> list[Order]:
     """Those whose goods the text names. A word that most of the orders have, such as a brand, names none."""
-    names, said = [_name_terms(order) for order in orders], set(terms(text))
-    counts = Counter(term for own in names for term in own)
-    telling = {term for term in said if counts[term] <= max(1, len(orders) // 2)}
-    return [order for order, own in zip(orders, names, strict=True) if own & telling]
+    names = [_names(order) for order in orders]
+    counts = Counter(term for own in names for term in {term for name in own for term in name})
+    said = {term for term in terms(text) if counts[term] <= max(1, len(orders) // 2)}
+    shared = [(order, name, said & set(name)) for order, own in zip(orders, names, strict=True) for name in own]
+    # A name ends on what the thing is. One other word of it, such as "power" or 充电, counts only as a last resort.
+    clear = [order for order, name, both in shared if name[-1] in both or len(both) > 1]
+    faint = [] if "#" in text else [order for order, _, both in shared if both]
+    return list({order.id: order for order in clear or faint}.values())
 
 
 def _gist(order: Order, caller: Caller, *, has_refund: bool) -> str:
