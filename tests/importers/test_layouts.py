@@ -273,6 +273,14 @@ def test_an_export_of_only_the_refunded_sub_orders_leaves_the_others_in_place(st
     assert (order.status, order.total, order.refunded, len(order.items)) == ("delivered", 400, 100, 2)
 
 
+def test_a_corrected_sub_order_corrects_the_total_and_an_empty_one_is_refused(store, load):
+    for pot in (POT, POT.replace("成功,300", "成功,250")):
+        load(SUB_ORDERS + pot + CUP.format(","))
+    assert store.order("10").total == 350
+    with pytest.raises(DataError, match="row 2: 买家实付金额 has no amount"):
+        load(SUB_ORDERS + POT.replace("成功,300", "成功,"))
+
+
 @pytest.mark.parametrize("newest_first", [True, False])
 def test_overlapping_exports_keep_the_refund_in_either_order(store, saved, newest_first):
     files = [saved(SUB_ORDERS + POT + CUP.format(cells), f"{len(cells)}.csv") for cells in ("退款成功,100", ",")]

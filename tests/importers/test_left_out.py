@@ -104,6 +104,11 @@ def test_a_renamed_item_with_no_sku_keeps_its_id(store, saved, again):
     assert (ids["kettle"], ids["cup"]) == ("1", "2")
 
 
+def test_a_state_on_an_orders_first_row_alone_sends_its_other_lines_to_a_person(store, saved):
+    import_orders(store, [saved(f"{HEADER[:-1]},Refund status\n1,c,paid,80,pot,60,refunded\n1,,,,mug,20,\n")])
+    assert [(item.refunded_units, item.disputed) for item in store.order("1").items] == [(1, False), (0, True)]
+
+
 def test_a_line_keeps_its_id_when_its_sku_changes(store, saved):
     for sku in ("OLD", "NEW"):
         import_orders(store, [saved(f"order_id,customer,total,item,sku,price\n1,c,5,pen,{sku},5\n")])

@@ -32,9 +32,6 @@ Dates = Annotated[Literal["dmy", "mdy"] | None, Option("--dates", help="How to r
 Ignore = Annotated[
     list[str] | None, Option("--ignore", metavar="HEADER", help="A column to leave out. Repeat for more.")
 ]
-Currency = Annotated[
-    str | None, Option("--currency", help="Of amounts that name none. Default: the platform's, or else the shop's.")
-]
 SkipBadRows = Annotated[
     bool, Option("--skip-bad-rows", help="Import the rest, and write the unusable rows to the home's skipped folder.")
 ]
@@ -95,55 +92,40 @@ def _import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportRepor
     typer.echo("\n".join([str(report), *report.notes]))
 
 
-def _import_records(
-    load: Callable[..., "ImportReport"], paths: list[Path], home: Path | None, dry_run: bool, skip: bool, **how: Any
-) -> None:
-    how |= {"mapping": _pairs(how["mapping"], "--map"), "statuses": _pairs(how["statuses"], "--status")}
+def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
+    in_currency = Option(
+        help="Of amounts that name none. Default: the platform's, or else the shop's.", hidden=name == "tracking"
+    )
 
-    def run(opened: "Home", **more: Any) -> "ImportReport":
-        folder = opened.settings.home / "skipped" if skip else None
-        return load(opened.store, paths, skip_bad_rows=folder, **how, **more)
+    @imports.command(name, help=summary)
+    def command(
+        paths: Paths,
+        mapping: Mapping = None,
+        status: Statuses = None,
+        ignore: Ignore = None,
+        currency: Annotated[str | None, in_currency] = None,
+        encoding: Encoding = None,
+        dates: Dates = None,
+        skip_bad_rows: SkipBadRows = False,
+        dry_run: DryRun = False,
+        home: HomeOption = None,
+    ) -> None:
+        from kefu_tools.importers.orders import import_orders
+        from kefu_tools.importers.tracking import import_tracking
 
-    _import(home, dry_run, run)
+        how: dict[str, Any] = {"mapping": _pairs(mapping, "--map"), "statuses": _pairs(status, "--status")}
+        how |= {"ignore": ignore or (), "currency": currency, "encoding": encoding, "dates": dates}
+
+        def load(opened: "Home", **run: Any) -> "ImportReport":
+            importer = import_orders if name == "orders" else import_tracking
+            folder = opened.settings.home / "skipped" if skip_bad_rows else None
+            return importer(opened.store, paths, skip_bad_rows=folder, **how, **run)
+
+        _import(home, dry_run, load)
 
 
-@imports.command()
-def orders(
-    paths: Paths,
-    mapping: Mapping = None,
-    status: Statuses = None,
-    ignore: Ignore = None,
-    currency: Currency = None,
-    encoding: Encoding = None,
-    dates: Dates = None,
-    skip_bad_rows: SkipBadRows = False,
-    dry_run: DryRun = False,
-    home: HomeOption = None,
-) -> None:
-    """Import orders from Taobao, Tmall, JD, Douyin, Pinduoduo, Shopify, WooCommerce, Amazon or your own table."""
-    from kefu_tools.importers.orders import import_orders
-
-    how = {"mapping": mapping, "statuses": status, "ignore": ignore or (), "encoding": encoding, "dates": dates}
-    _import_records(import_orders, paths, home, dry_run, skip_bad_rows, currency=currency, **how)
-
-
-@imports.command()
-def tracking(
-    paths: Paths,
-    mapping: Mapping = None,
-    status: Statuses = None,
-    ignore: Ignore = None,
-    encoding: Encoding = None,
-    dates: Dates = None,
-    skip_bad_rows: SkipBadRows = False,
-    dry_run: DryRun = False,
-    home: HomeOption = None,
-) -> None:
-    """Import parcels and their scans, for orders that are already imported."""
-    from kefu_tools.importers.tracking import import_tracking
-
-    how = {"mapping": mapping, "statuses": status, "ignore": ignore or (), "encoding": encoding, "dates": dates}
-    _import_records(import_tracking, paths, home, dry_run, skip_bad_rows, **how)
+_records_command("orders", "Import orders: Taobao, JD, Douyin, Pinduoduo, Shopify, WooCommerce, Amazon or your own.")
+_records_command("tracking", "Import parcels and their scans, for orders that are already imported.")
 
 
 @imports.command()

@@ -104,8 +104,9 @@ def listed_goods(
     _check_discounts(lines, goods, paid)
     if len(goods) < 2:
         return goods
-    if any(_is_continuation(line) and not line.goods[0].after_sales for line in lines[1:]):
-        goods = [g._replace(after_sales=g.after_sales or goods[0].after_sales) for g in goods]
+    if goods[0].after_sales not in (None, "none") and any(map(_is_continuation, lines)):
+        # A state on the first row alone may be the whole order's.
+        goods = [g._replace(after_sales=g.after_sales or "open") for g in goods]
     if worth(goods) is None:
         warn(lines[0].place, "items with no prices were joined into one line, which is refunded as a whole")
         category = next((g.category for g in goods if excludes(g.category)), "")

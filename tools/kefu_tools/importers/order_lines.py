@@ -21,6 +21,7 @@ PROGRESSION = ("unpaid", "paid", "partly_shipped", "shipped", "delivered", "canc
 CLOSED = ("cancelled", "refunded")
 
 _STATUS_FIELDS = ("status", "payment_status", "fulfillment_status")
+_TOTALS = ("amount_paid", "total")
 _AMOUNT_FIELDS = ("owed", "refunded", "net_subtotal")
 _ITEM_FIELDS = ("item_name", "item_id", "unit_price", "item_total", "item_subtotal")
 _PRICE_FIELDS = ("unit_price", "item_subtotal", "item_total")
@@ -134,9 +135,11 @@ class LineReader:
         elif any(map(row.has, _STATUS_FIELDS)):
             fields["status"] = status
         if goods and sub_order:
+            if total is None and status not in ("unpaid", *CLOSED) and (blank := next(filter(row.has, _TOTALS), None)):
+                raise row.error("has no amount", blank)
             amount = goods[0].amount if total is None else max(total - (goods[0].shipping or 0), NOTHING)
             goods = (goods[0]._replace(amount=amount, refunded=fields.pop("refunded", None) or goods[0].refunded),)
-        elif row.has("total") or row.has("amount_paid"):
+        elif any(map(row.has, _TOTALS)):
             fields["total"] = total
         if len(goods) == 1:
             goods = (goods[0]._replace(after_sales=after_sales or goods[0].after_sales),)

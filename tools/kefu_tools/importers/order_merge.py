@@ -180,10 +180,14 @@ class OrderMerge:
             return self._said["total"], owed
         if "total" in self._said:
             raise self._error("has an empty total")
-        # Rows with no shipping of their own leave open whether the stored total had more in it.
-        whole = self._adds_up and not in_part and (not stored or any(g.shipping is not None for g in goods))
-        whole = whole or (self._adds_up and stored is not None and (listed or 0) > stored.total + stored.owed)
-        if stored and not whole and (listed is None or self._adds_up or all(line.detail for line in self._lines)):
+        detail = all(line.detail for line in self._lines)
+        if self._adds_up:
+            # Lines with no shipping of their own may be only part of a total that a sheet of orders gave.
+            more_in_it = (detail or shipping > 0) and all(g.shipping is None for g in goods)
+            stays = in_part or (stored is not None and more_in_it and (listed or 0) <= stored.total + stored.owed)
+        else:
+            stays = detail
+        if stored and (stays or listed is None):
             return stored.total + stored.owed, stored.owed if self._said.get("owed") is None else owed
         if listed is None and not (self._adds_up and stage in CLOSED):
             raise self._error("has no total. Name the column of what was paid with --map total=HEADER")
