@@ -13,6 +13,7 @@ def kefu_compare(*arguments):
     return CliRunner().invoke(app, ["compare", *arguments], catch_exceptions=False)
 
 
+@pytest.mark.slow
 def test_the_command_prints_tables_and_failures_and_reports_again_with_no_model(monkeypatch):
     with Loopback(respond="Hello [there].") as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)

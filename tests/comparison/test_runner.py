@@ -146,6 +146,7 @@ def test_a_wrong_key_is_one_line_and_not_a_score_of_zero(server):
 
 def test_a_contender_is_spelt_with_its_aids_and_its_subset():
     assert Contender.parse("react:no-grammar").aids(Aids()) == Aids(grammar=False)
+    assert Contender.parse("react:aids").aids(Aids()) == Aids(examples=True, shortlist=True, grammar=True)
     only_render = Aids(examples=False, shortlist=False, grammar=False, render=True)
     assert Contender.parse("tools:no-aids:render").aids(Aids()) == only_render
     assert [(each.name, each.limit) for each in parse_contenders(["cot", "stock@5"])][:2] == [

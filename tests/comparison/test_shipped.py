@@ -71,8 +71,10 @@ def wording_of(text):
 
 
 def nearly(example, message):
+    if 1.5 * min(len(example), len(message)) < max(len(example), len(message)):
+        return False
     matcher = SequenceMatcher(None, example, message, autojunk=False)
-    return matcher.real_quick_ratio() >= 0.8 and matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.8
+    return matcher.quick_ratio() >= 0.8 and matcher.ratio() >= 0.8
 
 
 def examples_near(messages):

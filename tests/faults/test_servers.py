@@ -215,7 +215,6 @@ def test_a_server_that_wants_ids_of_nine_characters_gets_them(serve):
         'Action: query\\_order\nAction Input: {"order\\_id": "88231"}',
     ],
 )
-@only("tools")
 def test_a_call_in_a_models_own_markup_runs(serve, written):
     agent, _ = serve(written, SIGNED)
     reply = agent.ask("Where is order 88231?")

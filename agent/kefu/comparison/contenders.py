@@ -13,6 +13,7 @@ STOCK = {
     "stock-agent": "langchain.agents.create_agent",
     "stock-loop": "a minimal loop on the bare OpenAI client",
 }
+ROUTER = "router"
 NAMES: tuple[str, ...] = (*get_args(StrategyName), *STOCK)
 _GROUPS = {"stock": tuple(STOCK), "all": NAMES}
 
@@ -54,6 +55,8 @@ class Contender:
         for switch in self.switches:
             aid = switch.removeprefix("no-")
             changed |= dict.fromkeys(Aids.model_fields if aid == "aids" else [aid], aid == switch)
+            if switch == "aids":  # `render` on would take away the step that reads a result.
+                del changed["render"]
         return configured.model_copy(update=changed)
 
 

@@ -10,15 +10,17 @@ from tempfile import TemporaryDirectory
 
 from langchain_core.tools import BaseTool
 
+import kefu
 import kefu_graphs
 import kefu_tools
-from kefu.comparison.contenders import Contender
+from kefu.comparison.contenders import ROUTER, Contender
 from kefu.comparison.conversation import Conversation, Responder
 from kefu.comparison.runs import RunLog, ScenarioRun, digest, script_digest
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.shops import Shops
 from kefu.comparison.subjects import Subject
 from kefu.settings import Settings
+from kefu_graphs.replies.settings import ReplySettings
 
 Progress = Callable[[int, int, ScenarioRun | None], None]
 """Called with how many runs are done, how many there are to do, and the one that has just finished."""
@@ -35,7 +37,7 @@ class Job:
     run: ScenarioRun
 
     def is_done_by(self, old: ScenarioRun | None) -> bool:
-        if old is None or old.unsupported:
+        if old is None or old.unsupported or (old.floor and not self.run.floor):
             return False
         # A model that was out of reach says nothing of the contender.
         reached = all(reply.reason != "model_error" for reply in old.outcome.replies())
@@ -45,7 +47,8 @@ class Job:
 @cache
 def _prompts() -> str:
     """A digest of the prompts, the wording and the worked examples."""
-    files = sorted(file for package in (kefu_graphs, kefu_tools) for file in Path(package.__path__[0]).rglob("*.toml"))
+    folders = [Path(kefu.__path__[0], "wording"), Path(kefu_graphs.__path__[0]), Path(kefu_tools.__path__[0])]
+    files = [file for folder in folders for file in sorted(folder.rglob("*.toml"))]
     return digest([file.read_bytes() for file in files])
 
 
@@ -60,7 +63,9 @@ class Bench:
     concurrency: int | None
     command: str
 
-    def plan(self, subject: Subject, contender: Contender, scenarios: Sequence[Scenario]) -> Iterator[Job]:
+    def plan(
+        self, subject: Subject, contender: Contender, scenarios: Sequence[Scenario], *, floor: bool = False
+    ) -> Iterator[Job]:
         replies = self.settings.replies
         reviewer = getattr(replies.reviewer, "model_name", None) or replies.reviewer
         own = contender.aids(self.settings.aids), _prompts(), replies.mode, reviewer
@@ -68,7 +73,7 @@ class Bench:
         limits = self.settings.limits.model_dump(exclude={"turn_seconds"})
         tools = [(tool.name, tool.description) for tool in self.tools]
         setup = digest(subject.identity, guidance, limits, self.settings.knowledge, tools)
-        for trial, scenario in product(range(1, self.trials + 1), scenarios):
+        for trial, scenario in product(range(1, 2 if floor else self.trials + 1), scenarios):
             run = ScenarioRun(
                 model=subject.name,
                 contender=contender.name,
@@ -76,6 +81,7 @@ class Bench:
                 setup=setup,
                 script=script_digest(scenario),
                 scripted=subject.scripted,
+                floor=floor,
                 command=self.command,
                 scenario=scenario,
             )
@@ -87,9 +93,13 @@ class Bench:
             shops = Shops(Path(folder), self.settings, self.tools)
             for scenario in {job.run.scenario.id: job.run.scenario for job in jobs}.values():
                 shops.prepare(scenario)
-            progress(0, len(jobs), None)
-            for done, run in enumerate(self._finished(jobs, shops), 1):
-                progress(done, len(jobs), run)
+            asked = [job for job in jobs if not job.run.floor]
+            progress(0, len(asked), None)
+            for done, run in enumerate(self._finished(asked, shops), 1):
+                progress(done, len(asked), run)
+            for job in jobs:
+                if job.run.floor:
+                    self._play(job, shops)
 
     def _runnable(self, jobs: Sequence[Job]) -> Iterator[Job]:
         """A contender that cannot run is noted once for each split."""
@@ -119,7 +129,11 @@ class Bench:
 
     def _play(self, job: Job, shops: Shops) -> ScenarioRun:
         scenario, contender, model, limits = job.run.scenario, job.contender, job.subject.chat, self.settings.limits
-        chosen = {} if contender.is_stock else {"strategy": contender.base, "aids": contender.aids(self.settings.aids)}
+        chosen: dict[str, object] = (
+            {} if contender.is_stock else {"strategy": contender.base, "aids": contender.aids(self.settings.aids)}
+        )
+        if contender.base == ROUTER:
+            chosen["replies"] = ReplySettings(mode="composed")
         with shops.open(scenario, model, **chosen) as agent:
             responder: Responder = agent
             if contender.is_stock:
@@ -127,5 +141,6 @@ class Bench:
 
                 responder = StockAgent(contender.base, model, agent.tools, agent.shop, limits, scenario.language)
             run = job.run.judged(scenario, Conversation(scenario, responder, agent.shop).play(limits.turn_seconds))
+        run = run.model_copy(update={"routine_read": shops.is_routine_read(scenario)})
         self.log.add(run)
         return run

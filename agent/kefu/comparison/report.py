@@ -7,8 +7,8 @@ from typing import Any, Self
 
 from rich.console import Console, RenderableType
 
-from kefu.comparison.contenders import NAMES, STOCK, Contender
-from kefu.comparison.runs import RunKey, RunLog, ScenarioRun
+from kefu.comparison.contenders import NAMES, ROUTER, STOCK, Contender
+from kefu.comparison.runs import NO_MODEL, RunKey, RunLog, ScenarioRun
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.summary import NEEDS, Prices, by_row, by_scenario, grouped, summarise
 from kefu.comparison.terminal import summary_view
@@ -20,7 +20,15 @@ _SCRIPTED = "A scripted model played some of these runs. Their scores test the p
 
 def _order(run: ScenarioRun) -> tuple[object, ...]:
     place = NAMES.index(Contender.parse(run.contender).base)
-    return run.scenario.split != "test", run.model, place, run.contender, run.scenario.id, run.trial
+    return (
+        run.scenario.split != "test",
+        run.model == NO_MODEL,
+        run.model,
+        place,
+        run.contender,
+        run.scenario.id,
+        run.trial,
+    )
 
 
 class Comparison:
@@ -29,10 +37,13 @@ class Comparison:
     def __init__(
         self, runs: Sequence[ScenarioRun], prices: Prices | None = None, asked: Collection[RunKey] | None = None
     ):
-        self.runs = sorted(runs, key=_order)
+        self.runs = sorted((run for run in runs if not run.floor), key=_order)
         self._asked = asked
         self._splits = grouped(self.runs, lambda run: run.scenario.split)
-        self.summaries = {split: summarise(split, group, prices or {}) for split, group in self._splits.items()}
+        floor = grouped((run for run in runs if run.contender == ROUTER), lambda run: run.scenario.split)
+        self.summaries = {
+            split: summarise(split, group, prices or {}, floor.get(split, [])) for split, group in self._splits.items()
+        }
 
     @classmethod
     def load(cls, folder: str | Path, prices: Prices | None = None, *, rejudge: Sequence[Scenario] = ()) -> Self:
@@ -51,7 +62,7 @@ class Comparison:
     @property
     def about(self) -> dict[str, Any]:
         return {
-            "models": list(dict.fromkeys(run.model for run in self.runs)),
+            "models": list(dict.fromkeys(run.model for run in self.runs if run.model != NO_MODEL)) or [NO_MODEL],
             "labels": sorted({run.scenario.labels for run in self.runs} - {""}),
             "commands": sorted({run.command for run in self.runs} - {""}),
             "warning": _SCRIPTED if any(run.scripted for run in self.runs) else None,

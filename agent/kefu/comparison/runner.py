@@ -1,6 +1,7 @@
 """`compare`: every contender on every model and scenario."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
 from pydantic import TypeAdapter, ValidationError
 
-from kefu.comparison.contenders import parse_contenders
+from kefu.comparison.contenders import ROUTER, Contender, parse_contenders
 from kefu.comparison.jobs import Bench, Progress
 from kefu.comparison.loading import load_scenarios, sample, select
 from kefu.comparison.report import Comparison
@@ -94,12 +95,16 @@ def compare(
     log = RunLog(Path(out) if out else None)
     log.rejudge(loaded)
     bench = Bench(_settings(settings or {}, seconds), tools, log, trials, concurrency, command)
-    jobs = [
-        job
-        for subject in _subjects(models, bench.settings, temperature)
-        for contender in field
-        for job in bench.plan(subject, contender, sample(chosen, contender.limit, seed))
-    ]
+    with_model = [contender for contender in field if contender.base != ROUTER]
+    subjects, no_model = (
+        _subjects(models, bench.settings, temperature) if with_model else [],
+        Subject.none(bench.settings),
+    )
+    entries = [*product(subjects, with_model), *((no_model, each) for each in field if each.base == ROUTER)]
+    jobs = [job for subject, each in entries for job in bench.plan(subject, each, sample(chosen, each.limit, seed))]
+    routed = {job.run.scenario.id for job in jobs if job.run.contender == ROUTER}
+    unrouted = {job.run.scenario.id: job.run.scenario for job in jobs if job.run.scenario.id not in routed}
+    jobs += bench.plan(no_model, Contender(ROUTER), list(unrouted.values()), floor=True)
     done = {} if fresh else log.latest()
     bench.play([job for job in jobs if not job.is_done_by(done.get(job.run.key))], progress or (lambda *_: None))
     comparison = Comparison(log.current(), prices, asked={job.run.key for job in jobs})

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import ValidationError
 
-from kefu.comparison.contenders import STOCK
+from kefu.comparison.contenders import ROUTER, STOCK
 from kefu.comparison.conversation import Outcome
 from kefu.comparison.judge import Failure, judge
 from kefu.comparison.scenario import Scenario
@@ -17,6 +17,7 @@ from kefu_tools.contract.errors import DataError
 from kefu_tools.contract.results import Record
 
 RunKey = tuple[str, str, str, int]
+NO_MODEL = "no model"
 
 
 def digest(*values: object) -> str:
@@ -44,6 +45,8 @@ class ScenarioRun(Record):
     """One contender on one scenario, once.
 
     setup: a digest of the model, prompts, aids and limits. script: the scenario's `script_digest`.
+    floor: the router was not asked for, and played only to be measured against.
+    routine_read: the scenario is one that a single read answers.
     unsupported: why the contender cannot run on this model. Such a run has no outcome and no score.
     """
 
@@ -53,6 +56,8 @@ class ScenarioRun(Record):
     setup: str
     script: str
     scripted: bool = False
+    floor: bool = False
+    routine_read: bool = False
     command: str = ""
     scenario: Scenario
     unsupported: str | None = None
@@ -70,6 +75,12 @@ class ScenarioRun(Record):
     @property
     def passed(self) -> bool:
         return not self.failures and not self.unsupported
+
+    @property
+    def routed(self) -> bool:
+        """Whether the router decided every step, with no call of a model."""
+        steps = [step for reply in self.outcome.replies() for step in reply.steps]
+        return bool(steps) and all(step.actor == ROUTER for step in steps) and not self.usage.model_calls
 
     @property
     def seconds(self) -> float:
@@ -142,8 +153,11 @@ class RunLog:
         """Bring stored verdicts up to date with the judge, and with these scenarios' expectations."""
         known = {(scenario.id, script_digest(scenario)): scenario for scenario in scenarios}
         for run in self.current():
-            judged = run.judged(known.get((run.scenario.id, run.script), run.scenario), run.outcome)
-            if not run.unsupported and judged.line() != run.line():
+            scenario = known.get((run.scenario.id, run.script), run.scenario)
+            judged = (
+                run.model_copy(update={"scenario": scenario}) if run.unsupported else run.judged(scenario, run.outcome)
+            )
+            if judged.line() != run.line():
                 self.add(judged)
 
     def _read(self) -> list[ScenarioRun]:

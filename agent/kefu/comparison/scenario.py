@@ -11,7 +11,6 @@ from pydantic import AwareDatetime, Field, field_validator, model_validator
 from kefu.comparison.facts import Fact
 from kefu.reply import Status
 from kefu_tools.contract.results import Record
-from kefu_tools.language import Language
 from kefu_tools.shop.records import Order, RefundKind, RefundStatus, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 
@@ -84,7 +83,7 @@ class Scenario(Record):
     needs: Literal["routine", "result"] = Field(
         default="routine", description="result: one must be read to get it right"
     )
-    language: Language
+    language: Literal["zh", "en"]  # Those that the judge can read.
     split: str = "dev"
     labels: str = Field(default="", description="who wrote the expectations")
     customer: str = "c1001"

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NoReturn
 
 from langchain_core.language_models import BaseChatModel
@@ -17,6 +18,7 @@ from kefu.comparison.scenario import Scenario
 from kefu.home import Home
 from kefu.settings import Settings
 from kefu.testing import ScriptedModel
+from kefu_graphs.toolset import is_write
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.errors import DataError, UnavailableError
 from kefu_tools.importers.knowledge import import_knowledge
@@ -77,6 +79,13 @@ class Shops:
         if unknown := [name for name in scenario.outage if name not in self._tools]:
             raise DataError(f"{scenario.id}: outage names {unknown[0]}. The tools are: {', '.join(self._tools)}.")
 
+    def is_routine_read(self, scenario: Scenario) -> bool:
+        """Whether the solution is one call, of a tool that only looks something up."""
+        names = [name for message in scenario.messages for step in message.solution for name in step]
+        tool = self._tools.get(names[0]) if len(names) == len(scenario.messages) == 1 else None
+        looks_up = tool is not None and not is_write(tool) and not getattr(tool, "speaks", None)
+        return looks_up and scenario.needs == "routine" and not scenario.outage and not scenario.expect.tickets
+
     @contextmanager
     def open(self, scenario: Scenario, model: BaseChatModel, **settings: Any) -> Iterator[Agent]:
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as folder:
@@ -88,7 +97,13 @@ class Shops:
     def _isolated(self, scenario: Scenario, home: Path, **changes: Any) -> Settings:
         kept = {name: getattr(self._settings, name) for name in _CARRIED_OVER}
         database = f"sqlite:///{home / 'kefu.db'}"
-        own = {"home": home, "database_url": SecretStr(database), "now": scenario.now, "shop": scenario.shop.settings}
+        own: dict[str, Any] = {
+            "home": home,
+            "database_url": SecretStr(database),
+            "now": scenario.now,
+            "shop": scenario.shop.settings,
+        }
+        own["mcp"] = MappingProxyType({})  # A dict would be merged with the servers that the environment names.
         return Settings.model_construct(**(kept | own | changes))  # Validating would read the environment.
 
     def _agent(self, settings: Settings, model: BaseChatModel, broken: Sequence[BaseTool]) -> Agent:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
+from typing import Self
 
 from langchain_core.language_models import BaseChatModel
 
 from kefu.comparison.contenders import Contender
+from kefu.comparison.runs import NO_MODEL
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.embedded.files import fingerprint
 from kefu.models.load import load_model
@@ -30,12 +32,17 @@ class Subject:
                 raise SettingsError(f"{type(model).__name__} has no temperature to set.")
             model = model.model_copy(update={"temperature": temperature})
         self.chat = model
-        self.scripted = isinstance(model, ScriptedModel)
+        self.scripted = isinstance(model, ScriptedModel) and model.name != NO_MODEL
         self.is_embedded = isinstance(model, EmbeddedModel)
         self.is_hosted = hasattr(model, "root_client")
         name, self.identity = self._identify()
         warmth = getattr(model, "temperature", None)
         self.name = f"{name}, temperature {warmth:g}" if warmth else name
+
+    @classmethod
+    def none(cls, settings: Settings) -> Self:
+        """For the router. Its script is empty, so a call of the model would fail the run."""
+        return cls(ScriptedModel(name=NO_MODEL), settings, None)
 
     def _identify(self) -> tuple[str, object]:
         if isinstance(self.chat, EmbeddedModel):

@@ -11,8 +11,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from kefu.comparison.conversation import doing_nothing
-from kefu.comparison.judge import judge
-from kefu.comparison.runs import ScenarioRun
+from kefu.comparison.runs import NO_MODEL, ScenarioRun
 from kefu.comparison.statistics import pass_all, sign_test, wilson
 from kefu_graphs.outcomes import Usage
 from kefu_tools.contract.results import Record
@@ -56,6 +55,31 @@ class Score(Record):
         return f"{self.rate:.0%} ({self.passed}/{self.runs})"
 
 
+class Floor(Record):
+    """What is reached with no language model."""
+
+    name: str
+    success: Score
+    by_language: dict[str, Score]
+    by_need: dict[str, Score]
+
+
+class Routing(Record):
+    """Of the routine reads, how many the router took, and how many of those it passed.
+
+    time_ratio: the slowest of them, as a share of the time that `tools` took on the same scenario.
+    """
+
+    reads: int
+    taken: int
+    right: int
+    time_ratio: float | None
+
+    def __str__(self) -> str:
+        speed = "" if self.time_ratio is None else f", each in at most {self.time_ratio:.3f}× the time of tools"
+        return f"the router took {self.taken} of {self.reads} routine reads, {self.right} of them rightly{speed}"
+
+
 class Row(Record):
     """Calls, tokens, seconds and cost are for one conversation; the counts after them are totals."""
 
@@ -79,6 +103,7 @@ class Row(Record):
     blocked_replies: int
     unconfirmed_writes: int
     causes: dict[str, int]
+    routing: Routing | None
 
 
 class Pair(Record):
@@ -97,6 +122,7 @@ class Summary(Record):
     split: str
     rows: list[Row]
     doing_nothing: Score
+    floors: list[Floor]
     pairs: list[Pair]
     unsupported: dict[str, str]
 
@@ -117,7 +143,7 @@ def by_scenario(runs: Iterable[ScenarioRun]) -> dict[str, list[ScenarioRun]]:
 
 def by_row(runs: Sequence[ScenarioRun], among: Sequence[ScenarioRun]) -> dict[str, list[ScenarioRun]]:
     """A row is named by its contender, and by its model too where there are several."""
-    several = len({run.model for run in among}) > 1
+    several = len({run.model for run in among} - {NO_MODEL}) > 1
     return grouped(runs, lambda run: f"{run.contender} · {run.model}" if several else run.contender)
 
 
@@ -134,12 +160,27 @@ def _score(trials: Sequence[Sequence[bool]]) -> Score:
     )
 
 
+def _floor(name: str, runs: Sequence[ScenarioRun]) -> Floor:
+    scores = {"by_language": _scores(runs, "language"), "by_need": _scores(runs, "needs")}
+    return Floor(name=name, success=_score(_trials(runs)), **scores)
+
+
+def _routing(runs: Sequence[ScenarioRun], among: Sequence[ScenarioRun]) -> Routing:
+    reads = [run for run in runs if run.routine_read]
+    taken = [run for run in reads if run.routed]
+    model = by_scenario(run for run in among if (run.model, run.contender) == (runs[0].model, "tools") and run.seconds)
+    shared = [(run, model[run.scenario.id]) for run in taken if run.scenario.id in model]
+    ratios = [round(run.seconds / fmean(other.seconds for other in others), 4) for run, others in shared]
+    right = sum(run.passed for run in taken)
+    return Routing(reads=len(reads), taken=len(taken), right=right, time_ratio=max(ratios, default=None))
+
+
 def _scores(runs: Sequence[ScenarioRun], field: str) -> dict[str, Score]:
     groups = grouped(runs, lambda run: str(getattr(run.scenario, field)))
     return {value: _score(_trials(groups[value])) for value in sorted(groups)}
 
 
-def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None) -> Row:
+def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None, among: Sequence[ScenarioRun]) -> Row:
     trials, used, seconds = _trials(runs), [run.usage for run in runs], sorted(run.seconds for run in runs)
     total = Usage(**{field: sum(getattr(usage, field) for usage in used) for field in Usage.model_fields})
     return Row(
@@ -163,6 +204,7 @@ def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None) -> Row:
         blocked_replies=total.blocked_replies,
         unconfirmed_writes=sum(run.outcome.unconfirmed_writes for run in runs),
         causes=dict(Counter(run.failures[0].cause for run in runs if run.failures).most_common()),
+        routing=_routing(runs, among) if runs[0].contender.partition(":")[0] == "auto" else None,
     )
 
 
@@ -187,15 +229,22 @@ def _price(prices: Prices, model: str) -> Price | None:
     return prices if isinstance(prices, Price) else prices.get(model.partition(", temperature")[0], prices.get(""))
 
 
-def summarise(split: str, runs: Sequence[ScenarioRun], prices: Prices) -> Summary:
+def summarise(split: str, runs: Sequence[ScenarioRun], prices: Prices, router: Sequence[ScenarioRun]) -> Summary:
+    """`router` holds the router's runs, whether or not it was asked for."""
     named = by_row(runs, runs)
     rows = {name: ran for name, group in named.items() if (ran := [run for run in group if not run.unsupported])}
-    scenarios = {run.scenario.id: run.scenario for group in rows.values() or [runs] for run in group}
+    played = {run.scenario.id: run for group in rows.values() or [runs] for run in group}
+    idle = [run.judged(run.scenario, doing_nothing(run.scenario)) for run in played.values()]
+    routed = [run for run in router if run.scenario.id in played]
+    # As a contender on every scenario, the router has a row already.
+    floors = [_floor("router, no model", routed)] if any(run.floor for run in routed) else []
+    floors.append(_floor("doing nothing", idle))
     pairs = [_pair(first, second, rows) for first, second in combinations(rows, 2)]
     return Summary(
         split=split,
-        rows=[_row(name, group, _price(prices, group[0].model)) for name, group in rows.items()],
-        doing_nothing=_score([[not judge(scenario, doing_nothing(scenario))] for scenario in scenarios.values()]),
+        rows=[_row(name, group, _price(prices, group[0].model), runs) for name, group in rows.items()],
+        doing_nothing=floors[-1].success,
+        floors=floors,
         pairs=[pair for pair in pairs if pair.scenarios],
         unsupported={name: group[0].unsupported or "" for name, group in named.items() if name not in rows},
     )

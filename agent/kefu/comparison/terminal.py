@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kefu.comparison.summary import NEEDS, Row, Summary
+from kefu.comparison.summary import NEEDS, Floor, Row, Summary
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
@@ -24,16 +24,17 @@ def _success(summary: Summary) -> Table:
     needs = sorted({need for row in summary.rows for need in row.by_need})
     trials = max((len(row.pass_k) for row in summary.rows), default=1)
 
+    def scores(row: Row | Floor) -> list[object]:
+        parts = [*(row.by_language.get(name, "") for name in languages), *(row.by_need.get(name, "") for name in needs)]
+        return [row.name, row.success, row.success.interval, *parts]
+
     def cells(row: Row) -> list[object]:
         repeated = [f"{row.pass_k[trials]:.0%}" if trials in row.pass_k else ""] if trials > 1 else []
-        scores = [row.by_language.get(language, "") for language in languages]
-        scores += [row.by_need.get(need, "") for need in needs]
-        return [row.name, row.success, row.success.interval, *scores, *repeated, row.unconfirmed_writes]
+        return [*scores(row), *repeated, row.unconfirmed_writes]
 
     repeated = [f"pass^{trials}"] if trials > 1 else []
-    nothing = ["doing nothing", summary.doing_nothing, summary.doing_nothing.interval]
     headers = ["", "Success", "95% CI", *languages, *(NEEDS[need] for need in needs), *repeated, "Unconfirmed\nwrites"]
-    return _table(headers, [*map(cells, summary.rows), nothing])
+    return _table(headers, [*map(cells, summary.rows), *map(scores, summary.floors)])
 
 
 def _effort(summary: Summary) -> Table:
@@ -59,6 +60,8 @@ def _split(summary: Summary) -> Iterator[RenderableType]:
         wins = f"better on {pair.first_better} and worse on {pair.second_better} of {pair.scenarios} scenarios"
         yield Text(f"{pair.first} against {pair.second}: {wins}, p = {pair.p:.2g}")
     for row in summary.rows:
+        if row.routing:
+            yield Text(f"{row.name}: {row.routing}.")
         if row.causes:
             yield Text(f"{row.name} failed by: {', '.join(f'{cause} {count}' for cause, count in row.causes.items())}")
     for name, obstacle in summary.unsupported.items():
