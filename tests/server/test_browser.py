@@ -144,11 +144,11 @@ def test_choices_are_buttons_that_send_their_text_and_each_write_has_its_card(se
     expect(page.locator("#choices button")).to_have_count(0)
 
 
-def test_a_photo_is_sent_and_shown_and_a_file_that_is_none_says_why(serve, visit):
+def test_photos_go_as_one_message_and_a_file_that_is_none_says_why(serve, visit):
     site = serve(["Thank you."])
     page = chat(visit, site)
     expect(page.locator("textarea")).to_be_visible()
-    files = [("notes.png", b"not a picture"), ("crack.png", picture("PNG"))]
+    files = [("notes.png", b"not a picture"), ("crack.png", picture("PNG")), ("box.png", picture("PNG"))]
     page.locator("#files").set_input_files(
         [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files]
     )
@@ -156,7 +156,7 @@ def test_a_photo_is_sent_and_shown_and_a_file_that_is_none_says_why(serve, visit
     expect(page.locator("[data-state=refused]")).to_contain_text("JPEG, PNG or WebP picture of up to 10 MB")
     press(page, "Don't send")
     page.reload()
-    expect(page.get_by_role("log").get_by_role("img", name="Photo")).to_have_js_property("naturalWidth", 60)
+    expect(page.get_by_role("log").get_by_role("img", name="Photo").nth(1)).to_have_js_property("naturalWidth", 60)
     expect(page.locator(".bubble")).to_have_text(["Thank you."])
     assert "I attached a photo" in site.agent.model.requests[0].text
 

@@ -58,7 +58,7 @@ def test_a_yes_written_before_the_confirmation_was_shown_does_not_confirm_it(ser
     assert proposal.reached.wait(60)
     type_and_enter(page, "yes")
     proposal.opened.set()
-    expect(page.locator("[data-state=held]")).to_contain_text("once you answer the confirmation")
+    expect(page.locator("[data-state=held]")).to_contain_text("until you answer")
     press(page, "Not now")
     expect(page.locator(".bubble").last).to_have_text("Anything else?")
     assert site.agent.shop.refunds("88231") == []
@@ -157,19 +157,21 @@ def test_an_earlier_conversation_shows_its_news_and_can_be_returned_to(serve, vi
     press(page, "Confirm")
     press(page, "New chat")
     expect(page.locator(".message")).to_have_count(0)
-    expect(page.get_by_role("button", name="Earlier chats", exact=True)).to_be_visible()
+    expect(page.get_by_role("button", name="History", exact=True)).to_be_visible()
     site.staff.post(f"{site.ticket()}/approve").raise_for_status()
-    press(page, "Earlier chats New reply")
+    press(page, "History New reply")
     page.get_by_role("button", name="Refund 70004").click()
     expect(page.locator(".message.staff")).to_contain_text("5,999")
     expect(page.get_by_role("img", name="New reply")).to_be_hidden()
 
 
-def test_an_idle_page_asks_only_whether_anything_has_changed(serve, visit):
+def test_an_idle_page_asks_seldom_and_only_whether_anything_has_changed(serve, visit):
     site, asked = serve(["Hello."]), []
     site.say("Hi there")
-    page = chat(visit, site)
+    page = chat(visit, site, prepare=with_clock)
     expect(page.locator(".bubble")).to_have_count(2)
-    page.on("request", lambda request: asked.append(request.url.removeprefix(site.url)))
-    wait_until(lambda: page.evaluate("document.dispatchEvent(new Event('visibilitychange'))") and len(asked) > 3)
-    assert set(asked) == {"/v1/threads"}
+    began = page.evaluate("Date.now()")
+    page.on("request", lambda request: asked.append(request.url))
+    wait_until(lambda: page.clock.run_for(1000) or len(asked) >= 3)
+    assert set(asked) == {f"{site.url}/v1/threads"}
+    assert page.evaluate("Date.now()") - began > 40_000

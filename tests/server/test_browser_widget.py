@@ -140,7 +140,7 @@ def test_a_closed_widget_shows_a_staff_reply_and_a_hand_back_also_on_the_next_pa
     chat.locator("textarea").press("Escape")
     expect(page.locator("iframe")).to_be_hidden()
     expect(page.get_by_role("button", name=NEWS)).to_have_count(0)
-    site.staff.post(f"{site.ticket()}/reply", json={"text": "How can I help?"}).raise_for_status()
+    site.staff.post(f"{site.ticket()}/reply", json={"text": "Hello.\n" * 40 + "How can I help?"}).raise_for_status()
     press(page, NEWS)
     expect(chat.locator(".message.staff").last).to_contain_text("How can I help?")
     press(page, "Customer service")
@@ -149,6 +149,7 @@ def test_a_closed_widget_shows_a_staff_reply_and_a_hand_back_also_on_the_next_pa
     site.staff.post(f"{site.ticket()}/hand-back").raise_for_status()
     press(page, NEWS)
     expect(chat.locator(".message.staff").last).not_to_contain_text("How can I help?")
+    expect(chat.locator(".message.staff").last).to_be_in_viewport()
     expect(chat.locator("#hand-off")).to_be_empty()
 
 

@@ -20,6 +20,7 @@ def written(nodes):
     [
         ("one\ntwo", "p(onebr()two)"),
         ("Do:\n- **pack** it\n- *post* it", "p(Do:)ul(li(strong(pack) it)li(em(post) it))"),
+        ("- Refund\n  it\n- Cancel\nSay yes", "ul(li(Refundbr()it)li(Cancel))p(Say yes)"),
         ("2. two\n5. five", "ol(li2(two)li5(five))"),
         ("|a|b|\n|-|-|\n|1|`2`|", "table(thead(tr(th(a)th(b)))tbody(tr(td(1)td(code(2)))))"),
         ("**注意：**请保留包装", "p(strong(注意：)请保留包装)"),

@@ -13,6 +13,8 @@ Markup = str | dict[str, Any]
 
 _DEEPEST = 20
 _ADDRESS = re.compile(r"(https?://[\w/#?&=%~+.:@!$*,;-]*[\w/#=-])", re.ASCII)
+# CommonMark would draw a plain line straight after a list as part of its last item.
+_AFTER_LIST = re.compile(r"^(?:[-*+]|\d+[.)]) .*\n(?!\s|(?:[-*+]|\d+[.)]) )", re.MULTILINE)
 _LITERAL_STARS = re.compile(r"(?<=[0-9])\*+(?=[0-9])|\*{4,}")
 _BOLD = re.compile(r"\*\*(?![\s*])([^*\n]+)(?<!\s)\*\*(?!\*)")
 
@@ -45,7 +47,7 @@ def _parser() -> MarkdownIt:
 
 def markup_of(text: str) -> list[Markup]:
     """Each node is a string, or has a `tag` and `children`, with a link's `href` or a list item's `value`."""
-    tokens = _parser().parse(text)
+    tokens = _parser().parse(_AFTER_LIST.sub("\\g<0>\n", text))
     # The parser's own limit does not cover emphasis.
     if any(span.level > _DEEPEST for token in tokens for span in token.children or ()):
         return [text]

@@ -35,7 +35,7 @@ function drawLog(thread, takeBack) {
   drawIfChanged(log, thread?.id, () => []);
   if (!thread) return;
   const { unsent, conversation } = thread;
-  const asMessage = ({ id, text, photos, file }) => ({ id, role: "customer", photos, text: file ? words.chat.photo : text });
+  const asMessage = (item) => ({ ...item, role: "customer", text: item.file ? words.chat.photo : item.text });
   const messages = [...conversation.messages, ...unsent.map(asMessage)];
   drawMessages(log, messages, ["customer"], nameOf, (id) => thread.session.blob(thread.path(`photos/${id}`)));
   [...log.children].forEach((node, index) => {
@@ -48,13 +48,14 @@ function drawLog(thread, takeBack) {
 
 function drawState(thread, item, state, takeBack) {
   const { outbox } = thread;
+  const release = () => outbox.change(item, { saw: thread.pending.id });
   const withdraw = () => {
     outbox.remove(item);
     if (item.kind === "message") takeBack(item.text);
   };
   return [
     el("small", words.chat.states[state], state === "refused" && ` ${dom.phraseOf(new Problem(item.problem))}`),
-    state === "held" && button("button.quiet", words.chat.send_now, () => outbox.change(item, { saw: thread.pending.id })),
+    state === "held" && button("button.quiet", words.chat.send_now, release),
     state !== "sending" && button("button.quiet", words.chat.withdraw, withdraw),
   ];
 }

@@ -7,12 +7,14 @@ import { drawDemo, startDemo } from "./demo.js";
 import { byId, composer, page, showProblem, words } from "./dom.js";
 import { Threads, forgetUnsent } from "./threads.js";
 
-const session = new CustomerSession({ onSignIn, onLogOut, onShown: () => refresh().catch(() => {}) });
+const session = new CustomerSession({ onSignIn, onLogOut, onShown });
+const scroller = byId("scroller");
 const field = composer(byId("composer"), submit);
 
 let threads = null;
 let shownProblem = null;
 let givenThread = null;
+let scrollerHeight = 0;
 
 function onSignIn(given) {
   const renewed = threads?.customer === session.subject;
@@ -35,6 +37,12 @@ function onLogOut() {
   field.value = "";
   forgetUnsent();
   draw();
+}
+
+function onShown() {
+  // A closed widget has no layout, so nothing could follow the replies that came meanwhile.
+  requestAnimationFrame(showEnd);
+  refresh();
 }
 
 function draw() {
@@ -81,7 +89,11 @@ function act(action) {
   threads.tell(null);
   showHistory(false);
   action(threads.current);
-  byId("scroller").scrollTop = byId("scroller").scrollHeight;
+  showEnd();
+}
+
+function showEnd() {
+  scroller.scrollTop = scroller.scrollHeight;
 }
 
 function setDraft(text) {
@@ -118,15 +130,17 @@ function choose(id) {
 
 function showHistory(shown) {
   byId("history").hidden = !shown;
-  byId("scroller").hidden = shown;
+  scroller.hidden = shown;
   byId("earlier").setAttribute("aria-expanded", shown);
   draw();
 }
 
 function secondsToNextPoll() {
-  if (threads?.current?.conversation.hand_off) return 2;
-  if (widget.closed) return threads?.list.length ? 10 : 60;
-  return 5;
+  const thread = threads?.current;
+  if (thread?.conversation.hand_off) return 2;
+  if (threads?.unreadable || thread?.outbox.items.length || thread?.awaitsAnswer || threads?.hasJustChanged) return 5;
+  // Staff write only where a ticket is open, so a page at rest can hardly miss anything.
+  return threads?.list.length ? 20 : 60;
 }
 
 field.addEventListener("input", () => {
@@ -147,6 +161,11 @@ byId("files").onchange = ({ target }) => {
 byId("person").onclick = () => act((thread) => thread.askForPerson(words.chat.person));
 byId("restart").onclick = () => choose();
 byId("earlier").onclick = () => showHistory(byId("history").hidden);
+// A notice or a phone's keyboard takes room from the conversation, and must not cover its end.
+new ResizeObserver(() => {
+  if (scroller.scrollHeight - scroller.scrollTop - scrollerHeight < 80 || !scrollerHeight) showEnd();
+  scrollerHeight = scroller.clientHeight;
+}).observe(scroller);
 window.addEventListener("online", retry);
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape" && !event.isComposing) tellShop("kefu:close");

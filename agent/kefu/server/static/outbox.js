@@ -1,7 +1,8 @@
 // What the customer has said or pressed in one thread, until the server has answered it.
 //
-// An item is a `message`, an `answer` to a confirmation, or a call for a `person`. They go one at a time and in
-// order, except that an `urgent` one waits for nothing. Each is safe to send twice, so a failure is tried again.
+// An item is a `message`, a `photo` to upload, an `answer` to a confirmation, or a call for a `person`. They go one at
+// a time and in order, except that an `urgent` one waits for nothing. Each is safe to send twice, so a failure is
+// tried again.
 
 import { randomId } from "./api.js";
 
@@ -31,6 +32,13 @@ export class Outbox {
     for (const item of this.items.filter((each) => each.kind === "message" && !each.sealed)) {
       item.due = Math.min(Date.now() + pause, item.added + LONGEST_PAUSE_MS);
     }
+  }
+
+  /** An uploaded photo takes its place in line as a message, which others may join. */
+  uploaded(item, photo) {
+    const fields = { id: randomId(), kind: "message", state: "queued", photos: [photo], added: Date.now() };
+    this.items = this.items.map((each) => (each === item ? { ...item, ...fields, file: null, urgent: false } : each));
+    this.waitForMore(PAUSE_MS);
   }
 
   /** Words written before a confirmation was shown are no answer to it: a stray "ok" must not confirm a refund. */
@@ -67,12 +75,15 @@ export class Outbox {
   /** Send whatever may go now, and come back for what has to wait. */
   advance() {
     clearTimeout(this.timer);
-    const live = this.thread.isReady ? this.items.filter((item) => item.state !== "refused" && !this.isHeld(item)) : [];
+    const live = this.items.filter((item) => this.thread.isReady && item.state !== "refused" && !this.isHeld(item));
     const inLine = live.filter((item) => !item.urgent);
-    const first = inLine.some((item) => item.state === "sending") ? [] : inLine.slice(0, 1);
+    // Words wait for the photos that are being uploaded, and go with them.
+    const holdsUp = (item) => item.state === "sending" && (!item.urgent || item.kind === "photo");
+    const first = live.some(holdsUp) ? [] : inLine.slice(0, 1);
     const next = [...live.filter((item) => item.urgent), ...first].filter((item) => item.state !== "sending");
-    const waits = next.map((item) => item.due - Date.now()).filter((wait) => wait > 0);
-    for (const item of next.filter((each) => each.due <= Date.now())) {
+    const now = Date.now();
+    const waits = next.map((item) => item.due - now).filter((wait) => wait > 0);
+    for (const item of next.filter((each) => each.due <= now)) {
       if (item.kind === "message" && !item.sealed) this.seal(item, item.urgent ? [] : inLine.slice(1));
       this.send(item);
     }
@@ -106,7 +117,7 @@ export class Outbox {
       const due = state === "failed" ? Date.now() + Math.min(30, 3 * 2 ** item.failures++) * 1000 : 0;
       this.change(item, { state, due, problem: problem.code ?? "other" });
     } finally {
-      if (this.sending.get(item) === request) this.sending.delete(item);
+      this.sending.delete(item);
     }
   }
 }

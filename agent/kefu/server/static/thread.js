@@ -1,6 +1,6 @@
 // One conversation. The server's history is the truth: after each delivery it is read again.
 
-import { Problem, randomId } from "./api.js";
+import { Problem } from "./api.js";
 import { page } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
@@ -21,6 +21,12 @@ export class Thread {
 
   get pending() {
     return this.conversation.pending;
+  }
+
+  /** From the customer in another tab, or from staff. */
+  get awaitsAnswer() {
+    const cards = this.conversation.messages.at(-1)?.cards ?? [];
+    return Boolean(this.pending) || cards.some((card) => ["awaiting_approval", "open"].includes(card.status));
   }
 
   /** Until the history is read, nobody knows whether a message would answer a confirmation. */
@@ -60,14 +66,14 @@ export class Thread {
 
   say(text, { tapped = false } = {}) {
     const pause = !tapped && !this.pending && this.conversation.hand_off !== "taken";
-    const item = this.outbox.add({ kind: "message", text }, { pause });
+    const item = this.outbox.add({ kind: "message", text, language }, { pause });
     const hurry = ({ person }) => person && !item.sealed && this.outbox.change(item, { urgent: true, due: 0 });
     // If this fails, the server still knows the request for what it is when the message gets there.
     if (!item.sealed) this.session.call("POST", "v1/asks-for-a-person", { text }).then(hurry, () => {});
   }
 
   attach(file) {
-    this.outbox.add({ kind: "photo", file });
+    this.outbox.add({ kind: "photo", file, language, urgent: true });
   }
 
   answer(verb, text) {
@@ -75,7 +81,8 @@ export class Thread {
   }
 
   askForPerson(text) {
-    if (!this.outbox.items.some((item) => item.kind === "person")) this.outbox.add({ kind: "person", text, urgent: true });
+    if (this.outbox.items.some((item) => item.kind === "person")) this.outbox.retry();
+    else this.outbox.add({ kind: "person", text, urgent: true });
   }
 
   async deliver(item, cancelled) {
@@ -86,20 +93,16 @@ export class Thread {
     await this.threads.refresh(this);
   }
 
-  /** The photo then takes its place in line as a message, which others may join. */
   async upload(item) {
     const { id } = await this.session.call("POST", this.path("photos"), item.file).catch((problem) => {
       const code = { invalid: "bad_photo", too_large: "bad_photo", conflict: "many_photos" }[problem.code];
       throw code ? new Problem(code) : problem;
     });
-    const { items } = this.outbox;
-    if (!items.includes(item)) return;
-    const message = { ...item, id: randomId(), kind: "message", state: "queued", file: undefined, photos: [id] };
-    items.splice(items.indexOf(item), 1, message);
+    this.outbox.uploaded(item, id);
   }
 
   async post(item, cancelled) {
-    const message = { text: item.text, message_id: item.id, ...(item.photos.length && { photos: item.photos, language }) };
+    const message = { text: item.text, message_id: item.id, photos: item.photos, language: item.language };
     const [steps, progress] = [[], []];
     if (!item.urgent) Object.assign(this, { steps, progress });
     const onEvent = (name, data) => {

@@ -37,26 +37,33 @@ export class Threads {
 
   async readList() {
     const { threads } = await this.session.call("GET", "v1/threads");
+    if (this.current?.read && JSON.stringify(threads) !== JSON.stringify(this.list)) this.changedAt = Date.now();
     this.list = threads;
     // In a new browser nothing says what was read, so only what comes from now on is news.
     if (!this.seen) this.seen = Object.fromEntries(threads.map(({ id, version }) => [id, version]));
+  }
+
+  get hasJustChanged() {
+    return Date.now() - this.changedAt < 60_000;
   }
 
   /** One small request says whether anything has changed. `touched` is read again in any case. */
   async refresh(touched) {
     await this.readList();
     for (const thread of [...this.opened.values()]) {
-      if (this.closed) return;
-      const version = this.list.find(({ id }) => id === thread.id)?.version;
-      const inUse = thread === this.current || thread.outbox.items.length > 0;
-      // A confirmation lapses with time alone.
-      const stale = !thread.read || thread.version !== version || thread.pending;
-      if (thread === touched || (inUse && stale)) {
-        await thread.refresh();
-        thread.version = version;
-      }
-      thread.outbox.advance();
+      if (thread === touched || thread === this.current) await this.catchUp(thread, thread === touched);
+      // One that is out of sight is read only to send what waits in it, and its failure is not this one's.
+      else if (thread.outbox.items.length) await this.catchUp(thread).catch(() => {});
     }
+  }
+
+  async catchUp(thread, anyway) {
+    if (this.closed) return;
+    const version = this.list.find(({ id }) => id === thread.id)?.version;
+    // A confirmation lapses with time alone.
+    if (anyway || !thread.read || thread.version !== version || thread.pending) await thread.refresh();
+    thread.version = version;
+    thread.outbox.advance();
   }
 
   /** The version of each thread that the customer last had on screen. Their other tabs share it. */
