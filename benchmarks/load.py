@@ -160,6 +160,7 @@ def run(options: argparse.Namespace, url: str, folder: Path) -> Counter[str]:
             "KEFU_HOME": str(folder / "another-home"),
             "KEFU_DATABASE_URL": url,
             "KEFU_KNOWLEDGE__EMBEDDINGS": "none",
+            "KEFU_REPLIES__MODE": "checked",  # The scripted model cannot review a reply.
             "KEFU_MODEL": "scripted",
             "OPENAI_BASE_URL": endpoint.url,
             "OPENAI_API_KEY": "none",

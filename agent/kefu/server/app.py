@@ -13,7 +13,6 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from kefu.agent import Agent
-from kefu.models.embedded import EmbeddedModel
 from kefu.server import customers, operations, pages, staff
 from kefu.server.demo import router as demo_router
 from kefu.server.problems import answer_problem, log
@@ -58,8 +57,6 @@ def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
     agent, stopping = service.agent, asyncio.Event()
-    if isinstance(agent.model, EmbeddedModel):
-        log.info("The embedded model loads with the first message, after a download if it is new to this machine.")
     async with asyncio.TaskGroup() as background:
         if agent.settings.webhook.url:
             background.create_task(_deliver(agent.home.outbox, stopping))

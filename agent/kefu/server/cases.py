@@ -96,7 +96,7 @@ def case_file(
         **dict(case),
         facts=[] if erased else desk.facts(case.thread),
         turns=turns,
-        messages=list(messages_of(turns)),
+        messages=list(messages_of(turns, service.photos.by_message(case.thread))),
         erased=erased,
         decisions=desk.decisions(case),
         request=request,

@@ -18,8 +18,11 @@ from uvicorn.config import LOGGING_CONFIG
 from uvicorn.supervisors import Multiprocess
 
 from kefu.agent import Agent
+from kefu.assembly import for_customers
+from kefu.models.embedded import EmbeddedModel
 from kefu.server.app import create_app
 from kefu.server.metrics import SHARED_FOLDER
+from kefu.server.problems import log
 from kefu.settings import load_settings
 from kefu_tools.contract.errors import SettingsError
 
@@ -34,7 +37,7 @@ def open_configured(strategy: str | None, model: str | None, home: Path | None) 
     turns = settings.limits.running_turns
     files = _allow_open_files(_FILES_AT_REST + _FILES_A_TURN * turns)
     limits = {"running_turns": max(1, min(turns, (files - _FILES_AT_REST) // _FILES_A_TURN))}
-    return Agent(settings.strategy, model=model, home=home, settings={"limits": limits})
+    return Agent(for_customers(settings), model=model, home=home, settings={"limits": limits})
 
 
 def _allow_open_files(needed: int) -> int:
@@ -95,7 +98,10 @@ def _worker_app(open_agent: Callable[[], Agent], demo: bool) -> FastAPI:
 
     # uvicorn ends the process with the signal that stopped it, so nothing after its `run` would close the agent.
     @asynccontextmanager
-    async def closing(_app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        if isinstance(agent.model, EmbeddedModel):
+            log.info("The embedded model loads in the background, after a download if it is new to this machine.")
+        agent.warm_up()
         yield
         await asyncio.to_thread(agent.close)
 
@@ -104,7 +110,7 @@ def _worker_app(open_agent: Callable[[], Agent], demo: bool) -> FastAPI:
     except BaseException:
         agent.close()
         raise
-    app.include_router(APIRouter(lifespan=closing))
+    app.include_router(APIRouter(lifespan=lifespan))
     return app
 
 

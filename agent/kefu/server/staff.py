@@ -9,6 +9,7 @@ from pydantic import Field, StringConstraints
 
 from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of, case_tag
 from kefu.server.customers import Id
+from kefu.server.photos import photo_response
 from kefu.server.service import Shared, Subject, router_for
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Record
@@ -85,6 +86,16 @@ def read_ticket(
         return Response(status_code=304, headers=headers)
     response.headers.update(headers)
     return case_file(service, ticket_id, lang, order)
+
+
+@router.get(
+    "/tickets/{ticket_id}/photos/{photo_id}", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}}
+)
+def read_ticket_photo(ticket_id: Id, photo_id: Id, service: Shared) -> Response:
+    ticket = service.agent.shop.tickets.get(ticket_id)
+    if not service.agent.desk.has_conversation(ticket):
+        raise NotFoundError(f"The conversation of ticket {ticket.id} was erased.")
+    return photo_response(service.photos.read(ticket.thread, photo_id))
 
 
 @router.post("/tickets/{ticket_id}/read", status_code=204)

@@ -3,7 +3,7 @@
 import { drawMessages } from "./conversation.js";
 import { byId, drawIfChanged, el, fill, following, showDate, showMoney, showTime, words } from "./dom.js";
 import { drawState, reasonOf } from "./inbox-queue.js";
-import { nameCause } from "./staff.js";
+import { nameCause, nameCustomer } from "./staff.js";
 import { drawTrace } from "./trace.js";
 
 const listed = (...parts) => parts.filter(Boolean).join(" · ");
@@ -92,11 +92,11 @@ function drawControls(ticket, me, decisions) {
 
 export function drawCase({ turns, facts, messages, ...ticket }, me, loadPhoto) {
   const decisions = !ticket.staff || ticket.staff === me ? ticket.decisions : [];
-  const actors = new Map(turns.map((turn) => [turn.id, turn.actor.replace(/^\w+:?/, "")]));
-  const writerOf = ({ role, id }) => `${words.roles[role]} ${(role !== "assistant" && actors.get(id)) || ""}`.trim();
+  const staffNames = new Map(turns.map((turn) => [turn.id, turn.actor.replace("staff:", "")]));
+  const writerOf = ({ role, id }) => (role === "staff" ? `${words.roles.staff} ${staffNames.get(id)}` : words.roles[role]);
   byId("case").hidden = false;
   byId("erased").hidden = !ticket.erased;
-  drawIfChanged(byId("case-title"), `${words.inbox.kinds[ticket.kind]} · ${ticket.customer_id}`, String);
+  drawIfChanged(byId("case-title"), `${words.inbox.kinds[ticket.kind]} · ${nameCustomer(ticket.customer_id)}`, String);
   drawIfChanged(byId("facts"), facts, () => facts.map((fact) => el("li", fact)));
   drawOrder(ticket, decisions.includes("grant"));
   drawTrace(byId("trace"), turns.filter((turn) => turn.reply?.text));

@@ -1,6 +1,6 @@
 // What staff have typed and not sent, kept in the browser for each person and ticket.
 
-import { lastingStore } from "./api.js";
+import { lastingStore, randomId } from "./api.js";
 
 const KEPT = 100;
 const fields = [...document.querySelectorAll("[data-draft]")];
@@ -34,7 +34,7 @@ export class Drafts {
   /** The same for the same text until it has arrived, even after a reload. */
   messageId(ticket, text) {
     if (this.of(ticket).sending?.text !== text) {
-      this.change(ticket, { sending: { text, id: crypto.getRandomValues(new Uint32Array(4)).join("-") } });
+      this.change(ticket, { sending: { text, id: randomId() } });
     }
     return this.of(ticket).sending.id;
   }

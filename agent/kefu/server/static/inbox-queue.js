@@ -2,6 +2,7 @@
 
 import { tabStore } from "./api.js";
 import { button, byId, drawIfChanged, drawList, el, fill, showMoney, showTime, words } from "./dom.js";
+import { nameCustomer } from "./staff.js";
 
 const PAGE = 30;
 const TYPING_MS = 250;
@@ -86,7 +87,7 @@ export class Queue {
     entry.append(
       el("span.row", el("strong", words.inbox.kinds[ticket.kind], " ", unread > 0 && mark), drawState(ticket)),
       el("span.reason", refund && `${showMoney(refund.amount, refund.currency)} · `, reasonOf(ticket)),
-      el("small.muted", [ticket.id, ticket.customer_id, showTime(ticket.created_at)].join(" · ")),
+      el("small.muted", [ticket.id, nameCustomer(ticket.customer_id), showTime(ticket.created_at)].join(" · ")),
     );
     return entry;
   }

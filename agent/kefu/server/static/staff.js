@@ -1,7 +1,7 @@
 // What the inbox and the overview share: a member of staff's session, and the words for codes.
 
 import { Session } from "./api.js";
-import { byId, fill, showProblem, words } from "./dom.js";
+import { byId, fill, page, showProblem, words } from "./dom.js";
 
 export function staffSession(onSignIn) {
   const session = new Session("staff", (given) => {
@@ -23,3 +23,6 @@ export function showFailure(session, problem) {
 
 /** A shop's own tool may bring a cause that has no wording here. */
 export const nameCause = (cause) => (Object.hasOwn(words.causes, cause) ? words.causes[cause] : cause.replaceAll("_", " "));
+
+export const nameCustomer = (id) =>
+  id.startsWith(page.guestPrefix) ? fill(words.inbox.guest, { id: id.slice(page.guestPrefix.length) }) : id;
