@@ -77,6 +77,12 @@ def test_an_empty_home_has_settings_that_load_and_needs_a_customer(kefu):
     assert "--customer" in kefu("ask", "Hi", "--home", "shop")[1]
 
 
+@pytest.mark.slow
+def test_doctor_plays_conversations_and_says_which_went_wrong(kefu):
+    out, status = kefu("doctor", "--converse", script=[completion("OK")] * 20)
+    assert (status, "FAIL  conversations: 0 of 5" in out, out.count("< [answered] OK")) == (1, True, 5)
+
+
 def test_doctor_fails_on_a_wrong_key(kefu):
     out, status = kefu("doctor", script=[failure(401, "bad")])
     assert (status, "FAIL  model" in out) == (1, True)

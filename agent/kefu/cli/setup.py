@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kefu.cli.options import HomeOption, ModelOption
-from kefu_tools.contract.errors import ConflictError, KefuError
+from kefu_tools.contract.errors import ConflictError, KefuError, ModelError
 
 if TYPE_CHECKING:
+    from kefu.comparison.runs import ScenarioRun
     from kefu.settings import Settings
 
 app = typer.Typer()
+# From the dev split: a lookup, a refund, an article, and two whose next step depends on a result.
+_CONVERSATIONS = ("lookup-zh-1", "refund-en-1", "knowledge-en-2", "condition-en-2", "sum-zh-1")
 
 
 @app.command()
@@ -71,8 +74,34 @@ def _services(settings: "Settings") -> str:
     return ", ".join(f"{name} {'on' if value else 'off'}" for name, value in switches.items())
 
 
+def _conversations(settings: "Settings") -> str:
+    """Each is played in a demo shop of its own, so nothing in the home is touched."""
+    from rich.console import Console
+
+    from kefu.cli.terminal import line
+    from kefu.comparison import compare
+
+    passed: list[bool] = []
+
+    def show(_done: int, _all: int, run: "ScenarioRun | None") -> None:
+        if run and run.contender == strategy:
+            passed.append(run.passed)
+            line(Console(), "", run.explain())
+
+    strategy = "tools" if settings.strategy in ("router", "auto") else settings.strategy
+    compare(strategy, ids=_CONVERSATIONS, settings={"home": settings.home, "model": settings.model}, progress=show)
+    summary = f"{sum(passed)} of {len(passed)} went as they should under {strategy}"
+    if not all(passed):
+        raise ModelError(f"{summary}. kefu compare plays more.")
+    return summary
+
+
 @app.command()
-def doctor(model: ModelOption = None, home: HomeOption = None) -> None:
+def doctor(
+    model: ModelOption = None,
+    converse: Annotated[bool, typer.Option("--converse", help="Also play five conversations on the model.")] = False,
+    home: HomeOption = None,
+) -> None:
     """Check the settings, the database and the model. A hosted model is sent one short request."""
     from kefu.settings import load_settings
 
@@ -80,6 +109,7 @@ def doctor(model: ModelOption = None, home: HomeOption = None) -> None:
     clock = f", clock frozen at {settings.now.isoformat()}" if settings.now else ""
     print(f"ok    settings: home {settings.home}, strategy {settings.strategy}{clock}")
     checks: dict[str, Callable[[Settings], str]] = {"database": _database, "model": _model, "services": _services}
+    checks |= {"conversations": _conversations} if converse else {}
     failed = False
     for name, check in checks.items():
         try:

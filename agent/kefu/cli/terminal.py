@@ -22,7 +22,12 @@ def line(console: Console, label: str, text: str, style: str = "dim") -> None:
 def show_step(console: Console, step: "Step") -> None:
     line(console, "Thought:", step.thought, "magenta")
     if step.tool:
-        line(console, "Action (router):" if step.actor == "router" else "Action:", f"{step.tool} {json.dumps(step.args, ensure_ascii=False)}", "cyan")
+        line(
+            console,
+            "Action (router):" if step.actor == "router" else "Action:",
+            f"{step.tool} {json.dumps(step.args, ensure_ascii=False)}",
+            "cyan",
+        )
     line(console, "Observation:" if step.tool else "Sent back:", step.observation, "yellow")
 
 
