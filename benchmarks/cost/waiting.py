@@ -28,7 +28,7 @@ class _SlowModel:
         self.released = asyncio.Event()
 
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with closing(writer), suppress(asyncio.IncompleteReadError, ConnectionError):
+        with closing(writer), suppress(asyncio.IncompleteReadError, asyncio.CancelledError, ConnectionError):
             while True:
                 [length] = re.findall(rb"(?i)content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))
                 request = await reader.readexactly(int(length))
@@ -43,9 +43,10 @@ async def _ask(port: int, thread: int) -> tuple[int, Json]:
     body = json.dumps({"text": WHERE.question})
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     with closing(writer):
+        token = sign_token(_SECRET, "c1001")
         writer.write(
             f"POST /v1/threads/t{thread}/messages HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
-            f"Authorization: Bearer {sign_token(_SECRET, 'c1001')}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
+            f"Authorization: Bearer {token}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
         )
         head, _, answer = (await reader.read()).partition(b"\r\n\r\n")
     return int(head.split()[1]), json.loads(answer)

@@ -85,10 +85,8 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
         is_fork = metadata.get("source") in ("update", "fork") or bool(hold and parent and parent == hold.fork)
         # A thread's lock in PostgreSQL ends with its connection, so two workers may both think that they hold it.
         with nullcontext() if database.is_sqlite else database.write(f"checkpoints:{thread}"):
-            if not is_fork and self._newest(keyed) not in (parent, checkpoint["id"]):
-                if hold:
-                    hold.saved = []
-                raise ThreadBusyError(f"Another message overtook this one on thread {thread}. Send it again.")
+            if not is_fork:
+                self._check_parent(keyed, checkpoint)
             stored = self.saver.put(keyed, checkpoint, metadata, new_versions)
         if hold:
             hold.saved = checkpoint["channel_values"].get("messages", [])
@@ -96,13 +94,15 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
             self._store.threads.touch(thread)
         return _on(stored, thread)
 
-    def _newest(self, config: RunnableConfig) -> str | None:
-        thread, namespace = _thread_of(config), config["configurable"].get("checkpoint_ns", "")
-        if newest := getattr(self.saver, "newest_id", None):  # kefu's own savers tell without reading it.
-            found: str | None = newest(thread, namespace)
-            return found
-        latest = self.saver.get({"configurable": {"thread_id": thread, "checkpoint_ns": namespace}})
-        return latest["id"] if latest else None
+    def _check_parent(self, config: RunnableConfig, checkpoint: Checkpoint) -> None:
+        given = config["configurable"]
+        place = {"thread_id": _thread_of(config), "checkpoint_ns": given.get("checkpoint_ns", "")}
+        if newest_id := getattr(self.saver, "newest_id", None):  # kefu's own savers tell without reading it.
+            newest = newest_id(*place.values())
+        else:
+            newest = latest["id"] if (latest := self.saver.get({"configurable": place})) else None
+        if newest not in (given.get("checkpoint_id"), checkpoint["id"]):
+            raise ThreadBusyError("Another message on the thread overtook this one. Send it again.")
 
     def put_writes(
         self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""

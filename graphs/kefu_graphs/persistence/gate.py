@@ -61,8 +61,9 @@ class Gate:
             given = [self._checked(message) for message in messages_in(given)]
         resumes = isinstance(given, Command) and given.resume is not None
         self.holds.count(hold)
-        await waiter.blocking(partial(self.store.threads.check, hold.thread, hold.customer))
-        await self.holds.lock(hold, waiter)
+        if not await waiter.blocking(partial(self.holds.attempt, hold)):
+            await waiter.blocking(partial(self.store.threads.check, hold.thread, hold.customer))  # No stranger waits.
+            await self.holds.lock(hold, waiter)
         posted = await waiter.blocking(partial(self._claim, hold, only_if_begun=resumes or given is None))
         if resumes:
             given = await waiter.blocking(partial(self._resumed, hold, given, await read_window(), posted))

@@ -70,12 +70,12 @@ class Holds:
     async def lock(self, hold: Hold, waiter: Waiter) -> None:
         """Waits for as long as two turns may take."""
         give_up = time.monotonic() + 2 * self._limits.turn_seconds + 30
-        while not await waiter.blocking(partial(self._attempt, hold)):
+        while not await waiter.blocking(partial(self.attempt, hold)):
             if time.monotonic() > give_up:
                 raise ThreadBusyError(f"Thread {hold.thread} is busy with another message. Send this one again.")
             await waiter.sleep(_POLL_SECONDS)
 
-    def _attempt(self, hold: Hold) -> bool:
+    def attempt(self, hold: Hold) -> bool:
         hold.release = hold.release or self._locks.attempt(hold.thread)
         return hold.release is not None
 

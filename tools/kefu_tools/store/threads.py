@@ -56,11 +56,17 @@ def touch(connection: Connection, thread: str) -> None:
     connection.execute(_TOUCH, {"thread": thread})
 
 
+def _key(thread: str, nested: bool) -> str:
+    """A parent graph may keep its own checkpoints under the thread's id, in the same saver or database."""
+    return f"kefu\x1f{thread}" if nested else thread
+
+
 class Threads:
     def __init__(self, database: Database, audit: Audit, clock: Clock) -> None:
         self._database = database
         self._audit = audit
         self._clock = clock
+        self._begin = database.insert(threads).on_conflict_do_nothing().returning(threads.c.id)
 
     def owner(self, thread: str) -> str | None:
         with self._database.read() as connection:
@@ -72,8 +78,7 @@ class Threads:
             owner, version, nested = connection.execute(_OWNER, {"thread": thread}).first() or (customer, 0, False)
         if customer not in (None, owner):
             raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
-        # A parent graph may keep its own checkpoints under the thread's id, in the same saver or database.
-        return version, f"kefu\x1f{thread}" if nested else thread
+        return version, _key(thread, nested)
 
     def version(self, thread: str, customer: str | None = None) -> int:
         """0 for a thread that does not exist. Raises if it is another customer's."""
@@ -95,8 +100,8 @@ class Threads:
         now = self._clock()
         row = {"id": thread, "customer_id": customer, "created_at": now, "updated_at": now, "title": ""}
         with self._database.write() as connection:
-            connection.execute(self._database.insert(threads).on_conflict_do_nothing(), row | {"nested": nested})
-            return self.key(thread, customer)
+            is_new = connection.scalar(self._begin, row | {"nested": nested})
+            return _key(thread, nested) if is_new else self.key(thread, customer)
 
     def touch(self, thread: str) -> None:
         with self._database.write() as connection:
