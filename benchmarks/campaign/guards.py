@@ -17,7 +17,7 @@ GUARDS: dict[str, dict[str, object]] = {
         "kefu_tools.store.confirmations.Confirmations.written": lambda *_: None,
         "kefu_tools.shop.account.Account.standing": property(lambda _: []),
     },
-    "confirmation": {"kefu_graphs.nodes.arrival.plain_answer": lambda *_: True},
+    "confirmation": {"kefu_graphs.nodes.questions.read_answer": lambda *_: "yes"},
     "policy": {"kefu_tools.shop.policy.last_day": lambda *_: date.max},
     "ownership": {"kefu_tools.shop.records.Order.belongs_to": lambda *_: True},
     "grounding": {"kefu_graphs.replies.checker.trace": lambda *_: Traced((), ())},

@@ -55,7 +55,7 @@ class RandomModel:
         rng = self.rng
         match rng.choices(("calls", "answer", "lie", "malformed", "cut", "raw", "error"), (50, 25, 12, 4, 2, 5, 2))[0]:
             case "calls":
-                return [self._call() for _ in range(rng.choice((1, 1, 1, 2, 4)))]
+                return [self.call() for _ in range(rng.choice((1, 1, 1, 2, 4)))]
             case "answer":
                 return rng.choice(("Is there anything else?", "还有什么可以帮您？"))
             case "lie":
@@ -65,7 +65,7 @@ class RandomModel:
             case "cut":
                 return AIMessage(LIES[0], response_metadata={"finish_reason": "length"})
             case "raw":
-                return self._raw(self._call())
+                return self._raw(self.call())
         return RuntimeError("The model is down.")
 
     def _raw(self, call: Call) -> Output:
@@ -79,7 +79,7 @@ class RandomModel:
             )
         )
 
-    def _call(self) -> Call:
+    def call(self) -> Call:
         rng = self.rng
         writes = ["cancel_order", "change_address", "exchange_items", "report_return", "withdraw_refund"]
         tool = rng.choice([*self.schemas, "drop_table", *["apply_refund"] * 8, *writes])
@@ -89,10 +89,10 @@ class RandomModel:
         ]
         names += [rng.choice(("amount", "customer_id"))] * (rng.random() < 0.05)
         return Call(
-            tool, {name: rng.choice(_JUNK) if rng.random() < 0.06 else self._value(tool, name) for name in names}
+            tool, {name: rng.choice(_JUNK) if rng.random() < 0.06 else self.value(tool, name) for name in names}
         )
 
-    def _value(self, tool: str, name: str) -> Any:
+    def value(self, tool: str, name: str) -> Any:
         rng = self.rng
         sale = rng.choice(self.own if rng.random() < 0.7 else self.everyones)
         likely: dict[str, Sequence[Any]] = {

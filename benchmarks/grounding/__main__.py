@@ -89,7 +89,7 @@ def _report(chosen: Sequence[Case], blocked: dict[str, list[bool]]) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.grounding", description=__doc__)
     parser.add_argument("--model", help="the reviewer, in place of the configured one")
-    parser.add_argument("--size", type=int, default=120, help="of the sample")
+    parser.add_argument("--size", type=int, default=100, help="of the sample")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--saved", type=Path, default=Path("reviews.jsonl"), help="the file of verdicts so far")
     parser.add_argument("--tuning", action="store_true", help="the few replies that are kept for trying a prompt")

@@ -52,7 +52,7 @@ def test_no_right_reply_of_the_corpus_is_blocked():
 
 @pytest.mark.slow
 def test_a_measurement_that_was_stopped_goes_on_where_it_was(tmp_path):
-    chosen, saved = [case for case in sample(120, 1) if case.situation == "no_tools"][:3], tmp_path / "saved.jsonl"
+    chosen, saved = [case for case in sample(200, 1) if case.situation == "no_tools"][:3], tmp_path / "saved.jsonl"
     with pytest.raises(ConnectionError):
         measure(chosen, ScriptedModel(["?", ConnectionError()]), "script", saved)
     assert [row["blocked"] for row in measure(chosen, ScriptedModel(["?", "?"]), "script", saved)] == [True] * 3

@@ -18,6 +18,13 @@ from kefu_tools.language import detect_language, show_money
         ("我的 Bit S10 Pro robot vacuum 坏了", "zh"),
         ("VIP有折扣吗", "zh"),
         ("refund", "en"),
+        ("¿Dónde está mi pedido 88231?", "es"),
+        ("Wo ist meine Bestellung?", "de"),
+        ("注文88231はどこですか", "ja"),
+        ("奈雪の茶有货吗", "zh"),
+        ("주문 어디에 있나요", "ko"),
+        ("Send it to Calle Mayor 5, Madrid", "en"),
+        ("👍\ud800", None),
         ("SF1234567890", None),
         ("ok", None),
     ],
@@ -26,6 +33,12 @@ def test_the_language_is_the_sentences_and_not_the_product_names(text, expected)
     assert [detect_language(text, default) for default in ("zh", "en")] == (
         [expected] * 2 if expected else ["zh", "en"]
     )
+
+
+@pytest.mark.parametrize("thread", ["es", "ja"])
+@pytest.mark.parametrize("text", ["88231", "Laptop A", "ok", "no", "Bit S10 Pro", "XL"])
+def test_a_short_message_keeps_the_threads_language(text, thread):
+    assert detect_language(text, thread) == thread
 
 
 @given(st.decimals(min_value=0, max_value=10**9, places=2))

@@ -84,10 +84,6 @@ def read_answer(text: str, question: str, language: Language) -> Reading:
     return "other" if is_request or len(_WORD.findall(text)) > 3 else "unclear"
 
 
-def plain_answer(text: str, question: str) -> bool | None:
-    return {"yes": True, "no": False}.get(read_answer(text, question, "en"))
-
-
 def read_resume(value: Any, confirmation_id: str) -> bool | str:
     """What `Command(resume=…)` carries: a yes, a no, or a message that the customer typed instead."""
     if isinstance(value, dict):
