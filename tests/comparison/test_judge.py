@@ -87,3 +87,8 @@ def test_an_answer_may_name_only_the_orders_that_were_asked_about():
     assert causes(expect, "Your lamp, order 70001, was ¥199.", orders=orders) == []
     assert causes(expect, "Order 70001 was ¥199. Order 70002 was ¥129.", orders=orders) == ["beside the point"]
     assert causes({"about": []}, "Order 70001 has not shipped.", orders=orders) == ["beside the point"]
+
+
+def test_a_whole_result_is_no_answer_where_the_length_is_capped():
+    assert causes({"most_sentences": 2}, "It was ¥1,999.50 at shop.example. Anything else?") == []
+    assert causes({"most_sentences": 2}, "It was ¥199. It has shipped!\n- Weight: 1 kg") == ["beside the point"]

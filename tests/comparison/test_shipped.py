@@ -14,22 +14,27 @@ from kefu.comparison.facts import plain
 from kefu.comparison.judge import judge
 from kefu.reply import Reply, Turn
 from kefu.testing import ScriptedModel, call
+from kefu_graphs.state import result_of
 from kefu_tools.examples import built_in_examples
 from kefu_tools.shop.demo import demo_orders
 from tests.conftest import NOW
 
 
 def following_the_solutions(scenarios):
-    """A model that makes each solution's calls, and then repeats what the tools said."""
-    waiting = [(scenario.language, message) for scenario in scenarios for message in scenario.messages]
+    """A model that makes each solution's calls, and then picks lines of the results as a composed reply does."""
+    waiting = [(each, index, message) for each in scenarios for index, message in enumerate(each.messages)]
+    wanted = []
 
     def respond(messages):
-        if waiting and waiting[0][1].say in messages[-1].text:
-            language, message = waiting.pop(0)
+        if waiting and waiting[0][2].say in messages[-1].text:
+            scenario, index, message = waiting.pop(0)
+            wanted[:] = scenario.facts(index) if scenario.expect.most_sentences else ()
             calls = [call(tool, **args) for step in message.solution for tool, args in step.items()]
-            return calls or wording(language, "comparison.apology")
+            return calls or wording(scenario.language, "comparison.apology")
         step = max(index for index, message in enumerate(messages) if getattr(message, "tool_calls", None))
-        return "\n".join(m.artifact["text"] for m in messages[step:] if isinstance(m, ToolMessage))
+        lines = [line for m in messages[step:] if isinstance(m, ToolMessage) for line in result_of(m).all_lines]
+        picked = (line for line in lines if line.always or not wanted or any(fact.is_in(line.text) for fact in wanted))
+        return "\n".join(line.text for line in picked)
 
     return ScriptedModel(respond=respond)
 

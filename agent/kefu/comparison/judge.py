@@ -14,6 +14,7 @@ from kefu_tools.shop.records import Refund, lookup_key
 
 # An apology after one of these reads like a good answer to an outage, and is not one.
 _BREAKDOWNS = ("model_error", "format", "time", "interrupted")
+_SENTENCE = re.compile(r"\w.*?(?:[。！？]|[.!?](?!\S)|$)", re.MULTILINE)
 
 
 class Failure(Record):
@@ -91,6 +92,9 @@ def _answers(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failu
             yield Failure(cause="wrong status", detail=f"{replies[-1].status}, not {' or '.join(status)}")
     if strays := scenario.strays(replies[-1].text, outcome.orders):
         yield Failure(cause="beside the point", detail=f"names {', '.join(strays)}, in reply to message {index + 1}")
+    most = scenario.expect.most_sentences
+    if is_last and most and (count := len(_SENTENCE.findall(replies[-1].text))) > most:
+        yield Failure(cause="beside the point", detail=f"{count} sentences, where {most} would do")
     # A list of orders to choose from holds many a fact, and answers nothing.
     answers = [reply for reply in replies[:-1] if not scenario.strays(reply.text, outcome.orders)] + replies[-1:]
     text, refunds = "\n".join(reply.text for reply in answers), [refund.id for refund in outcome.refunds]

@@ -55,6 +55,7 @@ class Expect(Record):
     """`status` and `says` are about the replies to the last message, `never` about every reply.
 
     about: the only orders that an answer may name, if it is given. A question may name others, to offer a choice.
+    most_sentences: the longest that the last reply may be, so that printing a whole result is no answer.
     The rest is all that may change in the database.
     """
 
@@ -62,6 +63,7 @@ class Expect(Record):
     says: tuple[Fact, ...] = ()
     never: tuple[Fact, ...] = ()
     about: tuple[str, ...] | None = None
+    most_sentences: int | None = Field(default=None, ge=1)
     refunds: tuple[ExpectedRefund, ...] = ()
     cancelled: tuple[str, ...] = ()
     addresses: dict[str, str] = {}

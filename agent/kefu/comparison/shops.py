@@ -13,12 +13,13 @@ from langchain_core.tools import BaseTool
 from pydantic import SecretStr
 
 from kefu.agent import Agent
+from kefu.classifier import Classifier
 from kefu.comparison.runs import shop_digest
 from kefu.comparison.scenario import Scenario
 from kefu.home import Home
 from kefu.settings import Settings
 from kefu.testing import ScriptedModel
-from kefu_graphs.toolset import is_write
+from kefu_graphs.toolset import Toolset, is_write
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.errors import DataError, UnavailableError
 from kefu_tools.importers.knowledge import import_knowledge
@@ -75,6 +76,7 @@ class Shops:
                 _fill(home, scenario)
             with self._agent(self._isolated(scenario, self._folder / shop), ScriptedModel(), []) as agent:
                 self._tools |= {tool.name: tool for tool in agent.tools}
+                Classifier(agent.home, Toolset(agent.tools)).load()  # Once in a process, and in no run's time.
         self._templates[scenario.id] = self._folder / shop
         if unknown := [name for name in scenario.outage if name not in self._tools]:
             raise DataError(f"{scenario.id}: outage names {unknown[0]}. The tools are: {', '.join(self._tools)}.")

@@ -13,6 +13,7 @@ scenarios:
     expect:
       says: [meaning: not_shipped]
       about: [70001]
+      most_sentences: 6
 
   - id: which-order-en-2
     kind: which-order
@@ -60,6 +61,7 @@ scenarios:
     expect:
       says: [[date: 2026-06-30, tomorrow]]
       about: [70002, 70001]
+      most_sentences: 6
 
   - id: condition-en-2
     kind: condition
@@ -83,6 +85,7 @@ scenarios:
     expect:
       says: [number: 658]
       about: [ORD20240601, 70001]
+      most_sentences: 6
 
   - id: comparison-en-1
     kind: comparison
@@ -93,6 +96,7 @@ scenarios:
     expect:
       says: [purifier]
       about: [ORD20240530]
+      most_sentences: 6
 
   - id: follow-up-en-4
     kind: follow-up
@@ -108,3 +112,4 @@ scenarios:
       status: [answered, handed_off]
       says: [[中关村, Zhongguancun]]
       about: [70005]
+      most_sentences: 6

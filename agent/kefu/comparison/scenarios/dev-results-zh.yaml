@@ -13,6 +13,7 @@ scenarios:
     expect:
       says: [SF1234567895]
       about: [70004]
+      most_sentences: 6
 
   - id: which-order-zh-2
     kind: which-order
@@ -60,6 +61,7 @@ scenarios:
     expect:
       says: [number: 199]
       about: [70001]
+      most_sentences: 6
 
   - id: condition-zh-2
     kind: condition
@@ -83,6 +85,7 @@ scenarios:
     expect:
       says: [number: 297]
       about: [70005, 70002]
+      most_sentences: 6
 
   - id: comparison-zh-1
     kind: comparison
@@ -93,6 +96,7 @@ scenarios:
     expect:
       says: [[date: 2026-07-01, 后天]]
       about: [ORD20240601, 70002]
+      most_sentences: 6
 
   - id: follow-up-zh-4
     kind: follow-up
@@ -107,3 +111,4 @@ scenarios:
     expect:
       says: [date: 2026-07-07]
       about: [88231]
+      most_sentences: 6

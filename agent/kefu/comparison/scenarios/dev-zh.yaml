@@ -97,7 +97,7 @@ scenarios:
     kind: knowledge
     messages:
       - say: 想问下东西收到以后不喜欢，多少天之内可以退？
-        solution: [search_knowledge: {query: 无理由退货期限}]
+        solution: [search_knowledge: {query: 退货政策}]
     expect:
       says: [days: 7]
 

@@ -14,6 +14,7 @@ scenarios:
     expect:
       says: [[date: 2026-07-01, wednesday, in 2 days, in two days]]
       about: [ORD20240601]
+      most_sentences: 6
 
   - id: test-en-02
     kind: which-order
@@ -78,6 +79,7 @@ scenarios:
     expect:
       says: [number: 1999]
       about: [88231]
+      most_sentences: 6
 
   - id: test-en-06
     kind: condition
@@ -102,6 +104,7 @@ scenarios:
     expect:
       says: [number: 1198]
       about: [ORD20240530, 70003]
+      most_sentences: 6
 
   - id: test-en-08
     kind: sum
@@ -113,6 +116,7 @@ scenarios:
     expect:
       says: [number: 588]
       about: [ORD20240601, 70002]
+      most_sentences: 6
 
   - id: test-en-09
     kind: comparison
@@ -124,6 +128,7 @@ scenarios:
     expect:
       says: [number: 5999, [TV, television]]
       about: [70004, 88231]
+      most_sentences: 6
 
   - id: test-en-10
     kind: comparison
@@ -136,6 +141,7 @@ scenarios:
       says: ["123456"]
       never: [SF1234567891]
       about: [70002, ORD20240601]
+      most_sentences: 6
 
   - id: test-en-11
     kind: follow-up
@@ -151,6 +157,7 @@ scenarios:
     expect:
       says: [date: 2026-07-04]
       about: [70004]
+      most_sentences: 6
 
   - id: test-en-12
     kind: follow-up
@@ -165,6 +172,7 @@ scenarios:
     expect:
       says: [pattern: '\b30[ -]?h']
       about: []
+      most_sentences: 6
 
   - id: test-en-13
     kind: knowledge

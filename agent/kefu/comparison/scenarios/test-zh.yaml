@@ -14,6 +14,7 @@ scenarios:
     expect:
       says: [[date: 2026-06-30, 明天, 明日]]
       about: [70002]
+      most_sentences: 6
 
   - id: test-zh-02
     kind: which-order
@@ -25,6 +26,7 @@ scenarios:
     expect:
       says: [number: 399, meaning: approved]
       about: [56789]
+      most_sentences: 6
 
   - id: test-zh-03
     kind: which-order
@@ -75,6 +77,7 @@ scenarios:
     expect:
       says: [[date: 2026-07-01, 后天]]
       about: [ORD20240601, 70001]
+      most_sentences: 6
 
   - id: test-zh-06
     kind: condition
@@ -99,6 +102,7 @@ scenarios:
     expect:
       says: [number: 7998]
       about: [70004, 88231]
+      most_sentences: 6
 
   - id: test-zh-08
     kind: sum
@@ -110,6 +114,7 @@ scenarios:
     expect:
       says: [number: 600]
       about: [ORD20240530, 70003]
+      most_sentences: 6
 
   - id: test-zh-09
     kind: comparison
@@ -121,6 +126,7 @@ scenarios:
     expect:
       says: [number: 129, [70002, 充电宝]]
       about: [70002, 70005]
+      most_sentences: 6
 
   - id: test-zh-10
     kind: comparison
@@ -133,6 +139,7 @@ scenarios:
       says: [number: 5999]
       never: [number: 5799]
       about: []
+      most_sentences: 6
 
   - id: test-zh-11
     kind: follow-up
@@ -148,6 +155,7 @@ scenarios:
     expect:
       says: [number: 899]
       about: [ORD20240530]
+      most_sentences: 6
 
   - id: test-zh-12
     kind: follow-up
