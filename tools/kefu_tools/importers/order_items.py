@@ -61,7 +61,7 @@ def item_lines(lines: Sequence[Line]) -> list[Line]:
         return worth(goods) is not None, *map(sum, zip(*map(_news, goods), strict=True))
 
     tables = [list(rows) for _, rows in groupby(listing, lambda line: line.table)]
-    return max(reversed(tables), key=rank)
+    return max(tables[::-1], key=rank)
 
 
 def _is_continuation(line: Line) -> bool:

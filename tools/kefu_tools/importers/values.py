@@ -87,6 +87,8 @@ def split_money(text: str) -> tuple[str, tuple[str, ...]]:
 
 def decimal_marks(digits: str) -> list[DecimalMark]:
     """The decimal marks with which these digits are a number."""
+    if scientific := re.fullmatch(r"\d([.,])\d+E[+-]?\d+", digits):  # 7.000E+01 has no thousands.
+        return ["." if scientific[1] == "." else ","]
     return [mark for mark, pattern in _WITH_MARK.items() if pattern.fullmatch(digits)]
 
 
