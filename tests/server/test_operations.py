@@ -3,6 +3,7 @@ import logging
 import os
 import re
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy.exc import OperationalError
@@ -63,6 +64,18 @@ def test_while_postgresql_is_down_requests_get_503_and_afterwards_they_work(each
     assert [answer.status_code for answer in answers] == [503] * 4
     assert site.anyone.get("/healthz").status_code == 200
     assert site.say("Anyone?").json()["text"] == "Hello."
+
+
+def test_a_message_above_the_cap_on_running_turns_gets_503_and_can_be_sent_again(serve):
+    first = Gate("Hello.")
+    site = serve([first, "Hello."], settings={"limits": {"running_turns": 1}})
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(site.say, "Hi there")
+        assert first.reached.wait(60)
+        refused = site.customer.post("/v1/threads/t2/messages", json={"text": "Hi there"})
+        first.opened.set()
+    assert (refused.status_code, refused.headers["Retry-After"]) == (503, "5")
+    assert site.customer.post("/v1/threads/t2/messages", json={"text": "Hi there"}).json()["text"] == "Hello."
 
 
 def test_with_a_metrics_token_only_that_opens_the_metrics(serve):

@@ -1,10 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from threading import Barrier
+from types import SimpleNamespace
 
 import pytest
 
-from tests.server.serving import REFUND, Gate
+from tests.server.serving import REFUND, Gate, picture
 from tests.server.staffing import (
     awaiting_approval,
     colleague,
@@ -223,3 +224,22 @@ def test_a_message_stays_unread_until_the_one_who_holds_the_ticket_has_seen_it(e
 
     assert [unread_after(wei, 2), unread_after(site.staff, 1), unread_after(site.staff, 2)] == [2, 2, 0]
     assert listed(site.staff, "unread=true")["tickets"] == []
+
+
+def test_a_photo_is_opened_only_through_its_own_threads_ticket(serve):
+    site, ticket = handed_off(serve, ["Thank you."])
+    photo = site.customer.post("/v1/threads/t1/photos", content=picture()).json()["id"]
+    site.say("It came like this", photos=[photo])
+    other = f"/v1/staff/tickets/{site.agent.hand_off(thread='t2').sources[0].ref}"
+    assert [photo] in [message["photos"] for message in site.staff.get(ticket).json()["messages"]]
+    assert [site.staff.get(f"{path}/photos/{photo}").status_code for path in (ticket, other)] == [200, 404]
+
+
+def test_an_open_ticket_is_read_again_only_when_there_may_be_news(serve, monkeypatch):
+    monkeypatch.setattr("kefu.server.cases.time", SimpleNamespace(time=lambda: 0))
+    site, ticket = handed_off(serve)
+    site.staff.post(f"{ticket}/take").raise_for_status()
+    known = {"If-None-Match": site.staff.get(ticket).headers["ETag"]}
+    assert site.staff.get(ticket, headers=known).status_code == 304
+    site.staff.post(f"{ticket}/reply", json={"text": "Hello"}).raise_for_status()
+    assert site.staff.get(ticket, headers=known).status_code == 200
