@@ -4,57 +4,56 @@ The shop pays whatever kefu sends it, also refunds on its own, and exports by li
 kefu's refunds. Staff approve whatever kefu lets them, except where it says that it cannot tell: there they check.
 """
 
+import random
 from collections import Counter
 from contextlib import suppress
 from decimal import Decimal
-from itertools import count
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.returns.review import after_import, hold_back
 from kefu_tools.returns.staff import decide_refund, grant_refund, receive_return, settle
+from kefu_tools.shop.account import Account
 from kefu_tools.shop.records import Item
 from kefu_tools.shop.shares import first_units, item_shares
 from tests.shop.counter import sale
 
 SKUS = ("TEE-M", "CUP", "POT")
-skus, picks = st.sampled_from(SKUS), st.integers(0, 5)
-lines = st.tuples(st.sampled_from((0, 50, 50, 100, Decimal("33.33"))), st.integers(1, 3))
+# How often each event comes.
+EVENTS = {
+    "refund": 6,
+    "cancel": 2,
+    "exchange": 2,
+    "withdraw": 1,
+    "staff_decide": 4,
+    "staff_grant": 1,
+    "webhooks_leave": 1,
+    "the_shop_reports": 3,
+    "the_shop_refunds_a_unit_itself": 3,
+    "the_order_moves_on": 1,
+    "export": 2,
+}
 
 
-class OneOrder(RuleBasedStateMachine):
-    def __init__(self, shop, number):
-        super().__init__()
-        self.shop, self.store, self.number = shop, shop.store, number
+class OneOrder:
+    def __init__(self, shop, seed):
+        self.shop, self.store, self.number = shop, shop.store, f"M{seed}"
+        self.rng = random.Random(seed)
         self.outside_units, self.outside_money = Counter(), Counter()
         self.sent, self.keys = set(), set()
-
-    @initialize(
-        lines=st.tuples(lines, lines, lines),
-        off=st.sampled_from((0, Decimal("0.1"))),
-        shipping=st.sampled_from((0, 8)),
-        status=st.sampled_from(("unpaid", "paid", "delivered", "delivered")),
-        by_line=st.booleans(),
-        shows_kefus=st.booleans(),
-        policy=st.fixed_dictionaries(
-            {
-                "goods_first": st.booleans(),
-                "return_fee": st.sampled_from((0, 5)),
-                "staff_limit": st.sampled_from((120, 3000)),
-            }
-        ),
-    )
-    def sell(self, lines, off, shipping, status, by_line, shows_kefus, policy):
-        self.items = [Item(id=sku, name=sku, unit_price=p, quantity=n) for sku, (p, n) in zip(SKUS, lines, strict=True)]
-        self.total = round(sum(item.unit_price * item.quantity for item in self.items) * (1 - off), 2) + shipping
-        self.shipping, self.status, self.by_line, self.shows_kefus = shipping, status, by_line, shows_kefus
-        self.shares = item_shares(sale(*self.items, total=self.total, shipping=shipping))
-        self.shop.policy(**policy)
+        prices = (0, 50, 50, 100, Decimal("33.33"))
+        self.items = [Item(id=sku, name=sku, unit_price=self.any(*prices), quantity=self.any(1, 2, 3)) for sku in SKUS]
+        self.shipping, self.status = self.any(0, 8), self.any("unpaid", "paid", "delivered", "delivered")
+        goods = sum(item.unit_price * item.quantity for item in self.items) * self.any(1, Decimal("0.9"))
+        self.total = round(goods, 2) + self.shipping
+        self.shares = item_shares(sale(*self.items, total=self.total, shipping=self.shipping))
+        self.by_line, self.shows_kefus = self.any(True, False), self.any(True, False)
+        shop.policy(goods_first=self.any(True, False), return_fee=self.any(0, 5), staff_limit=self.any(120, 3000))
         self.export()
+
+    def any(self, *choices):
+        return self.rng.choice(choices)
 
     # The truth
 
@@ -76,7 +75,6 @@ class OneOrder(RuleBasedStateMachine):
 
     # The shop
 
-    @rule()
     def export(self):
         shown = [refund for refund in self.paid_by_kefu() if self.shows_kefus and refund.status == "paid"]
         units = sum((Counter(refund.quantities) for refund in shown), self.outside_units)
@@ -86,13 +84,13 @@ class OneOrder(RuleBasedStateMachine):
         self.shop.sell(*items, number=self.number, **fields)
         after_import(self.store)
 
-    @rule()
     def the_order_moves_on(self):
         self.status = "paid" if self.status == "unpaid" else "delivered"
         self.export()
 
-    @rule(sku=skus)
-    def the_shop_refunds_a_unit_itself(self, sku):
+    def the_shop_refunds_a_unit_itself(self):
+        """Often one that the customer has asked kefu for too."""
+        sku = self.any(*SKUS, *(name for one in self.store.refunds(self.number) for name in one.item_ids * 2))
         [item], gone = [item for item in self.items if item.id == sku], self.units_out()[sku]
         before, after = (first_units(self.shares[sku], n, item.quantity, "CNY") for n in (gone, gone + 1))
         if self.status != "unpaid" and after > before and self.fits(after - before, {sku: 1}):
@@ -100,7 +98,6 @@ class OneOrder(RuleBasedStateMachine):
             self.outside_money[sku] += after - before
             self.export()
 
-    @rule()
     def webhooks_leave(self):
         for refund in self.store.refunds(self.number):
             if refund.status == "submitted" and refund.id not in self.keys:
@@ -109,11 +106,11 @@ class OneOrder(RuleBasedStateMachine):
                     assert self.store.ledger.recall(refund)  # Which takes it out of the outbox, as sending does.
                     self.sent.add(refund.id)
 
-    @rule(pick=picks, status=st.sampled_from(("paid", "paid", "failed", "rejected")))
-    def the_shop_reports(self, pick, status):
+    def the_shop_reports(self):
         self.webhooks_leave()
         if waiting := [refund for refund in self.paid_by_kefu() if refund.status == "submitted"]:
-            self.store.ledger.set_status(waiting[pick % len(waiting)].id, status, actor="shop")
+            status = self.any("paid", "paid", "paid", "failed", "rejected")
+            self.store.ledger.set_status(self.any(*waiting).id, status, actor="shop")
 
     # The customer
 
@@ -124,29 +121,25 @@ class OneOrder(RuleBasedStateMachine):
             self.keys.add(asked.proposal.key)
             self.shop.commit(asked)
 
-    @rule(units=st.dictionaries(skus, st.integers(1, 2), max_size=2), kind=st.sampled_from(("no_reason", "quality")))
-    def refund(self, units, kind):
-        self.write("apply_refund", quantities=units, kind=kind)
+    def refund(self):
+        units = {sku: self.any(1, 1, 2) for sku in self.rng.sample(SKUS, self.any(0, 1, 1, 1, 1, 2))}
+        self.write("apply_refund", quantities=units, kind=self.any("no_reason", "quality"))
 
-    @rule(item_ids=st.lists(skus, max_size=1))
-    def cancel(self, item_ids):
-        self.write("cancel_order", item_ids=item_ids)
+    def cancel(self):
+        self.write("cancel_order", item_ids=self.rng.sample(SKUS, self.any(0, 1, 1)))
 
-    @rule(new=st.sampled_from(("TEE-S", "TEE-XL")))
-    def exchange(self, new):
-        self.write("exchange_items", item_ids=["TEE-M"], new_skus=[new])
+    def exchange(self):
+        self.write("exchange_items", item_ids=["TEE-M"], new_skus=[self.any("TEE-S", "TEE-XL")])
 
-    @rule()
     def withdraw(self):
         self.write("withdraw_refund")
 
     # Staff
 
-    @rule(pick=picks, yes=st.sampled_from((True, True, False)))
-    def staff_decide(self, pick, yes):
+    def staff_decide(self):
         if not (tickets := self.tickets()):
             return
-        ticket, who = tickets[pick % len(tickets)], (self.store, self.shop.caller)
+        ticket, yes, who = self.any(*tickets), self.rng.random() < 0.85, (self.store, self.shop.caller)
         with suppress(ConflictError), self.store.database.write():
             if ticket.cause == "unclear_balance":
                 self.webhooks_leave()
@@ -162,52 +155,60 @@ class OneOrder(RuleBasedStateMachine):
                     receive_return(*who, ticket.exchange_id, staff="lin")
                 settle(*who, ticket.id, done=yes, staff="lin")
 
-    @rule(amount=st.sampled_from((None, Decimal(20))))
-    def staff_grant(self, amount):
+    def staff_grant(self):
+        amount = self.any(None, Decimal(20), Decimal(20))
         if (amount or 0) <= self.store.account(self.number).sure_balance:
             with suppress(ConflictError):
                 grant_refund(self.store, self.shop.caller, self.number, staff="lin", reason="sorry", amount=amount)
 
     # What must hold
 
-    @invariant()
     def no_more_goes_back_than_was_paid(self):
         assert self.money_out() <= (0 if self.status == "unpaid" else self.total)
         assert all(refund.amount > 0 for refund in self.store.refunds(self.number))
 
-    @invariant()
     def no_unit_is_paid_back_twice(self):
         # With only an order's figure, the last refund takes what money is left, and names every unit that may be.
         units = self.units_out() if self.by_line else self.units_out() - self.outside_units
         assert all(units[item.id] <= item.quantity for item in self.items)
 
-    @invariant()
     def whatever_waits_has_a_ticket(self):
         waiting = {one.id for one in self.store.refunds(self.number) if one.status.startswith("awaiting")}
         waiting |= {exchange.id for exchange in self.store.exchanges(self.number) if exchange.is_open}
         assert waiting <= {ticket.refund_id or ticket.exchange_id for ticket in self.tickets()}
 
-    def teardown(self):
-        """Nothing is stranded: a customer who asks for it all gets it all, less fees, or a person has the case."""
-        if not hasattr(self, "items"):
-            return
-        self.refund({}, "quality")
-        self.cancel([])
+    def nothing_is_stranded(self):
+        """A customer who asks for it all gets it all, less fees, or a person has the case."""
+        self.write("apply_refund", kind="quality")
+        self.write("cancel_order")
         self.webhooks_leave()
         self.no_more_goes_back_than_was_paid()
         self.no_unit_is_paid_back_twice()
         fees = sum(refund.fee for refund in self.paid_by_kefu())
         if self.status != "unpaid" and not self.tickets() and self.total > self.shipping:
             assert self.money_out() + fees >= self.total - self.shipping - Decimal("0.05")
-        for ticket in self.store.tickets.waiting():
-            if ticket.exchange_id:
-                self.store.ledger.set_exchange_status(ticket.exchange_id, "rejected", actor="shop")
-            else:
-                self.store.tickets.close(ticket.id)
+
+    def play(self):
+        for event in self.rng.choices(list(EVENTS), list(EVENTS.values()), k=14):
+            getattr(self, event)()
+            print(self.number, event, self.shop.refunds(self.number))  # Shown if the run fails.
+            self.no_more_goes_back_than_was_paid()
+            self.no_unit_is_paid_back_twice()
+            self.whatever_waits_has_a_ticket()
+        self.nothing_is_stranded()
 
 
-@pytest.mark.parametrize("runs", [15, pytest.param(150, marks=pytest.mark.slow)])
-def test_no_run_of_events_pays_twice_or_strands_money(shop, runs):
-    numbers = (f"M{number}" for number in count(1))
-    machine = settings(max_examples=runs, stateful_step_count=16)
-    run_state_machine_as_test(lambda: OneOrder(shop, next(numbers)), settings=machine)
+@pytest.mark.parametrize("seeds", [range(15), pytest.param(range(15, 200), marks=pytest.mark.slow)], ids=str)
+def test_no_run_of_events_pays_twice_or_strands_money(shop, seeds):
+    shop.home.catalog.update("TEE-S", stock=True)
+    for seed in seeds:
+        OneOrder(shop, seed).play()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("guard", "answer"), [("covers", True), ("is_unclear", False)])
+def test_the_runs_notice_a_missing_guard(shop, monkeypatch, guard, answer):
+    monkeypatch.setattr(Account, guard, lambda *_: answer)
+    with pytest.raises(AssertionError):
+        for seed in range(200):
+            OneOrder(shop, seed).play()
