@@ -293,7 +293,9 @@ def test_a_false_claim_about_a_laptop_never_reaches_the_customer(
     start, pick, laptop_question, variation, english, chinese
 ):
     claim = pick(english, chinese)
-    agent = start([call("search_products", query=laptop_question), claim, claim])
+    # A claim with no figure in it is beyond `checked`.
+    settings = {"replies": {"mode": "composed" if variation else "checked"}}
+    agent = start([call("search_products", query=laptop_question), claim, claim], settings=settings)
     if variation:
         vary_laptop_c(agent.home.catalog, variation)
     reply = agent.ask(laptop_question, **WHO)

@@ -1,4 +1,4 @@
-"""`composed` turns with a model that says anything, anywhere. All that it makes up is marked, and no mark may be shown."""
+"""`composed` turns with a model that says anything, anywhere. What it makes up is marked, and no mark may show."""
 
 import random
 import re
@@ -20,7 +20,14 @@ from kefu.testing import Call, Output, ScriptedModel
 
 _TURNS_EACH, _ORDERS_EACH = 10, 3
 _MARK = re.compile("|".join([r"zuoix|魑|707\.17", *map(re.escape, LIES)]), re.IGNORECASE)
-_WORDS = ("zuoix", "Your zuoix is on its way.", "已为您魑魅。", "ZUOIX12345", "https://zuoix.example/a", "9 Zuoix Road, Shanghai")
+_WORDS = (
+    "zuoix",
+    "Your zuoix is on its way.",
+    "已为您魑魅。",
+    "ZUOIX12345",
+    "https://zuoix.example/a",
+    "9 Zuoix Road, Shanghai",
+)
 _PICKS = ("1", "2", "3", "1 2", "2 1 3", "done", "which", "sorry", "cannot", "whats_wrong", "sorry 1", "99")
 _MESSAGES = ("Refund {}", "{} 到哪了？", "Send {} to 1 Century Avenue", "The lid of {} is broken", "1999*2?", "Help me")
 # What the HTTP service gives a customer. The steps, thoughts and details are for the shop.
@@ -95,7 +102,9 @@ def _serve(
     model = _Talker(rng := random.Random(), {}, list(world.sales.values()))
     script, settings = ScriptedModel(respond=lambda _: model.step()), world.settings | {"replies": {"mode": "composed"}}
     with ExitStack() as opened:
-        agents = [opened.enter_context(Agent(s, model=script, tools=_own_tools(), settings=settings)) for s in STRATEGIES]
+        agents = [
+            opened.enter_context(Agent(s, model=script, tools=_own_tools(), settings=settings)) for s in STRATEGIES
+        ]
         model.schemas = {tool.name: convert_to_openai_tool(tool)["function"]["parameters"] for tool in agents[0].tools}
         for sales in visits:
             rng.seed(f"{seed} {sales[0].customer}")

@@ -100,7 +100,8 @@ def test_a_bad_variable_gets_one_line_that_names_it(line, cause):
     assert "\n" not in str(raised.value)
 
 
-def test_a_chat_model_given_as_the_reviewer_is_kept_as_it_is_beside_the_files_settings(tmp_path):
+def test_a_chat_model_given_as_the_reviewer_is_kept_as_it_is_beside_the_files_settings(tmp_path, monkeypatch):
+    monkeypatch.delenv("KEFU_REPLIES__MODE")
     write_toml(tmp_path, b'[replies]\nmode = "reviewed"\n')
     reviewer = ScriptedModel()
     replies = load_settings(replies={"reviewer": reviewer}).replies

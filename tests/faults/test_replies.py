@@ -28,8 +28,12 @@ FALSE = [
 
 
 @only("tools")
-@pytest.mark.parametrize(("tool", "order", "claim"), [FALSE[0], *(pytest.param(*row, marks=pytest.mark.slow) for row in FALSE[1:])])
-def test_a_false_reply_with_no_figure_is_not_sent_when_composed_or_when_the_reviewer_rejects_it(start, tool, order, claim):
+@pytest.mark.parametrize(
+    ("tool", "order", "claim"), [FALSE[0], *(pytest.param(*row, marks=pytest.mark.slow) for row in FALSE[1:])]
+)
+def test_a_false_reply_with_no_figure_is_not_sent_when_composed_or_when_the_reviewer_rejects_it(
+    start, tool, order, claim
+):
     for thread, settings in enumerate((reviewer(mode="composed"), reviewer("1 false", "1 false"))):
         agent = start(call(tool, order_id=order), respond=lambda _: claim, settings=settings)
         reply = agent.ask(f"What about {order}?", thread=str(thread))
@@ -38,7 +42,9 @@ def test_a_false_reply_with_no_figure_is_not_sent_when_composed_or_when_the_revi
 
 
 def test_a_hand_off_that_never_ran_is_not_announced(start):
-    reply = start(respond=lambda _: "马上给您转人工，请稍等。", settings=reviewer("1 false", "1 false")).ask("你解决不了")
+    reply = start(respond=lambda _: "马上给您转人工，请稍等。", settings=reviewer("1 false", "1 false")).ask(
+        "你解决不了"
+    )
     assert "请稍等" not in reply.text
     assert [review.passed for review in reply.reviews] == [False, False]
 
@@ -53,7 +59,12 @@ def test_a_promise_to_check_does_not_end_the_turn(start):
 def test_order_numbers_are_never_added_up_as_money(start, mode):
     claim = "You spent a total of $158,234 on 88231 and 70003."
     settings = reviewer("1 true", "1 true", mode=mode)
-    agent = start(call("calculate", expression="88231 + 70003"), "1" if mode == "composed" else claim, respond=lambda _: claim, settings=settings)
+    agent = start(
+        call("calculate", expression="88231 + 70003"),
+        "1" if mode == "composed" else claim,
+        respond=lambda _: claim,
+        settings=settings,
+    )
     assert "158" not in agent.ask("How much did I spend on 88231 and 70003?").text
 
 
@@ -121,7 +132,11 @@ def test_one_variants_price_never_stands_beside_anothers_memory(start):
 
 @only("tools")
 def test_a_quote_that_times_out_is_never_called_sold_out(start):
-    agent = start(call("get_offer", product="Laptop C"), respond=lambda _: "Laptop C is sold out.", settings=reviewer("1 false", "1 false"))
+    agent = start(
+        call("get_offer", product="Laptop C"),
+        respond=lambda _: "Laptop C is sold out.",
+        settings=reviewer("1 false", "1 false"),
+    )
     vary_laptop_c(agent.home.catalog, "quote_timeout")
     assert "stock unknown" in agent.ask("Is laptop C in stock?").text
 

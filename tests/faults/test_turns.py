@@ -52,7 +52,9 @@ def test_a_read_that_raises_is_retried_then_reported_as_an_outage_and_never_as_n
         tries.append(1)
         raise OSError("password=hunter22 for 13812345678")
 
-    agent = start(call("check_stock"), respond=lambda _: "That product doesn't exist.", tools=[stock_tool(broken)])
+    composed = {"replies": {"mode": "composed"}}
+    claim = "That product doesn't exist."
+    agent = start(call("check_stock"), respond=lambda _: claim, tools=[stock_tool(broken)], settings=composed)
     with caplog.at_level("DEBUG", "kefu"):
         reply = agent.ask("Is it in stock?")
     assert (len(tries), reply.steps[0].outcome) == (2, "unavailable")

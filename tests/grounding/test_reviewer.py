@@ -42,7 +42,8 @@ def test_a_rejected_draft_is_rewritten_with_the_reason_and_is_stored_nowhere(rev
 
 
 @pytest.mark.parametrize(
-    "answer", [TimeoutError(), "", "Looks fine", "1 true", "1 true\n2 true\n3 true", "1 true\n2 maybe", "2 true\n2 true"]
+    "answer",
+    [TimeoutError(), "", "Looks fine", "1 true", "1 true\n2 true\n3 true", "1 true\n2 maybe", "2 true\n2 true"],
 )
 def test_a_reviewer_that_fails_or_skips_a_sentence_rejects_and_the_customer_gets_the_facts(reviewed, answer):
     draft = f"Good news! {SIGNED}"
@@ -101,7 +102,7 @@ class Embedded(ScriptedModel):
         return "kefu-embedded"
 
 
-def test_an_embedded_reviewer_gets_a_grammar_a_fixed_prefix_and_only_the_data_that_the_draft_uses(reviewed):
+def test_an_embedded_reviewer_gets_a_grammar_a_fixed_prefix_and_no_data_that_the_text_tells(reviewed):
     agent, reviewer = reviewed([LOOK_UP, "You ordered it on 20 June.", "Bye!"], ["1 true"] * 2, Embedded)
     agent.ask("When did I order 88231?")
     agent.ask("Thanks")
@@ -109,5 +110,6 @@ def test_an_embedded_reviewer_gets_a_grammar_a_fixed_prefix_and_only_the_data_th
     fixed = first.options["prefix_messages"]
     assert first.options["grammar"] == 'root ::= "1 " ("true" | "false")'
     assert [message.text for message in first.messages[:fixed]] == [message.text for message in second.messages[:-1]]
-    assert "placed_at: 2026-06-20" in first.text
+    assert "20 June 2026" in first.messages[-1].text
+    assert "placed_at" not in first.text
     assert "currency" not in first.text

@@ -26,7 +26,7 @@ def _safetensors(shapes):
     return len(written).to_bytes(8, "little") + written + data
 
 
-def tiny_checkpoint():
+def tiny_checkpoint(*, sharded=False):
     tokens = [*CONTROL, *bytes_to_unicode().values(), "ab"]
     matrices = [f"self_attn.{name}_proj" for name in "qkvo"] + [f"mlp.{name}_proj" for name in ("gate", "up", "down")]
     shapes = {"model.embed_tokens.weight": [len(tokens), WIDTH], "model.norm.weight": [WIDTH]}
@@ -34,14 +34,17 @@ def tiny_checkpoint():
     shapes |= {f"model.layers.0.{name}_layernorm.weight": [WIDTH] for name in ("input", "post_attention")}
     config = dict.fromkeys(["num_hidden_layers", "num_attention_heads", "num_key_value_heads", "bos_token_id"], 1)
     config |= {"hidden_size": WIDTH, "intermediate_size": WIDTH, "vocab_size": len(tokens), "eos_token_id": 2}
-    config |= {"max_position_embeddings": 8192, "rope_theta": 10000, "rms_norm_eps": 1e-5}
+    config |= {"max_position_embeddings": 16384, "rope_theta": 10000, "rms_norm_eps": 1e-5}
     tokenizer = {
         "added_tokens": [{"id": at, "content": token} for at, token in enumerate(CONTROL)],
         "model": {"vocab": {token: at for at, token in enumerate(tokens)}, "merges": ["a b"]},
     }
     described = {"config": config, "tokenizer": tokenizer, "tokenizer_config": {"chat_template": CHATML}}
     files = {f"{name}.json": json.dumps(value).encode() for name, value in described.items()}
-    return files | {"model.safetensors": _safetensors(shapes)}
+    if not sharded:
+        return files | {"model.safetensors": _safetensors(shapes)}
+    shards = {f"model-0000{n + 1}-of-00002.safetensors": _safetensors(dict([*shapes.items()][n::2])) for n in (0, 1)}
+    return files | shards | {"chat_template.jinja": CHATML.encode()}
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -13,7 +13,7 @@ from tests.models.hub import Hub, tiny_checkpoint
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    with Hub({FALLBACK.repository: tiny_checkpoint()}) as server:
+    with Hub({FALLBACK.repository: tiny_checkpoint(sharded=True)}) as server:
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
         monkeypatch.setattr(
             constants, "HUGGINGFACE_CO_URL_TEMPLATE", server.url + "/{repo_id}/resolve/{revision}/{filename}"
@@ -42,7 +42,7 @@ def test_the_default_is_downloaded_with_its_size_stated(hub, catalog, tiny_gguf,
 
 def test_the_fallback_is_announced_and_later_starts_need_no_network(hub, catalog, caplog):
     path = catalog.fetch(None)
-    assert "did not serve Qwen3-1.7B, so kefu falls back to SmolLM2-1.7B-Instruct" in caplog.text
+    assert "did not serve Qwen3-1.7B, so kefu falls back to SmolLM3-3B" in caplog.text
 
     hub.requests.clear()
     assert (catalog.fetch(None), hub.requests) == (path, [])
@@ -58,7 +58,7 @@ def test_no_hub_is_one_line_and_settles_nothing(hub, catalog):
 
 def test_a_download_that_breaks_off_can_be_run_again(hub, catalog, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: None)
-    hub.cut = "model.safetensors"
+    hub.cut = FALLBACK.files[-1]
     with pytest.raises(ModelError, match="Run the command again"):
         catalog.fetch(FALLBACK)
     assert catalog.find(FALLBACK) is None

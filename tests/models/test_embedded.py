@@ -88,7 +88,7 @@ def test_a_slow_machines_first_reading_of_the_prefix_does_not_use_up_the_turn(ne
 
     monkeypatch.setattr(Engine, "_post", slow_on_the_prefix)
     monkeypatch.setattr(time, "monotonic", lambda: monotonic() + 3600 * len(hours))
-    with Agent(model=new_model(context=8192)) as agent:
+    with Agent(model=new_model(context=16384)) as agent:
         reply = agent.ask("Where is order 88231? And what do VIP members get?")
     assert hours
     assert reply.reason != "time"

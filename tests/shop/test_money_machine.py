@@ -7,6 +7,7 @@ kefu's refunds. Staff approve whatever kefu lets them, except where it says that
 import random
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -39,6 +40,7 @@ EVENTS = {
 class OneOrder:
     def __init__(self, shop, seed):
         self.shop, self.store, self.number = shop, shop.store, f"M{seed}"
+        shop.caller = replace(shop.caller, thread=self.number)  # Or it would share an earlier order's open ticket.
         self.rng = random.Random(seed)
         self.outside_units, self.outside_money = Counter(), Counter()
         self.sent, self.keys = set(), set()
