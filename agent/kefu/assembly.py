@@ -101,9 +101,8 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
     replies: Replies = WrittenReplies(Checker(reviewer))
     embedded = [each for each in (local, reviewer) if isinstance(each, EmbeddedModel)]
     if not (routed or guided or mode == "composed"):
-        return ModelNode(
-            role, strategy, replies, load=(lambda: [each.load() for each in embedded]) if embedded else None
-        )
+        load_each = (lambda: [each.load() for each in embedded]) if embedded else None
+        return ModelNode(settings.strategy, role, strategy, replies, load=load_each)
 
     # The classifier brings numpy with it.
     from kefu.classifier import Classifier
@@ -139,4 +138,4 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
         _in_background(classifier.library, classifier.load, lambda: load(with_prefix=True))
 
     router = Router(reader, composer, only_if_sure=settings.strategy == "auto") if routed else None
-    return ModelNode(role, strategy, replies, router, guide, load, warm_up)
+    return ModelNode(settings.strategy, role, strategy, replies, router, guide, load, warm_up)

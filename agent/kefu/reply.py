@@ -11,9 +11,13 @@ __all__ = ["Reply", "Status", "Step", "Turn"]
 
 
 class Step(Record):
-    """One tool call with its observation. With no `tool`, it is a model output that was sent back, and why."""
+    """One tool call with its observation. With no `tool`, it is a model output that was sent back, and why.
+
+    `plan` is on the first step of each plan that the model wrote.
+    """
 
     thought: str = ""
+    plan: list[str] = []
     tool: str | None = None
     args: dict[str, Any] = {}
     observation: str = ""
@@ -26,7 +30,7 @@ class Reply(Record):
     """`detail` explains a `reason` to whoever runs the shop. It, `thought` and `steps` are not for customers.
 
     `text` is empty only while a member of staff has the thread. `choices` are answers to its question, each fit
-    to be sent as the next message.
+    to be sent as the next message. `model` is the name that the model gave, and is empty if none was called.
     """
 
     text: str
@@ -42,6 +46,8 @@ class Reply(Record):
     choices: list[str] = []
     reviews: list[Review] = []
     usage: Usage = Usage()
+    strategy: str = ""
+    model: str = ""
 
     def _repr_html_(self) -> str:
         from kefu.traces import reply_html

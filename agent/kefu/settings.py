@@ -26,7 +26,7 @@ from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
 from kefu_tools.services.shop_settings import Kuaidi100Settings, WebhookSettings
 from kefu_tools.shop.settings import ShopSettings
 
-StrategyName = Literal["tools", "react", "react-json", "act", "cot", "router", "auto"]
+StrategyName = Literal["tools", "react", "react-json", "plan", "rewoo", "act", "cot", "router", "auto"]
 _HOME = Path("~/.kefu")
 _OPENAI_VARIABLES = {"base_url": "OPENAI_BASE_URL", "api_key": "OPENAI_API_KEY"}
 

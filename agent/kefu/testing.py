@@ -56,6 +56,9 @@ def _write_calls(calls: Sequence[Call], strategy: str) -> AIMessage:
     if strategy == "tools":
         made = [{"name": each.tool, "args": each.args, "id": f"call_{uuid.uuid4().hex[:12]}"} for each in calls]
         return AIMessage("", tool_calls=made)
+    if strategy == "rewoo":
+        lines = [f"#E{n} = {each.tool} {json.dumps(each.args, ensure_ascii=False)}" for n, each in enumerate(calls, 1)]
+        return AIMessage("\n".join([f"Plan: I need {calls[0].tool}.", *lines]))
     first = calls[0]
     thought = "" if strategy == "act" else f"Thought: I need {first.tool}.\n"
     if strategy == "react-json":
@@ -67,7 +70,7 @@ class ScriptedModel(BaseChatModel):
     """Plays one entry of `script` per model call, and then asks `respond`, if there is one.
 
     An entry is a `call`, a list of calls, a string or an `AIMessage` (returned as it is), an exception (raised),
-    or a function from the messages to one of those. A text strategy takes one action per step, so there a list
+    or a function from the messages to one of those. Where a strategy takes one action per step, a list
     in the script is played over as many model calls.
     """
 
@@ -124,6 +127,6 @@ class ScriptedModel(BaseChatModel):
         if isinstance(output, str):
             return AIMessage(output)
         calls = [output] if isinstance(output, Call) else list(output)
-        if scripted and strategy != "tools" and calls[1:]:
+        if scripted and strategy not in ("tools", "rewoo") and calls[1:]:
             self._script.appendleft(calls[1:])
         return _write_calls(calls, strategy)

@@ -24,8 +24,8 @@ def steps_of(turn: Sequence[BaseMessage]) -> list[Step]:
             if answer := observed.get(call["id"] or ""):
                 seen = {"observation": str(answer.text), "outcome": result_of(answer).outcome}
                 made = {"tool": call["name"], "args": call["args"], "actor": noted.actor or "model"}
-                thought = "" if index else noted.thought
-                steps.append(Step(thought=thought, at=note(answer).at or at, **made, **seen))
+                thought, plan = ("", ()) if index else (noted.thought, noted.plan)
+                steps.append(Step(thought=thought, plan=list(plan), at=note(answer).at or at, **made, **seen))
         for receipt in noted.receipts:
             result = receipt.result
             made = {"tool": receipt.tool, "args": receipt.args, "actor": note(turn[0]).actor}
@@ -46,6 +46,8 @@ def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
         steps=steps_of(turn),
         cards=[card for index, card in enumerate(cards) if card not in cards[:index]],
         usage=usage_of(turn),
+        strategy=noted.strategy,
+        model=next(filter(None, (note(message).model for message in turn)), ""),
         status=noted.status,
         reason=noted.reason,
         detail=noted.detail,

@@ -10,9 +10,10 @@ from benchmarks.campaign.chaos import run_chaos
 from benchmarks.campaign.guards import GUARDS, without
 from benchmarks.campaign.kills import run_kills
 from benchmarks.campaign.oracle import FAULTS, Findings
+from benchmarks.campaign.own_words import run_own_words
 from benchmarks.campaign.races import run_races
 
-# Kills, rounds of races, random turns, and restarts of PostgreSQL.
+# Kills, rounds of races, random turns in each mode, and restarts of PostgreSQL.
 FULL, SHORT = (300, 20, 10_000, 12), (36, 5, 300, 3)
 
 
@@ -21,7 +22,7 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--short", action="store_true", help="the form that CI runs")
     parser.add_argument("--seed", type=int, default=1, help="of the random shop and model")
     parser.add_argument("--database-url", help="a PostgreSQL server, on which scratch databases are made and dropped")
-    parser.add_argument("--only", choices=("kills", "races", "random", "restarts"), help="run one part")
+    parser.add_argument("--only", choices=("kills", "races", "random", "composed", "restarts"), help="run one part")
     parser.add_argument("--without", choices=GUARDS, help="remove a guard, to see the campaign fail")
     return parser.parse_args(arguments)
 
@@ -33,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "kills": lambda: run_kills(kills, options.database_url),
         "races": lambda: run_races(rounds, options.database_url),
         "random": lambda: run_chaos(turns, options.database_url, options.seed),
+        "composed": lambda: run_own_words(turns, options.database_url, options.seed),
     }
     if options.database_url or options.only == "restarts":
         from benchmarks.campaign.restarts import run_restarts  # It needs the postgres extra.

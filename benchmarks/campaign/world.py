@@ -22,7 +22,7 @@ from kefu_tools.shop.records import Item, Order, Parcel, Refund
 from kefu_tools.store.orders import StoredOrders
 
 NOW = datetime.fromisoformat("2026-06-29T14:30:00+08:00")
-STRATEGIES = ("tools", "react", "react-json")
+STRATEGIES = ("tools", "react", "react-json", "plan", "rewoo")
 # Every item is the variant `plain` of one product. These are all its variants' prices, and `gone` is sold out.
 VARIANTS = {"plain": 299, "big": 3500, "small": 10, "gone": 299}
 _WRITES = ("apply_refund", "exchange_items", "withdraw_refund", "open_request", "report_return")

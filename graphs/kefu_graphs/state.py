@@ -45,8 +45,11 @@ class Note(Record):
     rejected: tuple[str, ...] = ()
     reviews: tuple[Review, ...] = ()
     hint: str = ""
+    strategy: str = ""
+    model: str = ""
 
-    # On a step: why a call's arguments could not be read, by the call's id, and the words beside the calls.
+    # On a step: any new plan, why a call's arguments could not be read, by the call's id, and the words beside them.
+    plan: tuple[str, ...] = ()
     faults: dict[str, str] = {}
     remark: str = ""
 

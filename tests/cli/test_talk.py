@@ -34,7 +34,9 @@ def test_a_refund_is_asked_for_confirmed_and_traced(kefu):
     pending = json.loads(out)["pending"]["id"]
     receipt, status = kefu("confirm", pending)
     assert (status, "¥1,999" in receipt) == (0, True)
-    assert kefu("decline", pending)[1] == f"Error: Confirmation {pending} was already confirmed, and has been carried out."
+    assert (
+        kefu("decline", pending)[1] == f"Error: Confirmation {pending} was already confirmed, and has been carried out."
+    )
     assert "Action: apply_refund" in kefu("trace", "t1")[0]
     kefu("trace", "t1", "--html", "trace.html")
     assert "apply_refund" in Path("trace.html").read_text("utf-8")

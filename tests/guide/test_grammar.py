@@ -12,6 +12,7 @@ from kefu.models.embedded import EmbeddedModel
 from kefu.tools import assemble_tools
 from kefu_graphs.small_model.arguments import Argument, Arithmetic, InView, Quotation, arguments_of
 from kefu_graphs.small_model.grammar import Picks, step_grammar
+from kefu_graphs.strategies import Forms
 from kefu_graphs.strategies.react import ReAct
 
 TODAY = date(2026, 6, 29)
@@ -38,7 +39,7 @@ def test_arguments_come_only_from_the_conversation(home, tool, text, number, exp
 @given(st.text(max_size=60))
 def test_no_text_can_add_a_rule_or_break_out_of_a_literal(text):
     calls = [("get_weather", {"city": Argument(Quotation(text))}), ("query_order", {"order_id": Argument([text])})]
-    grammar = step_grammar(ReAct, calls, Picks())
+    grammar = step_grammar(Forms([ReAct.action], ReAct.answer), calls, Picks())
     ours = [line for line in grammar.split("\n") if re.match(r"(root|r\d+) ", line)]
     bare = [re.sub(r'"(?:[^"\\]|\\.)*"', "", line) for line in ours]
     assert all(re.fullmatch(r"\w+ ::=(?:[ ()|?]|r\d+|thought|string)*", line) for line in bare)
@@ -88,3 +89,16 @@ def test_thought_alone_is_held_to_its_format_and_not_told_to_call_tools(asked):
     prompt, grammar = asked("cot", "Where is 88231?")
     assert ("Final Answer" in grammar, "Action" in grammar) == (True, False)
     assert ("Bit Select" in prompt, "call that tool" in prompt) == (True, False)
+
+
+def test_rewoo_may_write_several_calls_and_then_only_a_reply(asked):
+    step = 'Plan: Track both.\n#E1 = query_logistics {"number":"70002"}\n#E2 = query_logistics {"number":"70004"}'
+    prompt, grammar = asked("rewoo", "Where are 70002 and 70004?", step)
+    assert (step in prompt, "get me a person" in prompt) == (True, False)
+    assert ("Final Answer" in grammar, "#E1" in grammar) == (True, False)
+
+
+def test_plan_must_start_with_a_plan(asked):
+    prompt, grammar = asked("plan", "Where is 70002?")
+    assert "Plan:\n1. Check when the boots arrive.\n2." in prompt
+    assert (r'"Plan:\n1. "' in grammar, '"Thought: " thought |' in grammar) == (True, False)

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 _CONTENDERS = (
-    "tools, react, react-json, auto, router, act, cot, stock-react, stock-tools, stock-agent, stock-loop; "
+    "tools, react, react-json, plan, rewoo, auto, router, act, cot, "
+    "stock-react, stock-tools, stock-agent, stock-loop; "
     "or stock, or all. "
     "react:no-grammar and react:no-aids switch aids off. NAME@10 runs on a subset of 10. Default: tools react."
 )

@@ -21,10 +21,11 @@ def line(console: Console, label: str, text: str, style: str = "dim") -> None:
 
 def show_step(console: Console, step: "Step") -> None:
     line(console, "Thought:", step.thought, "magenta")
+    line(console, "Plan:", "\n      ".join(step.plan), "magenta")
     if step.tool:
         line(
             console,
-            "Action (router):" if step.actor == "router" else "Action:",
+            f"Action ({step.actor}):" if step.actor in ("router", "plan") else "Action:",
             f"{step.tool} {json.dumps(step.args, ensure_ascii=False)}",
             "cyan",
         )
@@ -41,7 +42,9 @@ def show_reply(console: Console, reply: "Reply", *, label: str = "", traced: boo
         used = reply.usage
         status = f"{reply.status} ({reply.reason})" if reply.reason else reply.status
         tokens = f"{used.input_tokens} tokens in ({used.cached_tokens} cached), {used.output_tokens} out"
-        console.print(f"{status} · model calls: {used.model_calls} · {tokens}", style="dim", highlight=False)
+        who = " on ".join(filter(None, [reply.strategy, reply.model]))
+        summary = filter(None, [status, who, f"model calls: {used.model_calls}", tokens])
+        console.print(Text(_CONTROL.sub("", " · ".join(summary)), "dim"), soft_wrap=True)
 
 
 def show_turns(console: Console, turns: Sequence["Turn"]) -> None:

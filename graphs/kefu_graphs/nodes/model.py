@@ -14,9 +14,9 @@ from kefu_graphs.nodes.steps import read_output
 from kefu_graphs.outcomes import Reason, Review, Usage
 from kefu_graphs.replies.checker import Verdict
 from kefu_graphs.run import Run, say
-from kefu_graphs.state import Note, calls_of, note, noted, usage_of
+from kefu_graphs.state import Note, calls_of, note, noted, results_of, usage_of
 from kefu_graphs.strategies import Request, Strategy
-from kefu_graphs.strategies.parsing import FormatError
+from kefu_graphs.strategies.parsing import FormatError, Parsed
 from kefu_graphs.strategies.request import context_of
 from kefu_graphs.waiting.waiter import OutOfTime
 from kefu_tools.contract.errors import KefuError
@@ -37,6 +37,7 @@ class _Attempts:
     rejected: list[str] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     corrections: list[tuple[str, str]] = field(default_factory=list)
+    model: str = ""
 
     def send_back(self, written: str, cause: str, advice: str) -> None:
         self.rejected.append(cause)
@@ -51,7 +52,7 @@ class _Attempts:
 
     @property
     def note(self) -> Note:
-        return Note(usage=self.usage, rejected=tuple(self.rejected), reviews=tuple(self.reviews))
+        return Note(usage=self.usage, rejected=tuple(self.rejected), reviews=tuple(self.reviews), model=self.model)
 
 
 async def _stopped(run: Run, reason: Reason, detail: str = "") -> AIMessage:
@@ -60,12 +61,14 @@ async def _stopped(run: Run, reason: Reason, detail: str = "") -> AIMessage:
 
 @dataclass(frozen=True)
 class ModelNode:
-    """router: takes the steps that it can, with no model. guide: shapes each request for a small model.
+    """name: the strategy's, as the settings have it.
 
+    router: takes the steps that it can, with no model. guide: shapes each request for a small model.
     load: readies a model that has to be loaded, and returns at once when it has been.
     warm_up: starts on that in the background.
     """
 
+    name: str
     role: str
     strategy: Strategy
     replies: Replies
@@ -76,8 +79,19 @@ class ModelNode:
 
     async def next_message(self, run: Run) -> AIMessage:
         """A step with tool calls, or the message that ends the turn. It raises nothing that a model can cause."""
+        message = await self._unasked(run) or await self._asked(run)
+        return noted(message, Note(strategy=self.name)) if note(message).status else message
+
+    async def _unasked(self, run: Run) -> AIMessage | None:
+        """The step that the router or an earlier plan gives, with no model call."""
         if self.router and (routed := await run.waiter.blocking(partial(self.router.next_message, run))):
             return routed
+        if not (planned := self.strategy.planned(run.turn)) or any(result.ends for result in results_of(run.turn)):
+            return None
+        message, _ = await self._accept(run, AIMessage(""), planned)
+        return message and noted(message, Note(actor="plan"))
+
+    async def _asked(self, run: Run) -> AIMessage:
         attempts = _Attempts()
         if await self._is_decided(run):
             ending, verdict = await self.replies.conclude(run)
@@ -114,6 +128,7 @@ class ModelNode:
             detail = str(error) if isinstance(error, KefuError) else describe_error(error)
             return await _stopped(run, "model_error", detail)
         attempts.usage += Usage.of(output)
+        attempts.model = str(output.response_metadata.get("model_name") or output.response_metadata.get("model") or "")
         try:
             parsed = read_output(output, self.strategy)
         except FormatError as error:
@@ -121,10 +136,13 @@ class ModelNode:
             attempts.send_back(str(output.text), str(error), say("en", "prompt.format_error", problem=error))
             gives_up = attempts.usage.parse_failures > run.limits.format_retries
             return await _stopped(run, "format", str(error)) if gives_up else None
-        if self.guide:
-            parsed = await run.waiter.blocking(partial(self.guide.complete, run, parsed))
-        message, verdict = await self.replies.accept(run, output, parsed)
+        message, verdict = await self._accept(run, output, parsed)
         attempts.record(verdict, str(output.text))
         if message is None and attempts.usage.blocked_replies > _REWRITES:
             return await _stopped(run, "ungrounded", verdict.cause)
         return message
+
+    async def _accept(self, run: Run, output: AIMessage, parsed: Parsed) -> tuple[AIMessage | None, Verdict]:
+        if self.guide:
+            parsed = await run.waiter.blocking(partial(self.guide.complete, run, parsed))
+        return await self.replies.accept(run, output, parsed)

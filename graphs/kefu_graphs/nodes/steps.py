@@ -42,6 +42,8 @@ def replayed(output: AIMessage) -> dict[str, Any]:
 
 
 def _arguments(run: Run, call: Call) -> dict[str, Any]:
+    if call.fault:
+        raise FormatError(call.fault)
     if run.tools.get(call.name) is None:
         return {}
     bound = bind_arguments(call.args, run.tools.parameters(call.name))
@@ -76,4 +78,5 @@ def step_message(run: Run, output: AIMessage, parsed: Parsed) -> AIMessage:
         b for b in blocks if isinstance(b, dict) and ("thinking" in b.get("type", "") or b.get("type") == "reasoning")
     ]
     message = AIMessage([*kept] or "", id=new_message_id(), tool_calls=calls, additional_kwargs=replayed(output))
-    return noted(message, run.stamp("model"), Note(thought=parsed.thought, faults=faults, remark=parsed.answer or ""))
+    said = Note(thought=parsed.thought, plan=parsed.plan, faults=faults, remark=parsed.answer or "")
+    return noted(message, run.stamp("model"), said)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from string import Formatter
 
 from kefu_graphs.small_model.arguments import Argument, Arithmetic, Quotation
-from kefu_graphs.strategies import Strategy
+from kefu_graphs.strategies import Forms
 
 _COMMON = r"""
 thought ::= [A-Za-z$¥] [^\n{<]{3,140}
@@ -110,20 +110,22 @@ class _Rules:
         return _either(options) if options else ""
 
 
-def step_grammar(strategy: Strategy, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True) -> str:
-    """One of these calls, or a reply. With no `picks` the reply is free text.
+def step_grammar(forms: Forms, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True) -> str:
+    """Some of these calls, or a reply. With no `picks` the reply is free text.
 
-    `thinks` matters only where the strategy leaves a thought optional.
+    `thinks` matters only where the forms leave a thought optional.
     """
     rules = _Rules()
-    thought = {"thought": "thought", "aside": 'thought "\\n"' if thinks else ""}
+    fields = {"thought": "thought", "aside": 'thought "\\n"' if thinks else ""}
+    fields |= {name: rules.add(body) for name, body in forms.rules.items()}
     by_tool: dict[str, list[str]] = {}
     for name, arguments in calls:
         by_tool.setdefault(name, []).append(rules.arguments(arguments))
-    steps = [
-        _filled(strategy.action, **thought, tool=_literal(name), args=_either(each)) for name, each in by_tool.items()
-    ]
-    if text := rules.picks(picks) if picks else "text":
-        steps.append(_filled(strategy.answer, **thought, text=text))
+    step = ""
+    for form in reversed(forms.calls if by_tool else ()):
+        each = [_filled(form, **fields, tool=_literal(name), args=_either(args)) for name, args in by_tool.items()]
+        step = rules.add(f"{_either(each)} {step}?" if step else _either(each))
+    text = rules.picks(picks) if picks else "text"
+    steps = filter(None, [step, text and _filled(forms.answer, **fields, text=text)])
     lines = [f"{name} ::= {body}" for body, name in rules.names.items()]
     return "\n".join([f"root ::= {' | '.join(steps)}", *lines]) + _COMMON

@@ -15,7 +15,7 @@ from kefu_graphs.small_model.grammar import OfferedCall, Picks, step_grammar
 from kefu_graphs.small_model.reading import Reader, Reading
 from kefu_graphs.state import Messages, calls_of, note, result_of
 from kefu_graphs.strategies import Request, Strategy
-from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments
+from kefu_graphs.strategies.parsing import FormatError, Parsed, bind_arguments
 from kefu_graphs.toolset import Toolset, is_write
 from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.contract.intents import WHICH, Worked
@@ -105,6 +105,7 @@ class Guide:
         """The request with what is the same for every customer."""
         options = {"prefix_messages": 0, "brief_tools": True} if self.local else {}
         usable = [w for w in self.worked if self.aids.examples and all(tools.get(step.tool) for step in w.steps)]
+        usable = [worked for worked in usable if strategy.reads_each_result or not worked.branches]
         primer = [
             showing.as_turn(
                 worked,
@@ -140,7 +141,7 @@ class Guide:
         picks = _offered_picks(run, reading, names) if self.composed else None
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
-        grammar = step_grammar(strategy, calls, picks, thinks=self.composed and not is_plain)
+        grammar = step_grammar(strategy.forms(run.turn), calls, picks, thinks=self.composed and not is_plain)
         return replace(request, options={**request.options, "grammar": grammar})
 
     def is_decided(self, run: Run) -> bool:
@@ -170,7 +171,7 @@ class Guide:
                 words = next((part.text for part in reading.parts if part.intent.call == call.name), reading.text)
                 with suppress(FormatError):
                     given = bind_arguments(call.args, run.tools.parameters(call.name))
-                    calls[index] = Call(call.name, dict.fromkeys(own, words[:2000]) | given)
+                    calls[index] = replace(call, args=dict.fromkeys(own, words[:2000]) | given)
         return replace(parsed, calls=tuple(calls))
 
     def _is_plain(self, run: Run, reading: Reading) -> bool:

@@ -34,9 +34,11 @@ def as_turn(worked: Worked, number: int, *, composed: bool, observed: bool, thin
     """
     turn: Messages = [HumanMessage(f"{worked.message}\n{hint(worked.like, worked.about)}")]
     seen: dict[str, str] = {}
+    plan = worked.plan or tuple(step.thought for step in worked.steps)
     for index, step in enumerate(worked.steps):
         call = {"name": step.tool, "args": step.args, "id": f"example{number}_{index}"}
-        turn.append(noted(AIMessage("", tool_calls=[call]), Note(thought=step.thought if thinks else "")))
+        said = Note(thought=step.thought if thinks else "", plan=() if index else plan)
+        turn.append(noted(AIMessage("", tool_calls=[call]), said))
         lines = {str(len(seen) + at + 1): gist for at, gist in enumerate(step.seen)}
         seen |= lines
         shown = "\n".join(f"{at}. {gist}" for at, gist in lines.items())

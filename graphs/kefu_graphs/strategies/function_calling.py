@@ -6,9 +6,10 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.runnables import Runnable
 
-from kefu_graphs.state import note
+from kefu_graphs.state import Messages, note
 from kefu_graphs.strategies.parsing import Parsed, parse_content
-from kefu_graphs.strategies.request import Ask, Request
+from kefu_graphs.strategies.request import Request
+from kefu_graphs.strategies.strategy import Ask, Forms, Strategy
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.errors import SettingsError
 
@@ -18,15 +19,11 @@ def _with_thought(message: BaseMessage) -> BaseMessage:
     return message.model_copy(update={"content": f"{thought}\n{message.text}".strip()}) if thought else message
 
 
-class FunctionCalling:
+class FunctionCalling(Strategy):
     name = "tools"
-    one_call_per_step = always_thinks = False
-    action = '{aside}<tool_call>{{"name":"{tool}","arguments":{args}}}</tool_call>'
-    answer = "{aside}{text}"
 
     def __init__(self, model: BaseChatModel, tools: Toolset) -> None:
-        self._model = model
-        self._tools = tools
+        super().__init__(model, tools)
         try:
             self._with_all = self._bind(tools.names)
         except (NotImplementedError, AttributeError):
@@ -50,3 +47,6 @@ class FunctionCalling:
 
     def read(self, text: str) -> Parsed:
         return parse_content(text, self._tools.names)
+
+    def forms(self, turn: Messages) -> Forms:
+        return Forms(['{aside}<tool_call>{{"name":"{tool}","arguments":{args}}}</tool_call>'], "{aside}{text}")

@@ -14,7 +14,8 @@ from langchain_core.tools import BaseTool
 from kefu_graphs.run import say
 from kefu_graphs.state import Messages, note
 from kefu_graphs.strategies.parsing import Parsed, parse_react
-from kefu_graphs.strategies.request import Ask, Request
+from kefu_graphs.strategies.request import Request
+from kefu_graphs.strategies.strategy import Ask, Forms, Strategy
 from kefu_graphs.toolset import Toolset, signature
 
 
@@ -30,15 +31,18 @@ class _KeepMessage(AgentOutputParser):
         return AgentActionMessageLog(tool="", tool_input="", log=first.text, message_log=[message])
 
 
-class ReAct:
+def as_json(args: object) -> str:
+    return json.dumps(args, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+class ReAct(Strategy):
     name = "react"
     one_call_per_step = always_thinks = True
     action = "Thought: {thought}\nAction: {tool}\nAction Input: {args}"
     answer = "Thought: {thought}\nFinal Answer: {text}"
 
     def __init__(self, model: BaseChatModel, tools: Toolset) -> None:
-        self._model = model
-        self._tools = tools
+        super().__init__(model, tools)
         self._prompt = ChatPromptTemplate(
             [
                 ("system", "{role}\n\n" + say.entry("en", f"prompt.formats.{self.name}")),
@@ -71,25 +75,27 @@ class ReAct:
     def read(self, text: str) -> Parsed:
         return parse_react(text, self._tools.names)
 
+    def forms(self, turn: Messages) -> Forms:
+        return Forms([self.action], self.answer)
+
     def _describe(self, tools: list[BaseTool]) -> str:
         return "\n".join(signature(self._tools.schema(tool.name)) for tool in tools)
 
     def _steps(self, turn: Sequence[BaseMessage]) -> list[tuple[str, str]]:
         """Each call as this strategy would have written it, with its observation."""
-        observed = {message.tool_call_id: str(message.text) for message in turn if isinstance(message, ToolMessage)}
+        observed = {message.tool_call_id: self._seen(message) for message in turn if isinstance(message, ToolMessage)}
         return [
-            (
-                self.action.format(
-                    thought=note(message).thought or say("en", "prompt.no_thought"),
-                    tool=call["name"],
-                    args=json.dumps(call["args"], ensure_ascii=False, separators=(",", ":")),
-                ),
-                observed.get(call["id"] or "", ""),
-            )
+            (self._written(message, call["name"], as_json(call["args"])), observed.get(call["id"] or "", ""))
             for message in turn
             if isinstance(message, AIMessage)
             for call in message.tool_calls
         ]
+
+    def _written(self, step: AIMessage, tool: str, args: str) -> str:
+        return self.action.format(thought=note(step).thought or say("en", "prompt.no_thought"), tool=tool, args=args)
+
+    def _seen(self, message: ToolMessage) -> str:
+        return str(message.text)
 
     def _as_text(self, turn: Messages) -> Messages:
         messages: Messages = [HumanMessage(turn[0].text)] if isinstance(turn[0], HumanMessage) else []

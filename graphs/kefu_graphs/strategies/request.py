@@ -1,15 +1,13 @@
-"""What a strategy is asked to put to the model, and what it must offer in return."""
+"""What a strategy is asked to put to the model."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.runnables import Runnable
+from langchain_core.messages import BaseMessage
 
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Messages, note
-from kefu_graphs.strategies.parsing import Parsed
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Result
 
@@ -45,32 +43,6 @@ class Request:
     def call_options(self, prefix: Sequence[BaseMessage]) -> dict[str, Any]:
         """`prefix` is the messages of the primer."""
         return {name: len(prefix) + 1 if name == "prefix_messages" else value for name, value in self.options.items()}
-
-
-class Ask(Protocol):
-    """Makes one model call, as `Run.ask` does."""
-
-    async def __call__(self, model: Runnable[Any, Any], given: Any, **metadata: str) -> Any: ...
-
-
-class Strategy(Protocol):
-    """How a step is asked for and read back.
-
-    `action` and `answer` are the forms that the model writes, with `{thought}`, `{tool}`, `{args}` and `{text}`.
-    Unless it `always_thinks`, they have `{aside}` in place of `{thought}`: a line that may be left out.
-    """
-
-    name: str
-    one_call_per_step: bool
-    always_thinks: bool
-    action: str
-    answer: str
-
-    async def ask(self, request: Request, call: Ask) -> AIMessage:
-        """One model call."""
-
-    def read(self, text: str) -> Parsed:
-        """Raises `FormatError`."""
 
 
 def context_of(run: Run) -> str:

@@ -51,11 +51,17 @@ class WorkedStep(Record):
 
 
 class Worked(Record):
-    """A whole turn, as a small model is shown it. `like` and `about` are its hint, and `reply` is its picks."""
+    """A whole turn, as a small model is shown it. `like` and `about` are its hint, and `reply` is its picks.
+
+    plan: what a planning strategy writes first. By default it is the steps' thoughts.
+    branches: a later call is made only because of an earlier one's result.
+    """
 
     message: str
     like: tuple[str, ...]
     about: tuple[str, ...] = ()
+    plan: tuple[str, ...] = ()
+    branches: bool = False
     steps: tuple[WorkedStep, ...] = ()
     thought: str = ""
     reply: str = ""

@@ -17,10 +17,12 @@ export function drawStep(step) {
   return el(
     "div.step",
     thought(step.thought),
+    step.plan.map((line) => el("p.thought", el("strong", words.trace.plan), " ", line)),
     el(
       "div.row",
       step.tool ? el("code", el("strong", step.tool), `(${args.join(", ")})`) : el("em", words.trace.sent_back),
       el(step.outcome === "ok" ? "span.badge" : "span.badge.warn", step.outcome),
+      step.actor === "router" && el("span.badge", step.actor),
     ),
     step.observation &&
       el(
@@ -31,13 +33,13 @@ export function drawStep(step) {
   );
 }
 
-function drawEnding({ status, reason, detail, usage }) {
+function drawEnding({ status, reason, detail, usage, strategy, model }) {
   const cost = { calls: usage.model_calls, tokens: usage.input_tokens + usage.output_tokens };
   return [
     el(
       "div.ending",
       el(reason ? "span.badge.warn" : "span.badge", reason ? `${status}: ${reason}` : status),
-      el("small.muted", fill(words.trace.usage, cost)),
+      el("small.muted", [strategy, model, fill(words.trace.usage, cost)].filter(Boolean).join(" · ")),
     ),
     detail && el("p.muted", detail),
   ];

@@ -12,10 +12,14 @@ class FormatError(Exception):
 
 @dataclass(frozen=True)
 class Call:
-    """`args` are as the model wrote them: a dict, a string, a list or None. `bind_arguments` reads them."""
+    """`args` are as the model wrote them: a dict, a string, a list or None. `bind_arguments` reads them.
+
+    A call with a `fault` is not run, and has that for its result.
+    """
 
     name: str
     args: object
+    fault: str = ""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Parsed:
     thought: str = ""
     calls: tuple[Call, ...] = ()
     answer: str | None = None
+    plan: tuple[str, ...] = ()
 
 
 def named_call(name: str, args: object) -> Call:
