@@ -63,7 +63,7 @@ def test_later_arguments_take_earlier_results_with_no_model_call_between(start):
 #E2 = query_order[70002]
 #E3 = calculate {"expression": "#E1.total + #E2.total"}
 Plan: Then track the second.
-#E4 = query_logistics({"number": #E2.parcels[0].tracking_number})"""
+#E4 = query_logistics({"number": #E2.parcels[0].number})"""
     agent = start(plan, "Thought: Done.\nFinal Answer: They come to ¥328.")
     reply = agent.ask("What do 70001 and 70002 come to, and where is the second?")
     assert [step.actor for step in reply.steps] == ["model", "model", "plan", "plan"]

@@ -2,7 +2,11 @@
 
 from itertools import pairwise
 
+import pytest
+
 from kefu.testing import call
+from kefu_graphs.small_model.comparing import compared
+from tests.conftest import NOW
 
 ALL = {"aids": {"examples": True, "shortlist": True}, "replies": {"mode": "composed"}}
 
@@ -21,9 +25,32 @@ def test_it_is_shown_the_customers_own_orders_and_which_one_is_named(start):
     agent = start("dont_know", settings=ALL)
     agent.ask("How much was the kettle?")
     question = agent.model.requests[0].messages[-1].text
-    assert "70001: Bit desk lamp, ¥199, not shipped" in question
-    assert "about: 70003" in question
-    assert "99001" not in question
+    assert "They name:\n70003: Bit electric kettle, ¥299, delivered" in question
+    assert "70001" not in question
+
+
+def test_with_none_named_it_is_shown_them_all_once(start):
+    agent = start("dont_know", "dont_know", settings=ALL)
+    agent.ask("Where is my parcel?")
+    agent.ask("Please cancel my order")
+    first, second = (request.messages[-1].text for request in agent.model.requests)
+    assert ("70001: Bit desk lamp, ¥199, not shipped" in first, "99001" in first) == (True, False)
+    assert "Their orders:\nas above" in second
+
+
+@pytest.mark.parametrize(
+    ("message", "line", "added"),
+    [
+        ("超过两百五就取消70001", "order 70001: lamp, ¥199", " (under 250)"),
+        ("if 88231 was over 1,500 return it", "price ¥1,999, no discount", " (over 1500)"),
+        ("if it's not here by friday", "arrives Tuesday 30 June, tomorrow", " (before Friday 3)"),
+        ("明天到不了就退", "arrives Wednesday 1 July, in 2 days", " (after Tuesday 30)"),
+        ("unless it comes by 1 July", "arrives Wednesday 1 July, in 2 days", " (on Wednesday 1)"),
+        ("unless it comes by 10 July", "order 70001: lamp, ¥199", ""),
+    ],
+)
+def test_a_result_is_set_against_the_figures_of_a_condition(message, line, added):
+    assert compared(line, message, NOW.date()) == line + added
 
 
 def test_code_copies_the_customers_words_and_a_write_ends_the_turn(start):

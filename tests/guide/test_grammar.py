@@ -100,5 +100,5 @@ def test_rewoo_may_write_several_calls_and_then_only_a_reply(asked):
 
 def test_plan_must_start_with_a_plan(asked):
     prompt, grammar = asked("plan", "Where is 70002?")
-    assert "Plan:\n1. Check when the boots arrive.\n2." in prompt
+    assert "Plan:\n1. See when the boots arrive.\n2." in prompt
     assert (r'"Plan:\n1. "' in grammar, '"Thought: " thought |' in grammar) == (True, False)

@@ -36,9 +36,9 @@ def worked_examples() -> list[Worked]:
     return [Worked(**fields) for table in _tables() for fields in table.get("worked", ())]
 
 
-def worked_listing() -> list[str]:
-    """The records of the customer in the worked examples."""
-    return [gist for table in _tables() for gist in table.get("listing", ())]
+def worked_listing() -> dict[str, str]:
+    """The records of the customer in the worked examples: each id's gist."""
+    return {gist.partition(":")[0]: gist for table in _tables() for gist in table.get("listing", ())}
 
 
 def built_in_examples() -> list[Example]:

@@ -1,93 +1,58 @@
 """Shaping each request for a small model: what it is shown, offered and able to write. It chooses every step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import date
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
-from kefu_graphs.replies.composed import DONE, numbered_lines
 from kefu_graphs.run import Run, say
 from kefu_graphs.small_model import showing
 from kefu_graphs.small_model.aids import Aids
-from kefu_graphs.small_model.arguments import Argument, InView, arguments_of, record_argument
-from kefu_graphs.small_model.grammar import OfferedCall, Picks, step_grammar
-from kefu_graphs.small_model.reading import Reader, Reading
-from kefu_graphs.state import Messages, calls_of, note, result_of
+from kefu_graphs.small_model.comparing import compared
+from kefu_graphs.small_model.grammar import Picks, step_grammar
+from kefu_graphs.small_model.offers import Offers, called
+from kefu_graphs.small_model.reading import Reader
+from kefu_graphs.state import Messages, note, result_of
 from kefu_graphs.strategies import Request, Strategy
 from kefu_graphs.strategies.parsing import FormatError, Parsed, bind_arguments
 from kefu_graphs.toolset import Toolset, is_write
 from kefu_tools.contract.declare import copied_kinds
-from kefu_tools.contract.intents import WHICH, Worked
+from kefu_tools.contract.intents import CONDITION, Listed, Worked
 from kefu_tools.contract.results import Result
-from kefu_tools.mentions import numbers
-from kefu_tools.mentions.ids import ID
-
-_MOST_FIGURES = 24
 
 
-def _called(run: Run, *, only_writes: bool = False) -> list[tuple[str, str | None]]:
-    """The turn's calls, each with the record that it was about."""
-    calls = [call for call in calls_of(run.turn) if is_write(run.tools.get(call["name"])) or not only_writes]
-    return [(call["name"], call["args"].get(record_argument(run.tools, call["name"]) or "")) for call in calls]
+def _with_records(run: Run, records: Sequence[Listed]) -> Run:
+    if not records:
+        return run
+    shown = [{"id": entry.id, "amounts": entry.figures, **entry.values} for entry in records]
+    fact = Result(data={"listed": shown}, text="\n".join(entry.gist for entry in records))
+    return replace(run, facts=run.facts | {"listed": fact.model_dump(mode="json", exclude_defaults=True)})
 
 
-def _records_in_view(reading: Reading) -> list[str]:
-    """A message that gives a number is about that record, or others that it names. Otherwise it may be about any."""
-    mentions = reading.mentions
-    if mentions.numbered:
-        lengths = {len(number) for number in mentions.numbered}
-        return [*reading.named, *(number for number in mentions.unknown if len(number) in lengths)]
-    return [*mentions.unknown, *(entry.id for entry in reading.listed)]
+def _stored_hint(turn: Messages) -> str:
+    return next(filter(None, (note(message).hint for message in turn if isinstance(message, AIMessage))), "")
 
 
-def _figures_in_view(run: Run, reading: Reading) -> list[str]:
-    meant = [entry for entry in reading.listed if entry.id in reading.named] or reading.listed
-    gists = [line.gist or line.text for _, line in numbered_lines(run.turn)]
-    found = [*(figure for entry in meant for figure in entry.figures), *numbers(ID.sub(" ", " ".join(gists)))]
-    return list(dict.fromkeys(found))[:_MOST_FIGURES]
+def _hint(offers: Offers, earlier: Sequence[Messages]) -> str:
+    heading, records = offers.shown
+    gists, leading = [entry.gist for entry in records], offers.reading.leading
+    if len(gists) > 2 and any("\n".join(gists) in _stored_hint(turn) for turn in earlier):
+        gists = [say("en", "prompt.hint.as_above")]
+    return showing.hint(heading, gists, [intent.label for intent in leading[: 1 if offers.is_plain else 3]])
 
 
-def _offered_calls(run: Run, reading: Reading, names: Sequence[str]) -> Iterator[OfferedCall]:
-    """No call is offered twice, and nothing more for a record once a write has dealt with it."""
-    called, written = _called(run), {record for _, record in _called(run, only_writes=True) if record}
-    view = InView(showing.shortened(reading.text), run.store.now().date(), figures=_figures_in_view(run, reading))
-    values = {entry.id: entry.values for entry in reading.listed}
-    for name in names:
-        about: list[str | None] = [*_records_in_view(reading)] if record_argument(run.tools, name) else []
-        intents = [intent for intent in reading.likely if intent.call == name and intent.args]
-        for record in about or [None]:
-            if (name, record) in called or record in written:
-                continue
-            own = replace(view, record=record, values=values.get(record or "", {}))
-            for intent in intents:
-                if (arguments := arguments_of(run.tools, name, replace(own, keys=intent.keys))) is not None:
-                    yield name, arguments | {argument: Argument([value]) for argument, value in intent.args.items()}
-            if not intents and (arguments := arguments_of(run.tools, name, own)) is not None:
-                yield name, arguments
-
-
-def _offered_picks(run: Run, reading: Reading, names: Sequence[str]) -> Picks:
-    phrases = [phrase for intent in reading.likely for phrase in intent.say]
-    if not reading.mentions.numbered and any(record_argument(run.tools, name) for name in names):
-        phrases.append(WHICH)
-    if not calls_of(run.turn):
-        return Picks(alone=list(dict.fromkeys(phrases)))
-    closing = DONE if _called(run, only_writes=True) else "dont_know"
-    return Picks(len(numbered_lines(run.turn)), ["offer_person"], list(dict.fromkeys([*phrases, closing])))
-
-
-def _with_listing(run: Run, reading: Reading) -> Run:
-    shown = [{"id": entry.id, "amounts": entry.figures, **entry.values} for entry in reading.listed]
-    fact = Result(data={"listed": shown}, text="\n".join(entry.gist for entry in reading.listed))
-    return replace(run, facts={"listed": fact.model_dump(mode="json", exclude_defaults=True), **run.facts})
-
-
-def _asked(turn: Messages, opening: str, hint: str) -> Messages:
+def _as_shown(turn: Messages, opening: str, hint: str, today: date) -> Messages:
     if not isinstance(turn[0], HumanMessage):
         return turn
-    text = "\n".join(filter(None, [opening, showing.shortened(str(turn[0].text)), hint]))
-    return [HumanMessage(text), *turn[1:]]
+    words, rest = showing.shortened(str(turn[0].text)), turn[1:]
+    if CONDITION in hint.rpartition("\n")[2]:
+        rest = [
+            m.model_copy(update={"content": compared(m.text, words, today)}) if isinstance(m, ToolMessage) else m
+            for m in rest
+        ]
+    return [HumanMessage("\n\n".join(filter(None, [opening, words, hint]))), *rest]
 
 
 @dataclass(frozen=True)
@@ -97,7 +62,7 @@ class Guide:
     aids: Aids
     reader: Reader
     worked: Sequence[Worked]
-    worked_listing: Sequence[str]
+    worked_listing: Mapping[str, str]
     local: bool
     composed: bool
 
@@ -110,39 +75,34 @@ class Guide:
             showing.as_turn(
                 worked,
                 number,
+                self.worked_listing,
                 composed=self.composed,
                 observed=not self.local,
-                thinks=strategy.always_thinks or (self.composed and len(worked.like) > 1),
+                thinks=strategy.always_thinks or (self.composed and not worked.plain),
             )
             for number, worked in enumerate(usable)
         ]
-        if primer:
-            opening = showing.listing(say("en", "prompt.example_day"), self.worked_listing)
-            primer[0] = [HumanMessage(f"{opening}\n{primer[0][0].text}"), *primer[0][1:]]
         return replace(request, primer=primer, options=options, guided=True)
 
     def shape(self, run: Run, request: Request, strategy: Strategy) -> tuple[Run, Request]:
-        """The run has the listed records among its facts, since the model is shown them."""
-        reading = self.reader.read(run)
-        request = self._request(run, reading, self.fixed_part(request, strategy, run.tools), strategy)
-        return _with_listing(run, reading) if self.aids.examples else run, request
+        """The run has the hint's records among its facts, since the model is shown them."""
+        offers, request = Offers(run, self.reader.read(run)), self.fixed_part(request, strategy, run.tools)
+        likely = offers.tools(self.reader.records.lister)
+        names = [name for name in run.tools.names if name in likely or not self.aids.shortlist]
+        if self.local and self.aids.grammar:
+            request = replace(request, options={**request.options, "grammar": self._grammar(offers, names, strategy)})
+        elif not self.local:  # Listing other tools each time would cost the embedded model its cached prefix.
+            request = replace(request, tools=tuple(names) or request.tools)
+        if not self.aids.examples:
+            return run, request
+        return _with_records(run, offers.shown[1]), self._with_hints(offers, request)
 
-    def _request(self, run: Run, reading: Reading, request: Request, strategy: Strategy) -> Request:
-        likely = {name for intent in reading.likely for name in intent.tools}
-        names = [name for name in run.tools.names if (name in likely or not self.aids.shortlist)]
-        is_plain = self._is_plain(run, reading)
-        if self.aids.examples:
-            like = [intent.name for intent in reading.likely[: 1 if is_plain else 3]]
-            request = self._with_hint(run, request, reading, showing.hint(like, reading.named, reading.earlier))
-        if not (self.local and self.aids.grammar):
-            # Listing other tools each time would cost the embedded model its cached prefix.
-            return request if self.local else replace(request, tools=tuple(names) or request.tools)
-        calls = list(_offered_calls(run, reading, [name for name in names if not run.tools.speaks(name)]))
-        picks = _offered_picks(run, reading, names) if self.composed else None
+    def _grammar(self, offers: Offers, names: Sequence[str], strategy: Strategy) -> str:
+        run, picks = offers.run, offers.picks() if self.composed else None
+        calls = list(offers.calls([name for name in names if not run.tools.speaks(name)]))
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
-        grammar = step_grammar(strategy.forms(run.turn), calls, picks, thinks=self.composed and not is_plain)
-        return replace(request, options={**request.options, "grammar": grammar})
+        return step_grammar(strategy.forms(run.turn), calls, picks, thinks=self.composed and not offers.is_plain)
 
     def is_decided(self, run: Run) -> bool:
         """A write ends the turn, unless the message asks for more. With `render`, so does any result."""
@@ -157,8 +117,8 @@ class Guide:
 
     def _expects_more(self, run: Run) -> bool:
         """Whether the message seems to ask for something that no call has dealt with."""
-        reading, called = self.reader.read(run), _called(run)
-        tools, records = {name for name, _ in called}, {record for _, record in called}
+        reading, made = self.reader.read(run), called(run)
+        tools, records = {name for name, _ in made}, {record for _, record in made}
         unasked = any(part.intent.call not in tools for part in reading.parts[1:])
         return unasked or (len(reading.named) > 1 and not records.issuperset(reading.named))
 
@@ -174,21 +134,14 @@ class Guide:
                     calls[index] = replace(call, args=dict.fromkeys(own, words[:2000]) | given)
         return replace(parsed, calls=tuple(calls))
 
-    def _is_plain(self, run: Run, reading: Reading) -> bool:
-        """Whether it is one plain request, on which a thought would only cost time."""
-        intent = reading.parts[0].intent
-        is_one_step = intent.routine or is_write(run.tools.get(intent.call))
-        needs_choice = record_argument(run.tools, intent.call) and len(reading.named) != 1
-        return reading.is_sure and is_one_step and len(reading.parts) == 1 and not needs_choice
-
-    def _with_hint(self, run: Run, request: Request, reading: Reading, hint: str) -> Request:
+    def _with_hints(self, offers: Offers, request: Request) -> Request:
         """Each turn is shown as it was at the time, so that the model's cache holds all but the newest words."""
-        opening = showing.listing(f"{run.store.now():%A %d %B}", [entry.gist for entry in reading.listed])
-        turns = [*request.earlier, request.turn]
-        hints = [next(filter(None, (note(m).hint for m in turn if isinstance(m, AIMessage))), "") for turn in turns]
+        turns, today = [*request.earlier, request.turn], offers.run.store.now().date()
+        hints = [*map(_stored_hint, request.earlier), _stored_hint(request.turn) or _hint(offers, request.earlier)]
         first = next((index for index, turn in enumerate(turns) if isinstance(turn[0], HumanMessage)), 0)
         *earlier, turn = (
-            _asked(each, opening if index == first else "", hints[index] or (hint if each is turns[-1] else ""))
+            _as_shown(each, say("en", "prompt.new_conversation") if index == first else "", hints[index], today)
             for index, each in enumerate(turns)
         )
-        return replace(request, earlier=earlier, turn=turn, context="" if self.composed else request.context, hint=hint)
+        context, hint = "" if self.composed else request.context, "" if _stored_hint(turn) else hints[-1]
+        return replace(request, earlier=earlier, turn=turn, context=context, hint=hint)

@@ -17,6 +17,7 @@ from kefu_tools.mentions.ids import ids_in
 
 # Scores of a match, and the lead over a rival that makes one sure.
 _POSSIBLE, _LIKELY, _SURE, _LEAD = 0.12, 0.35, 0.5, 0.28
+_NEAR = 0.6  # Of the best score.
 _MOST_CLAUSES, _MOST_LIKELY, _MOST_CHOICES = 8, 6, 4
 _CLAUSE = re.compile(r".+?(?:[。!?;\n]+|,(?!\d{3}\b)|\.(?=\s)|$)", re.DOTALL)
 
@@ -35,7 +36,7 @@ class Reading:
     """text: the message, after the one before it if it only goes on with that.
 
     parts: the message's best intent, and any clause that surely asks for something else.
-    likely: the intents that it may have, best first.
+    likely: the intents that it may have, best first. leading: those of them that come near the best.
     earlier: the records that the last reply was about.
     is_sure: it is one request, with one reading.
     """
@@ -43,6 +44,7 @@ class Reading:
     text: str
     parts: Sequence[Part]
     likely: Sequence[Intent]
+    leading: Sequence[Intent]
     mentions: Mentions
     listed: Sequence[Listed]
     earlier: Sequence[str]
@@ -69,6 +71,11 @@ def _is_sure(matches: Sequence[Match]) -> bool:
     best = matches[0]
     rival = next((match.score for match in matches[1:] if match.intent.call not in best.intent.tools), 0.0)
     return best.score >= _SURE and best.score - rival >= _LEAD
+
+
+def _ranked(best: Intent, others: Sequence[Intent]) -> list[Intent]:
+    rest = [intent for intent in others if not (intent.small_talk or intent.continues)]
+    return list({intent.name: intent for intent in [best, *rest]}.values())
 
 
 @dataclass(frozen=True)
@@ -101,10 +108,12 @@ class Reader:
         dissent = any(
             found[0].score >= _LIKELY and set(part.intent.tools[:1]) - set(best.tools) for part, found in clauses
         )
+        leading = [match.intent for match in matches[:3] if match.score >= _NEAR * matches[0].score]
         return Reading(
             text=text,
             parts=[Part(rest.strip() or text, best, self._mentions(run, rest) if others else mentions), *others],
-            likely=list({i.name: i for i in [best, *(vote.intent for vote in votes)]}.values())[:_MOST_LIKELY],
+            likely=_ranked(best, [*leading, *(vote.intent for vote in votes)])[:_MOST_LIKELY],
+            leading=_ranked(best, [*(part.intent for part in others), *leading]),
             mentions=mentions,
             listed=listed,
             earlier=self._earlier(run),

@@ -1,6 +1,6 @@
 """Worked examples and the customer's message, as a small model is shown them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
@@ -17,22 +17,23 @@ def shortened(text: str) -> str:
     return text if len(text) <= _SHOWN_CHARS else f"{text[:half]}…{text[-half:]}"
 
 
-def hint(like: Sequence[str], about: Sequence[str], earlier: Sequence[str] = ()) -> str:
-    parts = {"like": like, "about": about, "earlier": () if about else earlier}
-    said = [say("en", f"prompt.hint.{key}", names=", ".join(names)) for key, names in parts.items() if names]
-    return f"({'; '.join(said)})"
+def hint(heading: str, gists: Sequence[str], likely: Sequence[str]) -> str:
+    """What follows the customer's words: the records under a `heading` of the prompt's, and the likely steps."""
+    records = heading and say("en", f"prompt.hint.{heading}", records="\n".join(gists) or say("en", "prompt.hint.none"))
+    return "\n".join(filter(None, [records, say("en", "prompt.hint.likely", labels=", ".join(dict.fromkeys(likely)))]))
 
 
-def listing(today: str, gists: Sequence[str]) -> str:
-    return say("en", "prompt.listing", today=today, records="\n".join(gists) or say("en", "prompt.no_records"))
-
-
-def as_turn(worked: Worked, number: int, *, composed: bool, observed: bool, thinks: bool) -> Messages:
+def as_turn(
+    worked: Worked, number: int, listing: Mapping[str, str], *, composed: bool, observed: bool, thinks: bool
+) -> Messages:
     """Where replies are not `composed`, the example's reply is the picked lines themselves.
 
     A hosted model refuses a call that is not `observed`. The embedded one is spared the tokens.
     """
-    turn: Messages = [HumanMessage(f"{worked.message}\n{hint(worked.like, worked.about)}")]
+    records = {"named": worked.named, "earlier": worked.earlier, "all": worked.all}
+    heading = next((name for name, ids in records.items() if ids), "")
+    gists = [listing[record] for record in records.get(heading, ())]
+    turn: Messages = [HumanMessage(f"{worked.message}\n\n{hint(heading, gists, worked.likely)}")]
     seen: dict[str, str] = {}
     plan = worked.plan or tuple(step.thought for step in worked.steps)
     for index, step in enumerate(worked.steps):

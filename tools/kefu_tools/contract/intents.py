@@ -7,6 +7,8 @@ from kefu_tools.contract.results import Caller, Record, Result
 
 # The pick that asks which record the customer means.
 WHICH = "which_order"
+# The label of a message that makes a step depend on a result.
+CONDITION = "a condition"
 
 
 class Intent(Record):
@@ -21,6 +23,8 @@ class Intent(Record):
     when_named: it is likely, whatever the wording, once a message names so many records.
     continues: such a message goes on with the one before it.
     catches_the_rest: it stands for a message that is like no other.
+    small_talk: it counts only where the message has nothing else.
+    takes_steps: what a hint calls it, if it needs several steps or records, and no one call stands for it.
     """
 
     name: str
@@ -35,6 +39,13 @@ class Intent(Record):
     when_named: int | None = None
     continues: bool = False
     catches_the_rest: bool = False
+    small_talk: bool = False
+    takes_steps: str = ""
+
+    @property
+    def label(self) -> str:
+        """For a hint: words that a small model can copy into its step."""
+        return self.takes_steps or (" ".join([self.call, *self.args.values()]) if self.call else self.say[0])
 
     @property
     def tools(self) -> tuple[str, ...]:
@@ -51,15 +62,20 @@ class WorkedStep(Record):
 
 
 class Worked(Record):
-    """A whole turn, as a small model is shown it. `like` and `about` are its hint, and `reply` is its picks.
+    """A whole turn, as a small model is shown it. `reply` is its picks.
 
+    named, earlier, all, likely: its hint. The first three are ids in the listing.
+    plain: it is shown with no thoughts, where the strategy allows that.
     plan: what a planning strategy writes first. By default it is the steps' thoughts.
     branches: a later call is made only because of an earlier one's result.
     """
 
     message: str
-    like: tuple[str, ...]
-    about: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+    earlier: tuple[str, ...] = ()
+    all: tuple[str, ...] = ()
+    likely: tuple[str, ...]
+    plain: bool = False
     plan: tuple[str, ...] = ()
     branches: bool = False
     steps: tuple[WorkedStep, ...] = ()
@@ -92,7 +108,12 @@ class Mentions(Record):
 
 
 class Records(Protocol):
-    """The records that a conversation may be about. The graph knows no more of them than this."""
+    """The records that a conversation may be about. The graph knows no more of them than this.
+
+    lister: the tool that lists them.
+    """
+
+    lister: str
 
     def listed(self, caller: Caller, text: str) -> Sequence[Listed]:
         """The latest ones, and any that the text gives a number for."""

@@ -79,6 +79,13 @@ def _weekday(name: str, step: str, today: date) -> date:
     return today + timedelta(days=ahead, weeks=_STEPS.get(step, 0))
 
 
+def coming_weekdays(text: str, today: date) -> list[date]:
+    """The next of each weekday that the text names, today included."""
+    found = re.findall(rf"(?:周|星期|礼拜)([一二三四五六日天])|\b({'|'.join(_WEEKDAYS)})day", text.lower())
+    days = (_weekday(chinese or english, "", today) for chinese, english in found)
+    return list(dict.fromkeys(day if day >= today else day + timedelta(weeks=1) for day in days))
+
+
 def _readings(parts: dict[str, str], today: date) -> Iterator[date]:
     if "weekday" in parts:
         yield _weekday(parts["weekday"], parts["weeks"], today)

@@ -69,6 +69,8 @@ def _values(order: Order) -> dict[str, list[Any]]:
 class CustomersOrders:
     """A shop's `Records`."""
 
+    lister = "list_orders"
+
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -93,7 +93,8 @@ def _item_line(order: Order, item: Item, paid: Decimal, caller: Caller) -> Line:
     key = "discounted" if discount else "several" if item.quantity > 1 else "one"
     name = item_names([item], caller)
     sentences = [say(caller.language, f"orders.item.{key}", name=name, id=item.id, price=price, **values)]
-    gist = f"item {item.id} {goods_gist([item])}: " + (f"{item.quantity} × {price}" if item.quantity > 1 else price)
+    gist = f"item {item.id} {goods_gist([item])}: " if len(order.items) > 1 else "price "
+    gist += f"{item.quantity} × {price}" if item.quantity > 1 else price
     gist += f", {values['discount']} off, paid {values['paid']}" if discount else ", no discount"
     if item.shipped is not None:
         state = "shipped" if item.shipped else "not_shipped"

@@ -1,0 +1,111 @@
+"""What one step of a small model may be: calls with the values that are in view, and the picks of a reply."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kefu_graphs.replies.composed import DONE, numbered_lines
+from kefu_graphs.run import Run
+from kefu_graphs.small_model.arguments import Argument, InView, arguments_of, record_argument
+from kefu_graphs.small_model.grammar import OfferedCall, Picks
+from kefu_graphs.small_model.reading import Reading
+from kefu_graphs.small_model.showing import shortened
+from kefu_graphs.state import calls_of
+from kefu_graphs.toolset import is_write
+from kefu_tools.contract.intents import WHICH, Intent, Listed
+from kefu_tools.mentions import numbers
+from kefu_tools.mentions.ids import ID
+
+_MOST_FIGURES = 24
+
+
+def called(run: Run, *, only_writes: bool = False) -> list[tuple[str, str | None]]:
+    """The turn's calls, each with the record that it was about."""
+    calls = [call for call in calls_of(run.turn) if is_write(run.tools.get(call["name"])) or not only_writes]
+    return [(call["name"], call["args"].get(record_argument(run.tools, call["name"]) or "")) for call in calls]
+
+
+@dataclass(frozen=True)
+class Offers:
+    run: Run
+    reading: Reading
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is one plain request, on which a thought would only cost time."""
+        reading, intent = self.reading, self.reading.parts[0].intent
+        is_one_step = intent.routine or is_write(self.run.tools.get(intent.call))
+        needs_choice = self._needs_a_record(intent) and len(reading.named) != 1
+        return reading.is_sure and is_one_step and len(reading.parts) == 1 and not needs_choice
+
+    @property
+    def shown(self) -> tuple[str, list[Listed]]:
+        """The records that the hint gives, and under which heading. Each costs seconds, so it gives few."""
+        reading = self.reading
+        by_id = {entry.id: entry for entry in reading.listed}
+        if named := [by_id[record] for record in reading.named if record in by_id]:
+            return "named", named
+        if not any(map(self._needs_a_record, reading.leading)):
+            return "", []
+        if earlier := [by_id[record] for record in reading.earlier if record in by_id]:
+            return "earlier", earlier
+        return ("", []) if reading.mentions.unknown else ("all", list(reading.listed))
+
+    def tools(self, lister: str) -> set[str]:
+        """Those of the likely intents, and the way to any record that they need and that is not shown."""
+        names = {name for intent in self.reading.likely for name in intent.tools}
+        may_be_another = self.shown[0] in ("", "earlier") and not self.is_plain
+        needs_one = any(record_argument(self.run.tools, name) for name in names)
+        return names | {lister} if may_be_another and needs_one else names
+
+    def calls(self, names: Sequence[str]) -> Iterator[OfferedCall]:
+        """No call is offered twice, and nothing more for a record once a write has dealt with it."""
+        run, reading = self.run, self.reading
+        made, written = called(run), {record for _, record in called(run, only_writes=True) if record}
+        view = InView(shortened(reading.text), run.store.now().date(), figures=self._figures())
+        values, records = {entry.id: entry.values for entry in reading.listed}, self._records()
+        for name in names:
+            about: list[str | None] = [*records] if record_argument(run.tools, name) else []
+            intents = [intent for intent in reading.likely if intent.call == name and intent.args]
+            for record in about or [None]:
+                if (name, record) in made or record in written:
+                    continue
+                own = replace(view, record=record, values=values.get(record or "", {}))
+                for intent in intents:
+                    if (arguments := arguments_of(run.tools, name, replace(own, keys=intent.keys))) is not None:
+                        yield name, arguments | {argument: Argument([value]) for argument, value in intent.args.items()}
+                if not intents and (arguments := arguments_of(run.tools, name, own)) is not None:
+                    yield name, arguments
+
+    def picks(self) -> Picks:
+        run = self.run
+        phrases = [phrase for intent in self.reading.likely for phrase in intent.say]
+        phrases += [WHICH] if self._may_ask_which() else []
+        if not calls_of(run.turn):
+            return Picks(alone=list(dict.fromkeys(phrases)))
+        closing = DONE if called(run, only_writes=True) else "dont_know"
+        return Picks(len(numbered_lines(run.turn)), ["offer_person"], list(dict.fromkeys([*phrases, closing])))
+
+    def _needs_a_record(self, intent: Intent) -> bool:
+        return bool(intent.prefers or record_argument(self.run.tools, intent.call))
+
+    def _may_ask_which(self) -> bool:
+        """Not once the customer has said, or the model has looked at one."""
+        reading, (heading, shown) = self.reading, self.shown
+        all_are_meant = heading == "named" and any(intent.takes_steps for intent in reading.leading)
+        is_known = reading.mentions.numbered or len(shown) == 1 or any(record for _, record in called(self.run))
+        return any(map(self._needs_a_record, reading.likely)) and not (is_known or all_are_meant)
+
+    def _gists(self) -> str:
+        return " ".join(line.gist or line.text for _, line in numbered_lines(self.run.turn))
+
+    def _records(self) -> list[str]:
+        """Beside a number of the customer's own, only one of the same length is taken for a record's."""
+        mentions, gists = self.reading.mentions, self._gists()
+        lengths = {len(number) for number in mentions.numbered}
+        unknown = [number for number in mentions.unknown if len(number) in lengths or not lengths]
+        seen = [entry.id for entry in self.reading.listed if entry.id in gists]
+        return list(dict.fromkeys([*(entry.id for entry in self.shown[1]), *unknown, *seen]))
+
+    def _figures(self) -> list[str]:
+        found = [*(figure for entry in self.shown[1] for figure in entry.figures), *numbers(ID.sub(" ", self._gists()))]
+        return list(dict.fromkeys(found))[:_MOST_FIGURES]
