@@ -1,6 +1,8 @@
 """Execute the notebooks on the real embedded model, and record its outputs for CI to replay.
 
-python -m tests.notebooks.record [NUMBER...]
+python -m tests.notebooks.record [--replay] [NUMBER...]
+
+`--replay` renews a notebook's outputs from its recording, with no model.
 """
 
 import json
@@ -52,17 +54,18 @@ def _tidy(notebook, model):
     notebook.metadata.language_info = {"name": "python"}
 
 
-def record(path):
+def record(path, tape):
     recording = recording_of(path)
     recording.parent.mkdir(exist_ok=True)
-    notebook = execute(path, "Recorder", recording)
-    tape = json.loads(recording.read_text("utf-8"))
-    _tidy(notebook, tape["model"])
+    notebook = execute(path, tape, recording)
+    recorded = json.loads(recording.read_text("utf-8"))
+    _tidy(notebook, recorded["model"])
     nbformat.write(notebook, path)
-    print(f"{path.name}: {sum(map(len, tape['cells'].values()))} model calls", flush=True)
+    print(f"{path.name}: {sum(map(len, recorded['cells'].values()))} model calls", flush=True)
 
 
 if __name__ == "__main__":
+    numbers = [argument for argument in sys.argv[1:] if argument != "--replay"]
     for chosen in NOTEBOOKS:
-        if not sys.argv[1:] or chosen.name.partition("-")[0] in sys.argv[1:]:
-            record(chosen)
+        if not numbers or chosen.name.partition("-")[0] in numbers:
+            record(chosen, "Player" if "--replay" in sys.argv else "Recorder")

@@ -13,6 +13,17 @@ STOCK = {
     "stock-agent": "langchain.agents.create_agent",
     "stock-loop": "a minimal loop on the bare OpenAI client",
 }
+_OWN = {
+    "tools": "kefu, with function calling",
+    "react": "kefu, with Thought, Action and Observation as text",
+    "react-json": "kefu, with a thought and then one JSON object",
+    "plan": "kefu, writing a plan first, and again when a result upsets it",
+    "rewoo": "kefu, writing every call before it sees any result",
+    "act": "react with no thoughts",
+    "cot": "thoughts with no tools",
+    "router": "kefu's example classifier, with no language model",
+    "auto": "router for a single read that it is sure of, and otherwise tools",
+}
 ROUTER = "router"
 NAMES: tuple[str, ...] = (*get_args(StrategyName), *STOCK)
 _GROUPS = {"stock": tuple(STOCK), "all": NAMES}
@@ -45,6 +56,13 @@ class Contender:
     @property
     def name(self) -> str:
         return ":".join([self.base, *self.switches])
+
+    @property
+    def meaning(self) -> str:
+        switched = (
+            f"{switch.removeprefix('no-')} {'off' if switch.startswith('no-') else 'on'}" for switch in self.switches
+        )
+        return "; ".join([(_OWN | STOCK)[self.base], *switched])
 
     @property
     def is_stock(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from rich.console import Console, RenderableType
 
-from kefu.comparison.contenders import NAMES, ROUTER, STOCK, Contender
+from kefu.comparison.contenders import NAMES, ROUTER, Contender
 from kefu.comparison.runs import NO_MODEL, RunKey, RunLog, ScenarioRun
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.summary import NEEDS, Prices, by_row, by_scenario, grouped, summarise
@@ -80,7 +80,8 @@ class Comparison:
             for split, group in self._splits.items()
             if (played := [run for run in group if not run.unsupported])
         }
-        return self._render("report.html", title="kefu comparison", traces=traces, stock=STOCK)
+        meanings = {name: Contender.parse(name).meaning for name in [*(run.contender for run in self.runs), ROUTER]}
+        return self._render("report.html", title="kefu comparison", traces=traces, meanings=meanings)
 
     def save(self, folder: str | Path) -> None:
         """Write `report.json` and `report.html`."""

@@ -18,6 +18,7 @@ from kefu_tools.contract.results import Record
 
 Key = TypeVar("Key", bound=Hashable)
 NEEDS = {"result": "Result read", "routine": "Routine"}
+_SIGNIFICANT = 0.05
 
 
 class Price(Record):
@@ -80,8 +81,20 @@ class Routing(Record):
         return f"the router took {self.taken} of {self.reads} routine reads, {self.right} of them rightly{speed}"
 
 
-class Row(Record):
-    """Calls, tokens, seconds and cost are for one conversation; the counts after them are totals."""
+class Effort(Record):
+    """Means for one conversation."""
+
+    model_calls: float
+    input_tokens: float
+    cached_tokens: float
+    output_tokens: float
+    mean_seconds: float
+    median_seconds: float
+    p95_seconds: float
+
+
+class Row(Effort):
+    """The cost is for one conversation; the counts after it are totals."""
 
     name: str
     model: str
@@ -90,14 +103,8 @@ class Row(Record):
     by_language: dict[str, Score]
     by_kind: dict[str, Score]
     by_need: dict[str, Score]
+    effort_by_need: dict[str, Effort]
     pass_k: dict[int, float]
-    model_calls: float
-    input_tokens: float
-    cached_tokens: float
-    output_tokens: float
-    mean_seconds: float
-    median_seconds: float
-    p95_seconds: float
     cost: Decimal | None
     parse_failures: int
     blocked_replies: int
@@ -117,13 +124,21 @@ class Pair(Record):
     p: float
     time_ratio: float | None
 
+    @property
+    def verdict(self) -> str:
+        ahead = self.first if self.first_better > self.second_better else self.second
+        return f"{ahead} is ahead" if self.p < _SIGNIFICANT else "no difference shown"
+
 
 class Summary(Record):
+    """`pairs_by_need` also sets each row against the router."""
+
     split: str
     rows: list[Row]
     doing_nothing: Score
     floors: list[Floor]
     pairs: list[Pair]
+    pairs_by_need: dict[str, list[Pair]]
     unsupported: dict[str, str]
 
     def row(self, name: str) -> Row:
@@ -180,9 +195,25 @@ def _scores(runs: Sequence[ScenarioRun], field: str) -> dict[str, Score]:
     return {value: _score(_trials(groups[value])) for value in sorted(groups)}
 
 
+def _total(runs: Sequence[ScenarioRun]) -> Usage:
+    return sum((run.usage for run in runs), Usage())
+
+
+def _effort(runs: Sequence[ScenarioRun]) -> Effort:
+    total, seconds = _total(runs), sorted(run.seconds for run in runs)
+    return Effort(
+        model_calls=round(total.model_calls / len(runs), 2),
+        input_tokens=round(total.input_tokens / len(runs), 1),
+        cached_tokens=round(total.cached_tokens / len(runs), 1),
+        output_tokens=round(total.output_tokens / len(runs), 1),
+        mean_seconds=round(fmean(seconds), 3),
+        median_seconds=round(median(seconds), 3),
+        p95_seconds=round(seconds[ceil(0.95 * len(seconds)) - 1], 3),
+    )
+
+
 def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None, among: Sequence[ScenarioRun]) -> Row:
-    trials, used, seconds = _trials(runs), [run.usage for run in runs], sorted(run.seconds for run in runs)
-    total = Usage(**{field: sum(getattr(usage, field) for usage in used) for field in Usage.model_fields})
+    trials, total, by_need = _trials(runs), _total(runs), grouped(runs, lambda run: str(run.scenario.needs))
     return Row(
         name=name,
         model=runs[0].model,
@@ -191,14 +222,9 @@ def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None, among: Seq
         by_language=_scores(runs, "language"),
         by_kind=_scores(runs, "kind"),
         by_need=_scores(runs, "needs"),
+        effort_by_need={need: _effort(group) for need, group in by_need.items()},
         pass_k={k: round(pass_all(trials, k), 4) for k in range(1, min(map(len, trials)) + 1)},
-        model_calls=round(total.model_calls / len(runs), 2),
-        input_tokens=round(total.input_tokens / len(runs), 1),
-        cached_tokens=round(total.cached_tokens / len(runs), 1),
-        output_tokens=round(total.output_tokens / len(runs), 1),
-        mean_seconds=round(fmean(seconds), 3),
-        median_seconds=round(median(seconds), 3),
-        p95_seconds=round(seconds[ceil(0.95 * len(seconds)) - 1], 3),
+        **dict(_effort(runs)),
         cost=round(price.of(total) / len(runs), 8) if price else None,
         parse_failures=total.parse_failures,
         blocked_replies=total.blocked_replies,
@@ -225,6 +251,11 @@ def _pair(first: str, second: str, rows: Mapping[str, Sequence[ScenarioRun]]) ->
     )
 
 
+def _pairs(rows: Mapping[str, Sequence[ScenarioRun]], need: str | None = None) -> list[Pair]:
+    rows = {name: [run for run in runs if need in (None, run.scenario.needs)] for name, runs in rows.items()}
+    return [pair for first, second in combinations(rows, 2) if (pair := _pair(first, second, rows)).scenarios]
+
+
 def _price(prices: Prices, model: str) -> Price | None:
     return prices if isinstance(prices, Price) else prices.get(model.partition(", temperature")[0], prices.get(""))
 
@@ -239,12 +270,13 @@ def summarise(split: str, runs: Sequence[ScenarioRun], prices: Prices, router: S
     # As a contender on every scenario, the router has a row already.
     floors = [_floor("router, no model", routed)] if any(run.floor for run in routed) else []
     floors.append(_floor("doing nothing", idle))
-    pairs = [_pair(first, second, rows) for first, second in combinations(rows, 2)]
+    with_floor = rows | {floor.name: routed for floor in floors[:-1]}
     return Summary(
         split=split,
         rows=[_row(name, group, _price(prices, group[0].model), runs) for name, group in rows.items()],
         doing_nothing=floors[-1].success,
         floors=floors,
-        pairs=[pair for pair in pairs if pair.scenarios],
+        pairs=_pairs(rows),
+        pairs_by_need={need: pairs for need in NEEDS if (pairs := _pairs(with_floor, need))},
         unsupported={name: group[0].unsupported or "" for name, group in named.items() if name not in rows},
     )

@@ -110,13 +110,16 @@ class _Rules:
         return _either(options) if options else ""
 
 
-def step_grammar(forms: Forms, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True) -> str:
+def step_grammar(
+    forms: Forms, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True, opening: str = ""
+) -> str:
     """Some of these calls, or a reply. With no `picks` the reply is free text.
 
-    `thinks` matters only where the forms leave a thought optional.
+    `thinks` matters only where the forms leave a thought optional. A thought starts with `opening`.
     """
     rules = _Rules()
-    fields = {"thought": "thought", "aside": 'thought "\\n"' if thinks else ""}
+    thought = f"{_literal(opening)} thought" if opening else "thought"
+    fields = {"thought": thought, "aside": f'{thought} "\\n"' if thinks else ""}
     fields |= {name: rules.add(body) for name, body in forms.rules.items()}
     by_tool: dict[str, list[str]] = {}
     for name, arguments in calls:

@@ -102,7 +102,11 @@ class Guide:
         calls = list(offers.calls([name for name in names if not run.tools.speaks(name)]))
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
-        return step_grammar(strategy.forms(run.turn), calls, picks, thinks=self.composed and not offers.is_plain)
+        # Left to itself, the model notes the lookup and forgets what it was for.
+        is_conditional = self.aids.examples and offers.reading.leading[0].label == CONDITION and not called(run)
+        opening = say("en", "prompt.condition") if is_conditional else ""
+        thinks = self.composed and not offers.is_plain
+        return step_grammar(strategy.forms(run.turn), calls, picks, thinks=thinks, opening=opening)
 
     def is_decided(self, run: Run) -> bool:
         """A write ends the turn, unless the message asks for more. With `render`, so does any result."""

@@ -7,9 +7,9 @@ from kefu_graphs.replies.composed import DONE, numbered_lines
 from kefu_graphs.run import Run
 from kefu_graphs.small_model.arguments import Argument, InView, arguments_of, record_argument
 from kefu_graphs.small_model.grammar import OfferedCall, Picks
-from kefu_graphs.small_model.reading import Reading
+from kefu_graphs.small_model.reading import Reading, needs_a_record
 from kefu_graphs.small_model.showing import shortened
-from kefu_graphs.state import calls_of
+from kefu_graphs.state import calls_of, results_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.intents import WHICH, Intent, Listed
 from kefu_tools.mentions import numbers
@@ -65,7 +65,14 @@ class Offers:
         values, records = {entry.id: entry.values for entry in reading.listed}, self._records()
         for name in names:
             about: list[str | None] = [*records] if record_argument(run.tools, name) else []
-            intents = [intent for intent in reading.likely if intent.call == name and intent.args]
+            # A tool that does many things is offered for the likely ones. Between two, the model chooses.
+            choices = run.tools.parameters(name).get("properties", {})
+            intents = [
+                intent
+                for intent in reading.likely
+                if intent.call == name
+                and (intent.keys or any(len(choices[a].get("enum", ())) > 2 for a in intent.args))
+            ]
             for record in about or [None]:
                 if (name, record) in made or record in written:
                     continue
@@ -78,15 +85,16 @@ class Offers:
 
     def picks(self) -> Picks:
         run = self.run
-        phrases = [phrase for intent in self.reading.likely for phrase in intent.say]
+        phrases = [phrase for intent in self.reading.leading for phrase in intent.say]
         phrases += [WHICH] if self._may_ask_which() else []
         if not calls_of(run.turn):
             return Picks(alone=list(dict.fromkeys(phrases)))
         closing = DONE if called(run, only_writes=True) else "dont_know"
-        return Picks(len(numbered_lines(run.turn)), ["offer_person"], list(dict.fromkeys([*phrases, closing])))
+        after = ["offer_person"] if any(result.outcome != "ok" for result in results_of(run.turn)) else []
+        return Picks(len(numbered_lines(run.turn)), after, list(dict.fromkeys([*phrases, closing])))
 
     def _needs_a_record(self, intent: Intent) -> bool:
-        return bool(intent.prefers or record_argument(self.run.tools, intent.call))
+        return needs_a_record(self.run, intent)
 
     def _may_ask_which(self) -> bool:
         """Not once the customer has said, or the model has looked at one."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from kefu_graphs.nodes.questions import is_aside
 from kefu_graphs.run import Run
+from kefu_graphs.small_model.arguments import record_argument
 from kefu_graphs.small_model.library import Library, Match
 from kefu_graphs.state import Messages, note, results_of
 from kefu_tools.contract.intents import Intent, Listed, Mentions, Records
@@ -18,6 +19,8 @@ from kefu_tools.mentions.ids import ids_in
 # Scores of a match, and the lead over a rival that makes one sure.
 _POSSIBLE, _LIKELY, _SURE, _LEAD = 0.12, 0.35, 0.5, 0.28
 _NEAR = 0.6  # Of the best score.
+# How a score changes when the message names a record and the intent is about none, or several and it is about several.
+_ABOUT_NONE, _ABOUT_SEVERAL = 0.7, 1.4
 _MOST_CLAUSES, _MOST_LIKELY, _MOST_CHOICES = 8, 6, 4
 _CLAUSE = re.compile(r".+?(?:[。!?;\n]+|,(?!\d{3}\b)|\.(?=\s)|$)", re.DOTALL)
 
@@ -73,6 +76,19 @@ def _is_sure(matches: Sequence[Match]) -> bool:
     return best.score >= _SURE and best.score - rival >= _LEAD
 
 
+def needs_a_record(run: Run, intent: Intent) -> bool:
+    return bool(intent.prefers or record_argument(run.tools, intent.call))
+
+
+def _given_records(run: Run, matches: Sequence[Match], named: int) -> list[Match]:
+    def weight(intent: Intent) -> float:
+        if intent.takes_steps:
+            return _ABOUT_SEVERAL if named > 1 else 1
+        return _ABOUT_NONE if named and not needs_a_record(run, intent) else 1
+
+    return sorted((Match(m.score * weight(m.intent), m.intent) for m in matches), key=lambda match: -match.score)
+
+
 def _ranked(best: Intent, others: Sequence[Intent]) -> list[Intent]:
     rest = [intent for intent in others if not (intent.small_talk or intent.continues)]
     return list({intent.name: intent for intent in [best, *rest]}.values())
@@ -89,7 +105,8 @@ class Reader:
         if text != own and ((now := self._mentions(run, own)).numbered or now.described):
             mentions = now.model_copy(update={"masked": mentions.masked})  # A record named now replaces the last.
         named = len(mentions.numbered) + len(mentions.described)
-        matches = self.library().matches(mentions.masked, about_a_record=bool(named or mentions.unknown))
+        by_words = self.library().matches(mentions.masked, about_a_record=bool(named or mentions.unknown))
+        matches = by_words if _is_sure(by_words) else _given_records(run, by_words, named)
         best = next(match.intent for match in matches if text == own or not match.intent.continues)
         clauses = self._clauses(run, text)
         near = [match.intent for match in matches[:3] if match.intent.routine and match.intent.call]
@@ -108,7 +125,11 @@ class Reader:
         dissent = any(
             found[0].score >= _LIKELY and set(part.intent.tools[:1]) - set(best.tools) for part, found in clauses
         )
-        leading = [match.intent for match in matches[:3] if match.score >= _NEAR * matches[0].score]
+        # Giving up is the model's easiest step, so it leads only as the best reading, or where none is good.
+        near_best = (match.intent for match in matches[:3] if match.score >= _NEAR * matches[0].score)
+        leading = [intent for intent in near_best if intent.call or intent.prefers]
+        if matches[0].score < _LIKELY and not named:
+            leading[2:] = [match.intent for match in matches if match.intent.catches_the_rest]
         return Reading(
             text=text,
             parts=[Part(rest.strip() or text, best, self._mentions(run, rest) if others else mentions), *others],
@@ -117,7 +138,7 @@ class Reader:
             mentions=mentions,
             listed=listed,
             earlier=self._earlier(run),
-            is_sure=text == own and _is_sure(matches) and not dissent,
+            is_sure=text == own and _is_sure(by_words) and not dissent,
         )
 
     def ask_which(self, run: Run) -> Result:

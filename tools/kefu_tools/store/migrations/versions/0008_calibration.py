@@ -1,8 +1,0 @@
-"""Each shop's own threshold for its articles."""
-
-revision = "0008"
-down_revision = "0007"
-
-
-def upgrade() -> None:
-    pass
