@@ -1,18 +1,23 @@
-"""A whole conversation on the real embedded model."""
+"""The README's command on the real embedded model, which has to read one result to choose its next step."""
+
+import subprocess
+import sys
 
 import pytest
 
 from kefu import Agent
+from kefu.testing import ScriptedModel
 
 
 @pytest.mark.real_model
-def test_the_embedded_model_tracks_and_then_refunds_an_order_once():
-    with Agent(settings={"limits": {"turn_seconds": 900}}) as agent:
-        tracked = agent.ask("Where is order 88231?")
-        assert "SF1234567890" in tracked.text
-        asked = agent.ask("它不能回充了，我要退款")
-        assert asked.status == "needs_confirmation"
-        assert asked.usage.cached_tokens > asked.usage.input_tokens / 2
-        receipt = agent.confirm(asked.pending.id)
-        (refund,) = agent.shop.refunds("88231")
-    assert (refund.amount, refund.id in receipt.text) == (1999, True)
+def test_the_second_step_depends_on_the_first_result(monkeypatch):
+    monkeypatch.setenv("KEFU_LIMITS__TURN_SECONDS", "900")
+    said = ["If the lamp cost more than 500, cancel it.", "台灯要是超过一百块就帮我取消", "确认"]
+    chat = [sys.executable, "-m", "kefu", "chat", "--thread", "t"]
+    subprocess.run(chat, input="\n".join(said), encoding="utf-8", check=True)
+    with Agent(model=ScriptedModel()) as agent:
+        kept, asked, _ = (turn.reply for turn in agent.turns("t"))
+        assert [refund.amount for refund in agent.shop.refunds("70001")] == [199]
+    assert ([step.tool for step in kept.steps], "¥199" in kept.text) == (["query_order"], True)
+    assert [(step.tool, step.actor) for step in asked.steps] == [("query_order", "model"), ("cancel_order", "model")]
+    assert asked.usage.cached_tokens > asked.usage.input_tokens / 2

@@ -17,7 +17,7 @@ def test_the_model_sees_each_result_and_takes_the_next_step(start):
     first, second = agent.model.requests
     assert "1 July" in second.messages[-1].text
     assert {"query_logistics", "hand_off"} <= set(first.tools)
-    assert "apply_refund" not in first.tools
+    assert "search_products" not in first.tools
     assert reply.status == "handed_off"
 
 
@@ -29,12 +29,12 @@ def test_it_is_shown_the_customers_own_orders_and_which_one_is_named(start):
     assert "70001" not in question
 
 
-def test_with_none_named_it_is_shown_them_all_once(start):
+def test_with_none_named_it_is_shown_the_likely_ones_once(start):
     agent = start("dont_know", "dont_know", settings=ALL)
     agent.ask("Where is my parcel?")
-    agent.ask("Please cancel my order")
+    agent.ask("When will it come?")
     first, second = (request.messages[-1].text for request in agent.model.requests)
-    assert ("70001: Bit desk lamp, ¥199, not shipped" in first, "99001" in first) == (True, False)
+    assert ("70001: Bit desk lamp, ¥199, not shipped" in first, "88231" in first) == (True, False)
     assert "Their orders:\nas above" in second
 
 

@@ -73,9 +73,10 @@ def test_a_message_with_a_number_is_offered_only_that_order(asked):
     assert [word in grammar for word in ("cancel_order", "70001", "88231", "which_order")] == [True, True, False, False]
 
 
-def test_a_message_with_none_may_be_about_any_of_the_customers_orders(asked):
-    _, grammar = asked("tools", "Cancel the one that has not shipped")
-    assert [word in grammar for word in ("70001", "88231", "which_order", "99001")] == [True, True, True, False]
+def test_a_message_with_none_may_be_about_a_likely_order_or_lead_to_the_list(asked):
+    _, grammar = asked("tools", "Where is my parcel?")
+    words = ("70001", "70002", "which_order", "list_orders", "88231")
+    assert [word in grammar for word in words] == [True, True, True, True, False]
 
 
 def test_after_a_result_the_model_reads_its_gists_and_cannot_repeat_the_call(asked):

@@ -103,8 +103,9 @@ class Guide:
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
         # Left to itself, the model notes the lookup and forgets what it was for.
-        is_conditional = self.aids.examples and offers.reading.leading[0].label == CONDITION and not called(run)
-        opening = say("en", "prompt.condition") if is_conditional else ""
+        is_conditional = self.aids.examples and offers.reading.leading[0].label == CONDITION
+        openings = say.entry("en", "prompt.condition") if is_conditional else []
+        opening = next(iter(openings[len(called(run)) :]), "")
         thinks = self.composed and not offers.is_plain
         return step_grammar(strategy.forms(run.turn), calls, picks, thinks=thinks, opening=opening)
 

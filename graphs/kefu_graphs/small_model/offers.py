@@ -48,12 +48,13 @@ class Offers:
             return "", []
         if earlier := [by_id[record] for record in reading.earlier if record in by_id]:
             return "earlier", earlier
-        return ("", []) if reading.mentions.unknown else ("all", list(reading.listed))
+        return ("", []) if reading.mentions.unknown else ("all", reading.candidates)
 
     def tools(self, lister: str) -> set[str]:
         """Those of the likely intents, and the way to any record that they need and that is not shown."""
         names = {name for intent in self.reading.likely for name in intent.tools}
-        may_be_another = self.shown[0] in ("", "earlier") and not self.is_plain
+        heading, shown = self.shown
+        may_be_another = heading != "named" and len(shown) < len(self.reading.listed) and not self.is_plain
         needs_one = any(record_argument(self.run.tools, name) for name in names)
         return names | {lister} if may_be_another and needs_one else names
 

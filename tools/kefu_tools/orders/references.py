@@ -14,7 +14,7 @@ from kefu_tools.mentions import expressions
 from kefu_tools.mentions.ids import ids_in
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.orders.access import own_order_or_parcel
-from kefu_tools.orders.views import distance, goods_gist, item_names, local_day, order_view
+from kefu_tools.orders.views import distance, goods_gist, item_names, local_day, order_view, standouts
 from kefu_tools.shop.records import Order
 from kefu_tools.store.store import Store
 
@@ -54,6 +54,8 @@ def _gist(order: Order, caller: Caller, *, has_refund: bool) -> str:
     state = "not shipped" if order.status == "paid" else "on its way" if order.status == "shipped" else order.status
     facts = [" + ".join(goods) or "goods", show_money(order.total, order.currency), state]
     facts += [f"placed {distance(local_day(order.placed_at, caller), caller)}"] if order.placed_at else []
+    due = [parcel.due_on for parcel in order.parcels if parcel.due_on and order.status == "shipped"]
+    facts += [f"due {distance(max(due), caller)}"] if due else []
     return f"{order.id}: {', '.join(facts)}" + (", has a refund" if has_refund else "")
 
 
@@ -77,7 +79,8 @@ class CustomersOrders:
     def listed(self, caller: Caller, text: str) -> list[Listed]:
         latest = self._latest(caller)
         meant = [*filter(None, self._numbered(caller, text).values()), *_described(latest, text)]
-        return [self._entry(order, caller) for order in {o.id: o for o in [*latest[:_LISTED], *meant]}.values()]
+        marks, orders = standouts(latest, are_all=len(latest) < _SEARCHED), [*latest[:_LISTED], *meant]
+        return [self._entry(order, caller, marks.get(order.id, "")) for order in {o.id: o for o in orders}.values()]
 
     def mentions(self, caller: Caller, text: str) -> Mentions:
         found, masked = self._numbered(caller, text), text
@@ -117,12 +120,12 @@ class CustomersOrders:
         found = {number: own_order_or_parcel(self._store, caller, number) for number in written}
         return {number: order for number, order in found.items() if order or number in likely}
 
-    def _entry(self, order: Order, caller: Caller) -> Listed:
+    def _entry(self, order: Order, caller: Caller, marks: str) -> Listed:
         has_refund = any(refund.stands for refund in self._store.refunds(order.id))
         goods = item_names(order.items, caller)[:_LONGEST_NAME]
         return Listed(
             id=order.id,
-            gist=_gist(order, caller, has_refund=has_refund),
+            gist=_gist(order, caller, has_refund=has_refund) + marks,
             label=say(caller.language, "people.order_choice", id=order.id, items=goods),
             states=("refund",) if has_refund else (order.status,),
             figures=(plain(order.total),),

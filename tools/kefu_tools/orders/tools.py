@@ -21,6 +21,7 @@ from kefu_tools.orders.views import (
     local_day,
     order_view,
     present,
+    standouts,
     told,
 )
 from kefu_tools.returns.views import address_line, refund_view
@@ -119,9 +120,9 @@ def _owed_view(account: Account, caller: Caller) -> Result:
     return told(caller, [line], data={"not_yet_refunded": str(due)})
 
 
-def _listed_line(order: Order, view: Result, caller: Caller) -> Line:
+def _listed_line(order: Order, view: Result, caller: Caller, marks: Mapping[str, str]) -> Line:
     age = f", placed {distance(local_day(order.placed_at, caller), caller)}" if order.placed_at else ""
-    return Line(text=view.text, gist=view.lines[0].gist.removeprefix("order ") + age)
+    return Line(text=view.text, gist=view.lines[0].gist.removeprefix("order ") + age + marks.get(order.id, ""))
 
 
 def _spent_view(orders: Sequence[Order], caller: Caller) -> Result:
@@ -176,7 +177,8 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
             view.data | present(parcels=[parcel_view(parcel, caller, settings).data for parcel in order.parcels])
             for view, order in zip(views, orders, strict=True)
         ]
-        lines = [_listed_line(order, view, caller) for view, order in zip(views, orders, strict=True)]
+        marks = standouts(orders, are_all=len(found) == len(orders))
+        lines = [_listed_line(order, view, caller, marks) for view, order in zip(views, orders, strict=True)]
         data = present(orders=listed, has_older_orders=len(found) > _LISTED or None) | spent.data
         text = [say(caller.language, "orders.list"), *(f"- {view.text}" for view in views), spent.text]
         text.append(say(caller.language, "orders.which"))

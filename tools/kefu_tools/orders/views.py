@@ -73,6 +73,17 @@ def goods_gist(items: Sequence[Item]) -> str:
     return ", ".join(item.name_en or item.name for item in items) or "goods"
 
 
+def standouts(orders: Sequence[Order], *, are_all: bool) -> dict[str, str]:
+    """For gists: what sets an order apart, which a small model cannot pick out of a list. The newest comes first."""
+    if len(orders) < 2:
+        return {}
+    marks = [("newest", orders[0])] + [("oldest", orders[-1])] * are_all
+    if are_all and len({order.currency for order in orders}) == 1:
+        by_total = sorted(orders, key=lambda order: order.total)
+        marks += [("cheapest", by_total[0]), ("dearest", by_total[-1])]
+    return {order.id: "".join(f", the {mark}" for mark, its in marks if its is order) for order in orders}
+
+
 def _discount(order: Order, item: Item, paid: Decimal) -> Decimal:
     # Where part of the order is still owed, what was not paid is no discount.
     return item.discount if order.owed else max(item.unit_price * item.quantity - paid, Decimal(0))
