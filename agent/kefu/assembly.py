@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +78,11 @@ def _read_prefix(strategy: Strategy, request: Request) -> None:
     run_blocking(strategy.ask(replace(request, options=options), _ask_briefly))
 
 
+def _load_each(models: Sequence[EmbeddedModel]) -> None:
+    for model in models:
+        model.load()
+
+
 def _in_background(*steps: Callable[[], object]) -> None:
     def work() -> None:
         try:
@@ -101,7 +107,7 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
     replies: Replies = WrittenReplies(Checker(reviewer))
     embedded = [each for each in (local, reviewer) if isinstance(each, EmbeddedModel)]
     if not (routed or guided or mode == "composed"):
-        load_each = (lambda: [each.load() for each in embedded]) if embedded else None
+        load_each = partial(_load_each, embedded) if embedded else None
         return ModelNode(settings.strategy, role, strategy, replies, load=load_each)
 
     # The classifier brings numpy with it.
@@ -124,8 +130,7 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
 
     def load(*, with_prefix: bool = False) -> None:
         with loading:
-            for each in embedded:
-                each.load()
+            _load_each(embedded)
             if guide:
                 classifier.load()
             if local and guide and with_prefix:

@@ -1,8 +1,9 @@
 """Tools from the MCP servers that the settings name. `langchain[mcp]` does the talking."""
 
 import asyncio
+import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from kefu_tools.contract.redact import describe_error
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
+    from fastmcp import Client
 
 _LISTING_SECONDS = 30
 
@@ -34,9 +36,9 @@ def _tools_of(name: str, server: McpServer, portal: "BlockingPortal", clients: E
     try:
         from fastmcp import Client
         from fastmcp.client.transports import StdioTransport, StreamableHttpTransport
-        from langchain_core._api import suppress_langchain_beta_warning
 
-        with suppress_langchain_beta_warning():
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "`langchain.mcp` is in beta")
             from langchain.mcp import as_langchain_tool
     except ImportError:
         raise SettingsError("MCP servers need the mcp extra: pip install '.[mcp]'.") from None
@@ -53,7 +55,7 @@ def _tools_of(name: str, server: McpServer, portal: "BlockingPortal", clients: E
         if server.url
         else StdioTransport(server.command or "", list(server.args), env=env)
     )
-    clients.callback(portal.call, client.close)
+    clients.callback(_close, portal, client)
     try:
         tools = {tool.name: tool for tool in portal.call(listed)}
     except Exception as error:
@@ -61,6 +63,11 @@ def _tools_of(name: str, server: McpServer, portal: "BlockingPortal", clients: E
     if missing := [each for each in server.tools or () if each not in tools]:
         raise SettingsError(f"The MCP server {name} has no tool {missing[0]}. It has: {', '.join(tools)}.")
     return [_through(portal, tools[each]) for each in (tools if server.tools is None else server.tools)]
+
+
+def _close(portal: "BlockingPortal", client: "Client[Any]") -> None:
+    with suppress(OSError):  # A command that could not be started fails again here.
+        portal.call(client.close)
 
 
 def _through(portal: "BlockingPortal", tool: BaseTool) -> BaseTool:

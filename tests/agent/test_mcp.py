@@ -18,6 +18,8 @@ POINTS, MUG = call("points", card="gold"), call("redeem", gift="mug")
 
 @pytest.fixture(scope="module")
 def url():
+    import langchain.mcp  # noqa: F401  Before the server's thread, which would import the same modules at once.
+
     from tests.agent.mcp_server import server
 
     with socket.create_server(("127.0.0.1", 0)) as listening:

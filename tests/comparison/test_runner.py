@@ -107,7 +107,7 @@ def test_models_and_subsets_merge_into_one_report_and_are_paired_on_what_they_sh
     assert "no measure of quality" in page
     assert "no measure of quality" in figures["warning"]
     assert page.count('class="side"') == 3
-    assert "<svg" in page
+    assert 'class="bar"' in page
     assert not re.search(r"<script|<link|src=|<b>there", page)
 
 

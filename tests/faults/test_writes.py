@@ -246,7 +246,7 @@ def test_two_lines_in_one_confirmation_get_the_amounts_shown_and_then_the_shippi
     assert amounts(agent, "A1") == [100, 300, 8]
 
 
-@only("tools", "react")
+@only("tools", "rewoo")  # With one call a step, a turn ends at the first write on each order that it names.
 def test_a_return_an_exchange_and_a_request_go_from_the_customer_through_staff(each_database, start):
     exchange = call("exchange_items", order_id="A1", item_ids=["TEE-M"], new_skus=["TEE-S"], reason="too big")
     invoice = call("open_request", kind="invoice", order_id="A1", details={"title": "Acme", "tax_id": "none"})

@@ -68,7 +68,7 @@ Plan: Then track the second.
     reply = agent.ask("What do 70001 and 70002 come to, and where is the second?")
     assert [step.actor for step in reply.steps] == ["model", "model", "plan", "plan"]
     assert [step.outcome for step in reply.steps] == ["ok"] * 4
-    assert reply.steps[3].args["number"].startswith("SF")
+    assert reply.steps[3].args["number"] == "123456"
     assert (reply.text, reply.usage.model_calls, len(reply.steps[0].plan)) == ("They come to ¥328.", 2, 4)
     assert "328" in agent.model.requests[1].messages[-1].text
 

@@ -64,7 +64,7 @@ def test_a_download_that_breaks_off_can_be_run_again(hub, catalog, monkeypatch):
     assert catalog.find(FALLBACK) is None
 
     hub.cut = "nothing"
-    assert EmbeddedModel(model="smollm2").invoke("Hello", grammar='root ::= "ok"').text == "ok"
+    assert EmbeddedModel(model="smollm3").invoke("Hello", grammar='root ::= "ok"').text == "ok"
 
 
 def test_an_interrupted_conversion_leaves_nothing_behind(catalog, monkeypatch):

@@ -28,6 +28,7 @@ def test_a_refund_is_confirmed_by_keyboard_and_survives_reloads(serve, visit):
     page.keyboard.press("Enter")
     expect(page.locator(".confirmation")).to_have_count(0)
     expect(page.locator("textarea")).to_be_focused()
+    expect(page.locator(".card.refund")).to_be_visible()
     [refund] = site.agent.shop.refunds("88231")
     page.reload()
     expect(page.locator(".card.refund")).to_contain_text(refund.id)

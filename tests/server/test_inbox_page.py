@@ -49,7 +49,7 @@ def test_a_hand_off_goes_to_a_person_and_back(serve, visit):
     expect(staff.locator(".message.customer .bubble").last).to_have_text(f"My lamp flickers {MARKUP}")
     thread = f"/v1/threads/{site.agent.desk.waiting()[0].thread}"
     photo = site.customer.post(f"{thread}/photos", content=picture()).json()["id"]
-    site.customer.post(f"{thread}/messages", json={"text": "", "photos": [photo]}).raise_for_status()
+    site.customer.post(f"{thread}/messages", json={"text": "", "photos": [photo], "language": "en"}).raise_for_status()
     expect(staff.locator(".photo img")).to_have_js_property("naturalWidth", 60)
     assert site.agent.model.requests == []
     press(staff, "Hand back to the agent")

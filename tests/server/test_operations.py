@@ -98,7 +98,7 @@ def test_a_crash_is_a_500_and_logs_hold_no_token_or_phone_number(serve, monkeypa
     caplog.set_level(logging.DEBUG, "kefu")
     site = serve()
     token, phone = site.token("13800138000"), "13800138000"
-    monkeypatch.setattr(site.agent, "aask", failing(RuntimeError(f"{phone} {token}")))
+    monkeypatch.setattr(site.agent, "astream", failing(RuntimeError(f"{phone} {token}")))
     response = site.client(token).post(f"/v1/threads/{phone}/messages?token={token}", json={"text": phone})
     assert (response.status_code, response.json()["error"]) == (500, "internal")
     wait_until(lambda: "POST /v1/threads/{thread}/messages 500" in caplog.text)

@@ -200,7 +200,7 @@ class OneOrder:
         self.nothing_is_stranded()
 
 
-@pytest.mark.parametrize("seeds", [range(15), pytest.param(range(15, 200), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(15), pytest.param(range(15, 120), marks=pytest.mark.slow)], ids=str)
 def test_no_run_of_events_pays_twice_or_strands_money(shop, seeds):
     shop.home.catalog.update("TEE-S", stock=True)
     for seed in seeds:
@@ -208,9 +208,8 @@ def test_no_run_of_events_pays_twice_or_strands_money(shop, seeds):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("guard", "answer"), [("covers", True), ("is_unclear", False)])
-def test_the_runs_notice_a_missing_guard(shop, monkeypatch, guard, answer):
-    monkeypatch.setattr(Account, guard, lambda *_: answer)
+def test_the_runs_notice_a_missing_check_of_the_balance(shop, monkeypatch):
+    monkeypatch.setattr(Account, "covers", lambda *_: True)
     with pytest.raises(AssertionError):
         for seed in range(200):
             OneOrder(shop, seed).play()

@@ -151,7 +151,7 @@ def test_every_line_of_a_read_has_a_gist_and_the_text_is_the_lines(shop, languag
         assert all(line.gist and line.text in result.text for line in result.lines)
         assert order.id in result.lines[0].text and result.lines[0].always
     *orders, spent = shop.ask("list_orders", None).lines
-    assert orders[0].gist == "70001: Bit desk lamp, ¥199, not shipped, placed yesterday"
+    assert orders[0].gist == "70001: Bit desk lamp, ¥199, not shipped, placed yesterday, the newest"
     assert spent.gist == "9 orders, total spent ¥10,550"
 
 

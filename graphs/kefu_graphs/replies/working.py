@@ -128,7 +128,7 @@ class Working:
         given, supposed = _in_unit(self._repeated, "minute"), self._dated(self._stated)
         known, found = [self._today, *self._dated(self._known)], list(self._weekdays)
         for day, minutes in product([*known, *supposed], [*given, *_in_unit(self._known, "minute")]):
-            count = int(min(minutes / DAY, 3650))
+            count = min(int(minutes / DAY), 3650)
             for end in (day + timedelta(days=count), _working_days_after(day, count)) if count else ():
                 if day in known:
                     found += [end] if minutes in given or end >= self._today else []

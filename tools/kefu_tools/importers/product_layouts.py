@@ -36,7 +36,7 @@ def _own_first(field: str, headers: str) -> list[str]:
     return [f"{owner}{name}" for owner in ("variants.", "variant ", "") for name in names]
 
 
-_FIELDS = (
+_FIELDS: dict[str, list[str]] = (
     {field: headers.split(", ") for field, headers in _PRODUCT_HEADERS.items()}
     | {field: _own_first(field, headers) for field, headers in _VARIANT_HEADERS.items()}
     | {"grams": ["variant grams", "variants.grams", "weight value (grams)"]}

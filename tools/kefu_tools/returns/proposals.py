@@ -42,8 +42,11 @@ def refusal(store: Store, caller: Caller, account: Account, refused: Refused, re
         data |= {"item_ids": [item.id for item in order.items], "units_left": account.left}
         return combine(views, caller, outcome="invalid", data=data)
     elif refused.needs_a_person:
-        claim = f"{order.id} ({refused.cause}): {reason}"
-        views.append(ticket_view(store, caller, claim, order_id=order.id, cause=refused.cause))
+        views.append(
+            ticket_view(
+                store, caller, f"{order.id}: {reason}".removesuffix(": "), order_id=order.id, cause=refused.cause
+            )
+        )
     result = in_full(combine(views, caller, outcome="refused", ends=views[-1].ends))
     return result.model_copy(update={"data": data | {"message": result.text}})
 
