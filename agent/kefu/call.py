@@ -18,7 +18,7 @@ from kefu_graphs.persistence.gate import check_id
 from kefu_graphs.persistence.guarded import GuardedGraph
 from kefu_graphs.persistence.holds import HOLD, Hold
 from kefu_graphs.persistence.memory import find_turn
-from kefu_graphs.state import Messages, Note, note, noted, split_turns
+from kefu_graphs.state import Messages, Note, note, noted, pending_id, split_turns
 from kefu_graphs.waiting.waiter import BlockingWaiter, LoopWaiter, Waiter, Work, run_blocking
 from kefu_tools.contract.errors import ConfirmationError, MessageError
 
@@ -85,6 +85,8 @@ class Call:
     async def _answer(self, answers: Answer, waiter: Waiter) -> Reply:
         try:
             window = await self._stream(Command(resume=answers.model_dump()), waiter)
+            if pending_id(window) == answers.id:  # A crash had left the graph one step short of its interrupt.
+                window = await self._stream(Command(resume=answers.model_dump()), waiter)
         except ConfirmationError:
             asked = await waiter.blocking(partial(self._store.confirmations.get, answers.id, self._hold.customer))
             asked.check_open_to(confirm=answers.confirm)

@@ -170,3 +170,19 @@ def test_the_strict_serialiser_holds_a_conversation_and_revives_no_other_class(o
     environment = os.environ | {"LANGGRAPH_STRICT_MSGPACK": "true"}
     run = subprocess.run([sys.executable, "-c", STRICT], env=environment, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
+
+
+def test_a_question_that_was_written_but_not_yet_checkpointed_can_be_confirmed(start):
+    class Crashing(InMemorySaver):
+        crashes = True
+
+        def put(self, config, checkpoint, *rest):
+            if self.crashes and "Please confirm" in str(checkpoint["channel_values"].get("messages")):
+                self.crashes = False
+                raise OSError("The process dies here.")
+            return super().put(config, checkpoint, *rest)
+
+    agent = start(CANCEL, checkpointer=Crashing())
+    with pytest.raises(OSError, match="dies here"):
+        agent.graph.invoke({"messages": [("user", "Cancel 70001")]}, CONFIG)
+    assert "cancelled" in agent.confirm(agent.pending("t").id).text
