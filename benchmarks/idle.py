@@ -48,7 +48,7 @@ async def poll(server: Server, token: str, *, rounds: int, every: float, after: 
 
 
 async def measure(server: Server, secret: str, pages: int, rounds: int) -> None:
-    await poll(server, sign_token(secret, "idle0"), rounds=50, every=0)
+    await poll(server, sign_token(secret, "idle0"), rounds=50, every=0.1)
     for turns in LENGTHS:
         before = server.cpu_seconds()
         await poll(server, sign_token(secret, f"long{turns}"), rounds=1000, every=0)
@@ -73,6 +73,7 @@ def main() -> None:
         fill(home, options.pages)
         environment = {
             "KEFU_HOME": str(home),
+            "KEFU_STRATEGY": "router",  # Or the server would spend its cores on loading the embedded model.
             "KEFU_SERVER__SECRET": secret,
             "KEFU_SERVER__READS_PER_MINUTE": "10000",
             "KEFU_KNOWLEDGE__EMBEDDINGS": "none",
