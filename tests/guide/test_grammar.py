@@ -43,7 +43,7 @@ def test_no_text_can_add_a_rule_or_break_out_of_a_literal(text):
     ours = [line for line in grammar.split("\n") if re.match(r"(root|r\d+) ", line)]
     bare = [re.sub(r'"(?:[^"\\]|\\.)*"', "", line) for line in ours]
     assert all(re.fullmatch(r"\w+ ::=(?:[ ()|?]|r\d+|thought|string)*", line) for line in bare)
-    assert len(grammar.split("\n")) - len(ours) == 7
+    assert len(grammar.split("\n")) - len(ours) == 8
 
 
 @pytest.fixture
@@ -103,3 +103,14 @@ def test_plan_must_start_with_a_plan(asked):
     prompt, grammar = asked("plan", "Where is 70002?")
     assert "Plan:\n1. See when the boots arrive.\n2." in prompt
     assert (r'"Plan:\n1. "' in grammar, '"Thought: " thought |' in grammar) == (True, False)
+
+
+def test_a_condition_that_the_model_finds_to_hold_is_followed_by_a_call(asked):
+    step = 'Thought: Condition: late.\nAction: query_logistics\nAction Input: {"number":"ORD20240601"}'
+    prompt, grammar = asked("react", "If ORD20240601 won't be here by tomorrow, get me a person", step)
+    assert prompt.endswith("(after Tuesday 30)")
+    root, *rules = grammar.split("\n")
+    before_a_reply = re.search(r'"Thought: " (r\d+) "\\nFinal Answer', root)[1]
+    [thought] = [rule for rule in rules if rule.startswith(f"{before_a_reply} ")]
+    assert ("is not the condition" in thought, "is the condition" in thought) == (True, False)
+    assert ("hand_off" in grammar, "56789" in grammar) == (True, False)  # The parcel is SF1234567891.

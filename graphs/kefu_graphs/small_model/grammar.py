@@ -11,6 +11,7 @@ from kefu_graphs.strategies import Forms
 
 _COMMON = r"""
 thought ::= [A-Za-z$¥] [^\n{<]{3,140}
+clause ::= ([^\n{<.] | "." [0-9]){3,80}
 text ::= [^"\\\n<{] [^"\\\n]*
 string ::= "\"" [^"\\\n]{1,200} "\""
 number ::= "-"? ("0" | [1-9] [0-9]{0,14}) ("." [0-9]{1,6})?
@@ -28,6 +29,17 @@ class Picks:
     lines: int = 0
     after_lines: Sequence[str] = ()
     alone: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Frames:
+    """The shapes that a thought may have. The model writes the `{words}`, and a `{clause}` up to its full stop."""
+
+    before_a_call: Sequence[str] = ("{words}",)
+    before_a_reply: Sequence[str] = ("{words}",)
+
+
+_FREE = Frames()
 
 
 def _literal(text: str) -> str:
@@ -111,24 +123,28 @@ class _Rules:
 
 
 def step_grammar(
-    forms: Forms, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True, opening: str = ""
+    forms: Forms, calls: Sequence[OfferedCall], picks: Picks | None, *, thinks: bool = True, frames: Frames = _FREE
 ) -> str:
     """Some of these calls, or a reply. With no `picks` the reply is free text.
 
-    `thinks` matters only where the forms leave a thought optional. A thought starts with `opening`.
+    `thinks` matters only where the forms leave a thought optional.
     """
     rules = _Rules()
-    thought = f"{_literal(opening)} thought" if opening else "thought"
-    fields = {"thought": thought, "aside": f'{thought} "\\n"' if thinks else ""}
-    fields |= {name: rules.add(body) for name, body in forms.rules.items()}
+
+    def fields(frames: Sequence[str]) -> dict[str, str]:
+        thought = rules.add(_either([_filled(frame, words="thought", clause="clause") for frame in frames]))
+        own = {name: rules.add(body) for name, body in forms.rules.items()}
+        return {"thought": thought, "aside": f'{thought} "\\n"' if thinks else "", **own}
+
+    acting, replying = fields(frames.before_a_call), fields(frames.before_a_reply)
     by_tool: dict[str, list[str]] = {}
     for name, arguments in calls:
         by_tool.setdefault(name, []).append(rules.arguments(arguments))
     step = ""
     for form in reversed(forms.calls if by_tool else ()):
-        each = [_filled(form, **fields, tool=_literal(name), args=_either(args)) for name, args in by_tool.items()]
+        each = [_filled(form, **acting, tool=_literal(name), args=_either(args)) for name, args in by_tool.items()]
         step = rules.add(f"{_either(each)} {step}?" if step else _either(each))
     text = rules.picks(picks) if picks else "text"
-    steps = filter(None, [step, text and _filled(forms.answer, **fields, text=text)])
+    steps = filter(None, [step, text and _filled(forms.answer, **replying, text=text)])
     lines = [f"{name} ::= {body}" for body, name in rules.names.items()]
     return "\n".join([f"root ::= {' | '.join(steps)}", *lines]) + _COMMON

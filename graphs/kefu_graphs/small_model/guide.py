@@ -11,7 +11,7 @@ from kefu_graphs.run import Run, say
 from kefu_graphs.small_model import showing
 from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.small_model.comparing import compared
-from kefu_graphs.small_model.grammar import Picks, step_grammar
+from kefu_graphs.small_model.grammar import Frames, Picks, step_grammar
 from kefu_graphs.small_model.offers import Offers, called
 from kefu_graphs.small_model.reading import Reader
 from kefu_graphs.state import Messages, note, result_of
@@ -102,12 +102,11 @@ class Guide:
         calls = list(offers.calls([name for name in names if not run.tools.speaks(name)]))
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
-        # Left to itself, the model notes the lookup and forgets what it was for.
         is_conditional = self.aids.examples and offers.reading.leading[0].label == CONDITION
-        openings = say.entry("en", "prompt.condition") if is_conditional else []
-        opening = next(iter(openings[len(called(run)) :]), "")
+        by_step = say.entry("en", "prompt.condition") if is_conditional and calls else []
+        frames = Frames(**next(iter(by_step[len(called(run)) :]), {}))
         thinks = self.composed and not offers.is_plain
-        return step_grammar(strategy.forms(run.turn), calls, picks, thinks=thinks, opening=opening)
+        return step_grammar(strategy.forms(run.turn), calls, picks, thinks=thinks, frames=frames)
 
     def is_decided(self, run: Run) -> bool:
         """A write ends the turn, unless the message asks for more. With `render`, so does any result."""

@@ -1,5 +1,6 @@
 """What one step of a small model may be: calls with the values that are in view, and the picks of a reply."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -112,7 +113,7 @@ class Offers:
         mentions, gists = self.reading.mentions, self._gists()
         lengths = {len(number) for number in mentions.numbered}
         unknown = [number for number in mentions.unknown if len(number) in lengths or not lengths]
-        seen = [entry.id for entry in self.reading.listed if entry.id in gists]
+        seen = [entry.id for entry in self.reading.listed if re.search(rf"(?<!\w){re.escape(entry.id)}(?!\w)", gists)]
         return list(dict.fromkeys([*(entry.id for entry in self.shown[1]), *unknown, *seen]))
 
     def _figures(self) -> list[str]:
