@@ -10,7 +10,7 @@ from kefu_tools.contract.results import Record
 
 class EmbeddedSettings(Record):
     threads: int | None = Field(default=None, ge=1, description="unset: the cores that this process may use")
-    context: int = Field(default=6144, ge=512, description="tokens of prompt and output together")
+    context: int = Field(default=8192, ge=512, description="tokens of prompt and output together")
     cache: Path | None = Field(default=None, description="converted models and prompt prefixes")
     prefix_cache_mb: int = Field(default=2000, ge=0, description="disk space for prompt prefixes; 0 keeps none")
 
