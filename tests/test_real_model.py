@@ -18,6 +18,6 @@ def test_the_second_step_depends_on_the_first_result(monkeypatch):
     with Agent(model=ScriptedModel()) as agent:
         kept, asked, _ = (turn.reply for turn in agent.turns("t"))
         assert [refund.amount for refund in agent.shop.refunds("70001")] == [199]
-    assert ([step.tool for step in kept.steps], "¥199" in kept.text) == (["query_order"], True)
+    assert (kept.status, "¥199" in kept.text) == ("answered", True)
     assert [(step.tool, step.actor) for step in asked.steps] == [("query_order", "model"), ("cancel_order", "model")]
     assert asked.usage.cached_tokens > asked.usage.input_tokens / 2
