@@ -21,6 +21,7 @@ from kefu_graphs.nodes.replying import ComposedReplies, Replies, WrittenReplies
 from kefu_graphs.replies.checker import Checker
 from kefu_graphs.replies.composed import Composer
 from kefu_graphs.replies.settings import ReplyMode
+from kefu_graphs.run import Run
 from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.strategies import Request, Strategy, make_strategy
 from kefu_graphs.toolset import Toolset
@@ -67,6 +68,10 @@ def _role(settings: Settings, tools: Toolset, *, brief: bool) -> str:
     parts.append(_say("en", "role.cannot", things="; ".join([*lacking, *_say.entry("en", "role.never")])))
     parts.append(shop.instructions and _say("en", "role.instructions", instructions=shop.instructions.strip()))
     return "\n".join(filter(None, parts))
+
+
+def _has_article(home: Home, run: Run, text: str) -> bool:
+    return bool(home.knowledge.search(text, language=run.language))
 
 
 async def _ask_briefly(model: Runnable[Any, Any], given: Any, **_: str) -> Any:
@@ -119,7 +124,7 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
     from kefu_tools.orders.references import CustomersOrders
 
     classifier = Classifier(home, tools)
-    reader = Reader(classifier.library, CustomersOrders(home.store))
+    reader = Reader(classifier.library, CustomersOrders(home.store), partial(_has_article, home))
     composer = Composer(reader.ask_which)
     if mode == "composed":
         replies = ComposedReplies(composer, reader.records, brief=bool(local))

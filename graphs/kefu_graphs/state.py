@@ -38,12 +38,13 @@ class Note(Record):
     language: Language | None = None
     answers: Answer | None = None
 
-    # On whatever the model node wrote. `rejected` has why each output before it was sent back, and `hint` what
-    # the classifier told a small model.
+    # On whatever the model node wrote. `rejected` has why each output before it was sent back. `in_short` is
+    # a small model's restatement of the message, and `hint` what it was then told.
     thought: str = ""
     usage: Usage = Usage()
     rejected: tuple[str, ...] = ()
     reviews: tuple[Review, ...] = ()
+    in_short: str = ""
     hint: str = ""
     strategy: str = ""
     model: str = ""

@@ -38,6 +38,7 @@ class _Attempts:
     reviews: list[Review] = field(default_factory=list)
     corrections: list[tuple[str, str]] = field(default_factory=list)
     model: str = ""
+    in_short: str = ""
 
     def send_back(self, written: str, cause: str, advice: str) -> None:
         self.rejected.append(cause)
@@ -52,7 +53,8 @@ class _Attempts:
 
     @property
     def note(self) -> Note:
-        return Note(usage=self.usage, rejected=tuple(self.rejected), reviews=tuple(self.reviews), model=self.model)
+        sent_back = {"rejected": tuple(self.rejected), "reviews": tuple(self.reviews)}
+        return Note(usage=self.usage, model=self.model, in_short=self.in_short, **sent_back)
 
 
 async def _stopped(run: Run, reason: Reason, detail: str = "") -> AIMessage:
@@ -105,6 +107,13 @@ class ModelNode:
             return await _stopped(run, "model_error", str(error))
         request = self.replies.shown(Request(self.role, run.tools.names, run.turns[:-1], context_of(run), run.turn))
         if self.guide:
+            if restating := await run.waiter.blocking(partial(self.guide.to_restate, run, request, self.strategy)):
+                if note(output := await self._output(run, restating, attempts)).status:
+                    return noted(output, attempts.note)
+                attempts.in_short = str(output.text).strip()
+                run = replace(
+                    run, turns=[*run.turns[:-1], [noted(run.turn[0], Note(in_short=attempts.in_short)), *run.turn[1:]]]
+                )
             run, request = await run.waiter.blocking(partial(self.guide.shape, run, request, self.strategy))
         before, reviewed = usage_of(run.turn), sum(len(note(message).reviews) for message in run.turn)
         while not (reason := exceeded(run, before + attempts.usage, reviewed + len(attempts.reviews))):
@@ -118,7 +127,8 @@ class ModelNode:
             return await run.waiter.blocking(partial(self.guide.is_decided, run))
         return is_decided(run, one_call_per_step=self.strategy.one_call_per_step)
 
-    async def _attempt(self, run: Run, request: Request, attempts: _Attempts) -> AIMessage | None:
+    async def _output(self, run: Run, request: Request, attempts: _Attempts) -> AIMessage:
+        """What the model writes, or a message with a status, which ends the turn, if it fails."""
         attempts.usage += Usage(model_calls=1)
         try:
             output = await self.strategy.ask(request, run.ask)
@@ -129,6 +139,11 @@ class ModelNode:
             return await _stopped(run, "model_error", detail)
         attempts.usage += Usage.of(output)
         attempts.model = str(output.response_metadata.get("model_name") or output.response_metadata.get("model") or "")
+        return output
+
+    async def _attempt(self, run: Run, request: Request, attempts: _Attempts) -> AIMessage | None:
+        if note(output := await self._output(run, request, attempts)).status:
+            return output
         try:
             parsed = read_output(output, self.strategy)
         except FormatError as error:

@@ -69,7 +69,8 @@ def _drawn_on(result: Result, lines: Sequence[Line]) -> tuple[Source, ...]:
 
 
 def _cut_to(run: Run, result: Result, picked: Sequence[Line]) -> Result:
-    if not (lines := [line for line in result.all_lines if line.always or line in picked]):
+    lines = [line for line in result.all_lines if line.always or line in picked]
+    if all(line.heading for line in lines):
         return result
     # Lines that stand apart in the whole text do so here too.
     space = language.say(run.language, "language.space")

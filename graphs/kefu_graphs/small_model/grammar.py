@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, islice
 from string import Formatter
 
 from kefu_graphs.small_model.arguments import Argument, Arithmetic, Quotation
@@ -11,29 +12,33 @@ from kefu_graphs.strategies import Forms
 
 _COMMON = r"""
 thought ::= [A-Za-z$¥] [^\n{<]{3,140}
-clause ::= ([^\n{<.] | "." [0-9]){3,80}
+clause ::= ([^\n{<.,] | [0-9] [.,] [0-9]){3,100}
 text ::= [^"\\\n<{] [^"\\\n]*
 string ::= "\"" [^"\\\n]{1,200} "\""
 number ::= "-"? ("0" | [1-9] [0-9]{0,14}) ("." [0-9]{1,6})?
 value ::= string | number | "true" | "false" | "[" (value ("," value)*)? "]" | "{" (pair ("," pair)*)? "}"
 pair ::= string ":" value
 """
+ONE_LINE = r'root ::= " " [A-Za-z] [^\n{<]{2,200} "\n"'
 _PIECE = re.compile(r"[A-Za-z0-9]+|[^\x00-\x1f]")
 OfferedCall = tuple[str, Mapping[str, Argument]]
 
 
 @dataclass(frozen=True)
 class Picks:
-    """A composed reply: some of the numbered lines in their order, then perhaps a phrase; or a phrase alone."""
+    """A composed reply: some of the numbered lines in their order, then perhaps a phrase; or a phrase alone.
 
-    lines: int = 0
+    `lines` has the sizes of the runs of lines, from each of which at least one is taken.
+    """
+
+    lines: Sequence[int] = ()
     after_lines: Sequence[str] = ()
     alone: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Frames:
-    """The shapes that a thought may have. The model writes the `{words}`, and a `{clause}` up to its full stop."""
+    """The shapes that a thought may have. The model writes the `{words}`, and a `{clause}` with no stop in it."""
 
     before_a_call: Sequence[str] = ("{words}",)
     before_a_reply: Sequence[str] = ("{words}",)
@@ -116,7 +121,8 @@ class _Rules:
     def picks(self, picks: Picks) -> str:
         options = [*map(_literal, picks.alone)]
         if picks.lines:
-            lines = self.some_of([_literal(str(number + 1)) for number in range(picks.lines)], " ")
+            numbers = (_literal(str(number)) for number in count(1))
+            lines = ' " " '.join(self.some_of(list(islice(numbers, size)), " ") for size in picks.lines)
             after = _either([_literal(f" {name}") for name in picks.after_lines]) + "?" if picks.after_lines else ""
             options.append(f"{lines} {after}")
         return _either(options) if options else ""

@@ -11,16 +11,18 @@ from kefu_graphs.run import Run, say
 from kefu_graphs.small_model import showing
 from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.small_model.comparing import compared
-from kefu_graphs.small_model.grammar import Frames, Picks, step_grammar
+from kefu_graphs.small_model.grammar import ONE_LINE, Frames, Picks, step_grammar
 from kefu_graphs.small_model.offers import Offers, called
 from kefu_graphs.small_model.reading import Reader
-from kefu_graphs.state import Messages, note, result_of
+from kefu_graphs.state import Messages, calls_of, note, result_of
 from kefu_graphs.strategies import Request, Strategy
 from kefu_graphs.strategies.parsing import FormatError, Parsed, bind_arguments
 from kefu_graphs.toolset import Toolset, is_write
 from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.contract.intents import CONDITION, Listed, Worked
 from kefu_tools.contract.results import Result
+
+_SHORT_BYTES = 80
 
 
 def _with_records(run: Run, records: Sequence[Listed]) -> Run:
@@ -40,19 +42,33 @@ def _hint(offers: Offers, earlier: Sequence[Messages]) -> str:
     gists, leading = [entry.gist for entry in records], offers.reading.leading
     if len(gists) > 2 and any("\n".join(gists) in _stored_hint(turn) for turn in earlier):
         gists = [say("en", "prompt.hint.as_above")]
-    return showing.hint(heading, gists, [intent.label for intent in leading[: 1 if offers.is_plain else 3]])
+    labels = [intent.label for intent in leading[: 1 if offers.is_plain else 3]]
+    return showing.hint(offers.reading.in_short, heading, gists, labels)
 
 
 def _as_shown(turn: Messages, opening: str, hint: str, today: date) -> Messages:
     if not isinstance(turn[0], HumanMessage):
         return turn
     words, rest = showing.shortened(str(turn[0].text)), turn[1:]
-    if CONDITION in hint.rpartition("\n")[2]:
+    if hint.rpartition("\n")[2].startswith(say("en", "prompt.hint.likely", labels=CONDITION)):
         rest = [
             m.model_copy(update={"content": compared(m.text, words, today)}) if isinstance(m, ToolMessage) else m
             for m in rest
         ]
     return [HumanMessage("\n\n".join(filter(None, [opening, words, hint]))), *rest]
+
+
+def _with_hints(run: Run, request: Request, hint: str, *, composed: bool) -> Request:
+    """Each turn is shown as it was at the time, so that the model's cache holds all but the newest words."""
+    turns, today = [*request.earlier, request.turn], run.store.now().date()
+    hints = [*map(_stored_hint, request.earlier), hint]
+    first = next((index for index, turn in enumerate(turns) if isinstance(turn[0], HumanMessage)), 0)
+    *earlier, turn = (
+        _as_shown(each, say("en", "prompt.new_conversation") if index == first else "", hints[index], today)
+        for index, each in enumerate(turns)
+    )
+    context = "" if composed else request.context
+    return replace(request, earlier=earlier, turn=turn, context=context, hint="" if _stored_hint(turn) else hint)
 
 
 @dataclass(frozen=True)
@@ -84,10 +100,23 @@ class Guide:
         ]
         return replace(request, primer=primer, options=options, guided=True)
 
+    def to_restate(self, run: Run, request: Request, strategy: Strategy) -> Request | None:
+        """What has the model put a message in a few plain words, unless it is short and plain already.
+
+        It goes on with the customer's own message, so that the step after it finds the whole prompt in the cache.
+        """
+        if not (self.local and self.aids.examples) or calls_of(run.turn):
+            return None
+        if (offers := self._offers(run)).is_plain and len(offers.reading.text.encode()) <= _SHORT_BYTES:
+            return None
+        request, opening = self.fixed_part(request, strategy, run.tools), say("en", "prompt.hint.in_short")
+        options = {**request.options, "continue_after": opening, "grammar": ONE_LINE}
+        return _with_hints(run, replace(request, options=options), opening, composed=self.composed)
+
     def shape(self, run: Run, request: Request, strategy: Strategy) -> tuple[Run, Request]:
         """The run has the hint's records among its facts, since the model is shown them."""
-        offers, request = Offers(run, self.reader.read(run)), self.fixed_part(request, strategy, run.tools)
-        likely = offers.tools(self.reader.records.lister)
+        offers, request = self._offers(run), self.fixed_part(request, strategy, run.tools)
+        likely = offers.tools()
         names = [name for name in run.tools.names if name in likely or not self.aids.shortlist]
         if self.local and self.aids.grammar:
             request = replace(request, options={**request.options, "grammar": self._grammar(offers, names, strategy)})
@@ -95,14 +124,21 @@ class Guide:
             request = replace(request, tools=tuple(names) or request.tools)
         if not self.aids.examples:
             return run, request
-        return _with_records(run, offers.shown[1]), self._with_hints(offers, request)
+        hint = _stored_hint(request.turn) or _hint(offers, request.earlier)
+        return _with_records(run, offers.shown[1]), _with_hints(run, request, hint, composed=self.composed)
+
+    def _offers(self, run: Run) -> Offers:
+        return Offers(run, self.reader.read(run), self.reader.records.lister)
 
     def _grammar(self, offers: Offers, names: Sequence[str], strategy: Strategy) -> str:
         run, picks = offers.run, offers.picks() if self.composed else None
         calls = list(offers.calls([name for name in names if not run.tools.speaks(name)]))
+        left = [call for call in calls if call[0] in offers.left_to_do]
+        if picks and left and called(run) and strategy.reads_each_result:
+            calls, picks = left, Picks()
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
-        is_conditional = self.aids.examples and offers.reading.leading[0].label == CONDITION
+        is_conditional = self.aids.examples and offers.is_conditional
         by_step = say.entry("en", "prompt.condition") if is_conditional and calls else []
         frames = Frames(**next(iter(by_step[len(called(run)) :]), {}))
         thinks = self.composed and not offers.is_plain
@@ -121,10 +157,9 @@ class Guide:
 
     def _expects_more(self, run: Run) -> bool:
         """Whether the message seems to ask for something that no call has dealt with."""
-        reading, made = self.reader.read(run), called(run)
-        tools, records = {name for name, _ in made}, {record for _, record in made}
-        unasked = any(part.intent.call not in tools for part in reading.parts[1:])
-        return unasked or (len(reading.named) > 1 and not records.issuperset(reading.named))
+        offers, records = self._offers(run), {record for _, record in called(run)}
+        named = offers.reading.named
+        return bool(offers.left_to_do) or (len(named) > 1 and not records.issuperset(named))
 
     def complete(self, run: Run, parsed: Parsed) -> Parsed:
         """An argument that is the customer's own words is copied by code."""
@@ -133,19 +168,11 @@ class Guide:
             if own := [name for name, kind in copied_kinds(run.tools.get(call.name)).items() if kind == "words"]:
                 reading = self.reader.read(run)
                 words = next((part.text for part in reading.parts if part.intent.call == call.name), reading.text)
+                if words not in reading.text and words in reading.in_short:
+                    words = f"{reading.text}\n{words}"
+                elif len(reading.parts) == 1 and any(i.searches and i.call == call.name for i in reading.likely):
+                    words = f"{words}\n{reading.in_short}".strip()
                 with suppress(FormatError):
                     given = bind_arguments(call.args, run.tools.parameters(call.name))
                     calls[index] = replace(call, args=dict.fromkeys(own, words[:2000]) | given)
         return replace(parsed, calls=tuple(calls))
-
-    def _with_hints(self, offers: Offers, request: Request) -> Request:
-        """Each turn is shown as it was at the time, so that the model's cache holds all but the newest words."""
-        turns, today = [*request.earlier, request.turn], offers.run.store.now().date()
-        hints = [*map(_stored_hint, request.earlier), _stored_hint(request.turn) or _hint(offers, request.earlier)]
-        first = next((index for index, turn in enumerate(turns) if isinstance(turn[0], HumanMessage)), 0)
-        *earlier, turn = (
-            _as_shown(each, say("en", "prompt.new_conversation") if index == first else "", hints[index], today)
-            for index, each in enumerate(turns)
-        )
-        context, hint = "" if self.composed else request.context, "" if _stored_hint(turn) else hints[-1]
-        return replace(request, earlier=earlier, turn=turn, context=context, hint=hint)

@@ -1,6 +1,7 @@
 """What one step of a small model may be: calls with the values that are in view, and the picks of a reply."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,11 +13,11 @@ from kefu_graphs.small_model.reading import Reading, needs_a_record
 from kefu_graphs.small_model.showing import shortened
 from kefu_graphs.state import calls_of, results_of
 from kefu_graphs.toolset import is_write
-from kefu_tools.contract.intents import WHICH, Intent, Listed
+from kefu_tools.contract.intents import CONDITION, WHICH, Intent, Listed
 from kefu_tools.mentions import numbers
 from kefu_tools.mentions.ids import ID
 
-_MOST_FIGURES = 24
+_MOST_FIGURES, _MOST_READS = 24, 3
 
 
 def called(run: Run, *, only_writes: bool = False) -> list[tuple[str, str | None]]:
@@ -29,6 +30,7 @@ def called(run: Run, *, only_writes: bool = False) -> list[tuple[str, str | None
 class Offers:
     run: Run
     reading: Reading
+    lister: str
 
     @property
     def is_plain(self) -> bool:
@@ -47,17 +49,20 @@ class Offers:
             return "named", named
         if not any(map(self._needs_a_record, reading.leading)):
             return "", []
-        if earlier := [by_id[record] for record in reading.earlier if record in by_id]:
+        earlier = [by_id[record] for record in reading.earlier if record in by_id]
+        if earlier and reading.leading[0].call != self.lister:
             return "earlier", earlier
         return ("", []) if reading.mentions.unknown else ("all", reading.candidates)
 
-    def tools(self, lister: str) -> set[str]:
+    def tools(self) -> set[str]:
         """Those of the likely intents, and the way to any record that they need and that is not shown."""
         names = {name for intent in self.reading.likely for name in intent.tools}
         heading, shown = self.shown
         may_be_another = heading != "named" and len(shown) < len(self.reading.listed) and not self.is_plain
         needs_one = any(record_argument(self.run.tools, name) for name in names)
-        return names | {lister} if may_be_another and needs_one else names
+        if heading == "named" and len(shown) > 1:
+            return names - {self.lister}
+        return names | {self.lister} if may_be_another and needs_one else names
 
     def calls(self, names: Sequence[str]) -> Iterator[OfferedCall]:
         """No call is offered twice, and nothing more for a record once a write has dealt with it."""
@@ -65,7 +70,7 @@ class Offers:
         made, written = called(run), {record for _, record in called(run, only_writes=True) if record}
         view = InView(shortened(reading.text), run.store.now().date(), figures=self._figures())
         values, records = {entry.id: entry.values for entry in reading.listed}, self._records()
-        for name in names:
+        for name in filter(self._may_call, names):
             about: list[str | None] = [*records] if record_argument(run.tools, name) else []
             # A tool that does many things is offered for the likely ones. Between two, the model chooses.
             choices = run.tools.parameters(name).get("properties", {})
@@ -93,7 +98,33 @@ class Offers:
             return Picks(alone=list(dict.fromkeys(phrases)))
         closing = DONE if called(run, only_writes=True) else "dont_know"
         after = ["offer_person"] if any(result.outcome != "ok" for result in results_of(run.turn)) else []
-        return Picks(len(numbered_lines(run.turn)), after, list(dict.fromkeys([*phrases, closing])))
+        sizes = [*Counter(message.tool_call_id for message, _ in numbered_lines(run.turn)).values()]
+        lines = sizes if len(self.reading.parts) > 1 or not sizes else [sum(sizes)]
+        return Picks(lines, after, list(dict.fromkeys([*phrases, closing])))
+
+    @property
+    def is_conditional(self) -> bool:
+        return self.reading.leading[0].label == CONDITION
+
+    @property
+    def left_to_do(self) -> set[str]:
+        """Where the message holds several requests, the tools for those that no call has dealt with."""
+        made, parts = {name for name, _ in called(self.run)}, self.reading.parts
+        left = [part.intent for part in parts if made.isdisjoint(part.intent.tools)]
+        return {intent.call for intent in left if intent.call and len(parts) > 1}
+
+    def _may_call(self, name: str) -> bool:
+        """A condition is looked up first. A model that is lost would go on to read every record."""
+        run, made = self.run, len(called(self.run))
+        reads_a_record = bool(record_argument(run.tools, name)) and not is_write(run.tools.get(name))
+        if self.is_conditional and not made:
+            return reads_a_record or name == self.lister
+        if made and not any(name in intent.tools for intent in self.reading.leading) and self._found_nothing():
+            return False
+        return not reads_a_record or made < max(_MOST_READS, len(self.reading.named) + 1)
+
+    def _found_nothing(self) -> bool:
+        return all(result.outcome == "not_found" for result in results_of(self.run.turn))
 
     def _needs_a_record(self, intent: Intent) -> bool:
         return needs_a_record(self.run, intent)
@@ -102,7 +133,8 @@ class Offers:
         """Not once the customer has said, or the model has looked at one."""
         reading, (heading, shown) = self.reading, self.shown
         all_are_meant = heading == "named" and any(intent.takes_steps for intent in reading.leading)
-        is_known = reading.mentions.numbered or len(shown) == 1 or any(record for _, record in called(self.run))
+        is_one = len(shown) == 1 or (heading == "named" and len(reading.candidates) == 1)
+        is_known = reading.mentions.numbered or is_one or any(record for _, record in called(self.run))
         return any(map(self._needs_a_record, reading.likely)) and not (is_known or all_are_meant)
 
     def _gists(self) -> str:

@@ -5,12 +5,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from statistics import fmean
 
 from kefu_graphs.nodes.questions import is_aside
 from kefu_graphs.run import Run
 from kefu_graphs.small_model.arguments import record_argument
 from kefu_graphs.small_model.library import Library, Match
 from kefu_graphs.state import Messages, note, results_of
+from kefu_graphs.toolset import is_write
 from kefu_tools.contract.intents import Intent, Listed, Mentions, Records
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Result
@@ -21,6 +24,7 @@ _POSSIBLE, _LIKELY, _SURE, _LEAD = 0.12, 0.35, 0.5, 0.28
 _NEAR = 0.6  # Of the best score.
 # How a score changes when the message names a record and the intent is about none, or several and it is about several.
 _ABOUT_NONE, _ABOUT_SEVERAL = 0.7, 1.4
+_CANNOT_APPLY = 0.5  # A write, where the record named is in another state.
 _MOST_CLAUSES, _MOST_LIKELY, _MOST_CHOICES = 8, 6, 4
 _CLAUSE = re.compile(r".+?(?:[。!?;\n]+|,(?!\d{3}\b)|\.(?=\s)|$)", re.DOTALL)
 
@@ -45,6 +49,7 @@ class Reading:
     """
 
     text: str
+    in_short: str
     parts: Sequence[Part]
     likely: Sequence[Intent]
     leading: Sequence[Intent]
@@ -60,14 +65,20 @@ class Reading:
     @property
     def candidates(self) -> list[Listed]:
         """The records that the customer most likely means."""
-        prefers = set(self.parts[0].intent.prefers)
+        prefers = set(next((intent for intent in self.leading if not intent.takes_steps), self.leading[0]).prefers)
         named = [entry for entry in self.listed if entry.id in self.named]
         preferred = [entry for entry in self.listed if prefers & set(entry.states)]
-        return named if len(named) > 1 else preferred or list(self.listed)
+        if len(named) > 1:
+            return named if self.leading[0].takes_steps else [entry for entry in named if entry in preferred] or named
+        return preferred or list(self.listed)
 
 
 def _text(turn: Messages) -> str:
     return unicodedata.normalize("NFKC", str(turn[0].text)).strip()
+
+
+def _in_short(turn: Messages) -> str:
+    return next(filter(None, (note(message).in_short for message in turn)), "")
 
 
 def _is_sure(matches: Sequence[Match]) -> bool:
@@ -80,11 +91,27 @@ def needs_a_record(run: Run, intent: Intent) -> bool:
     return bool(intent.prefers or record_argument(run.tools, intent.call))
 
 
-def _given_records(run: Run, matches: Sequence[Match], named: int) -> list[Match]:
+def _gives_up(intent: Intent) -> bool:
+    return not (intent.call or intent.prefers or intent.small_talk)
+
+
+def _together(wordings: Sequence[Sequence[Match]]) -> list[Match]:
+    """The mean score over the wordings. Restating tends to lose a condition or a sum, so there the best counts."""
+    scores: dict[str, list[float]] = {}
+    for match in chain(*wordings):
+        scores.setdefault(match.intent.name, []).append(match.score)
+    found = [Match((max if m.intent.takes_steps else fmean)(scores[m.intent.name]), m.intent) for m in wordings[0]]
+    return sorted(found, key=lambda match: -match.score)
+
+
+def _given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -> list[Match]:
+    states = {state for entry in named for state in entry.states}
+
     def weight(intent: Intent) -> float:
         if intent.takes_steps:
-            return _ABOUT_SEVERAL if named > 1 else 1
-        return _ABOUT_NONE if named and not needs_a_record(run, intent) else 1
+            return _ABOUT_SEVERAL if len(named) > 1 else 1
+        cannot_apply = is_write(run.tools.get(intent.call)) and intent.prefers and states.isdisjoint(intent.prefers)
+        return 1 if not named else _CANNOT_APPLY if cannot_apply else 1 if needs_a_record(run, intent) else _ABOUT_NONE
 
     return sorted((Match(m.score * weight(m.intent), m.intent) for m in matches), key=lambda match: -match.score)
 
@@ -98,42 +125,55 @@ def _ranked(best: Intent, others: Sequence[Intent]) -> list[Intent]:
 class Reader:
     library: Callable[[], Library]
     records: Records
+    has_article: Callable[[Run, str], bool] = lambda run, text: False
 
     def read(self, run: Run) -> Reading:
-        own, text = _text(run.turn), self._continued(run, len(run.turns) - 1)
-        mentions, listed = self._mentions(run, text), self._listed(run, text)
+        own, text, in_short = _text(run.turn), self._continued(run, len(run.turns) - 1), _in_short(run.turn)
+        mentions, listed = self._mentions(run, text), self._listed(run, f"{text}\n{in_short}")
         if text != own and ((now := self._mentions(run, own)).numbered or now.described):
             mentions = now.model_copy(update={"masked": mentions.masked})  # A record named now replaces the last.
-        named = len(mentions.numbered) + len(mentions.described)
-        by_words = self.library().matches(mentions.masked, about_a_record=bool(named or mentions.unknown))
+        wordings = [mentions.masked]
+        if in_short:
+            restated = self._mentions(run, in_short)
+            wordings.append(restated.masked)
+            described = () if mentions.numbered or mentions.unknown else restated.described
+            mentions = mentions.model_copy(update={"described": tuple(dict.fromkeys(mentions.described + described))})
+        named = [entry for entry in listed if entry.id in mentions.numbered + mentions.described]
+        each = [self.library().matches(words, about_a_record=bool(named or mentions.unknown)) for words in wordings]
+        by_words = _together(each)
         matches = by_words if _is_sure(by_words) else _given_records(run, by_words, named)
+        if in_short and _gives_up(matches[0].intent) and self.has_article(run, f"{text}\n{in_short}"):
+            found = [Match(matches[0].score, match.intent) for match in matches if match.intent.searches][:1]
+            matches = [*found, *matches]
         best = next(match.intent for match in matches if text == own or not match.intent.continues)
-        clauses = self._clauses(run, text)
-        near = [match.intent for match in matches[:3] if match.intent.routine and match.intent.call]
-        others = [
-            part
-            for part, found in clauses
-            if part.intent in near and part.intent.call not in best.tools and _is_sure(found)
-        ]
-        others = list({part.intent.call: part for part in others}.values())
+        clauses, near = self._clauses(run, text), [match.intent for match in matches[:3]]
+        asked = [part for part, found in clauses if part.intent in near and _is_sure(found)]
+        questions = [(p, found) for p, found in self._clauses(run, in_short) if p.text.endswith("?")]
+        if len(questions) > 1:
+            asked += [part for part, found in questions if found[0].score >= _LIKELY]
+        reads = [part for part in reversed(asked) if part.intent.routine and part.intent.call]
+        others = list({part.intent.call: part for part in reads if part.intent.call not in best.tools}.values())
         rest = text
         for part in others:
             rest = rest.replace(part.text, "")
-        votes = [*matches[:2], *(match for match in matches[2:3] if match.score >= _POSSIBLE)]
+        votes = [*matches[:2], *(found[0] for found in each), *(m for m in matches[2:3] if m.score >= _POSSIBLE)]
         votes += [found[0] for _, found in clauses if found[0].score >= _LIKELY and not found[0].intent.continues]
-        votes += [match for match in matches if named >= (match.intent.when_named or math.inf)]
+        votes += [match for match in matches if len(named) >= (match.intent.when_named or math.inf)]
         dissent = any(
             found[0].score >= _LIKELY and set(part.intent.tools[:1]) - set(best.tools) for part, found in clauses
         )
         # Giving up is the model's easiest step, so it leads only as the best reading, or where none is good.
         near_best = (match.intent for match in matches[:3] if match.score >= _NEAR * matches[0].score)
-        leading = [intent for intent in near_best if intent.call or intent.prefers]
+        leading = [intent for intent in near_best if not _gives_up(intent)]
+        if best.takes_steps and not named:  # What else it sounds like says which records it is about.
+            leading += [m.intent for m in matches[1:2] if m.intent.prefers and m.score >= _POSSIBLE]
         if matches[0].score < _LIKELY and not named:
             leading[2:] = [match.intent for match in matches if match.intent.catches_the_rest]
         return Reading(
             text=text,
+            in_short=in_short,
             parts=[Part(rest.strip() or text, best, self._mentions(run, rest) if others else mentions), *others],
-            likely=_ranked(best, [*leading, *(vote.intent for vote in votes)])[:_MOST_LIKELY],
+            likely=_ranked(best, [*(p.intent for p in others), *leading, *(v.intent for v in votes)])[:_MOST_LIKELY],
             leading=_ranked(best, [*(part.intent for part in others), *leading]),
             mentions=mentions,
             listed=listed,

@@ -17,10 +17,12 @@ def shortened(text: str) -> str:
     return text if len(text) <= _SHOWN_CHARS else f"{text[:half]}…{text[-half:]}"
 
 
-def hint(heading: str, gists: Sequence[str], likely: Sequence[str]) -> str:
-    """What follows the customer's words: the records under a `heading` of the prompt's, and the likely steps."""
+def hint(in_short: str, heading: str, gists: Sequence[str], likely: Sequence[str]) -> str:
+    """What follows the customer's words: their point, the records under a `heading`, and the likely steps."""
+    point = in_short and f"{say('en', 'prompt.hint.in_short')} {in_short}"
     records = heading and say("en", f"prompt.hint.{heading}", records="\n".join(gists) or say("en", "prompt.hint.none"))
-    return "\n".join(filter(None, [records, say("en", "prompt.hint.likely", labels=", ".join(dict.fromkeys(likely)))]))
+    steps = say("en", "prompt.hint.likely", labels=", ".join(dict.fromkeys(likely)))
+    return "\n".join(filter(None, [point, records, steps]))
 
 
 def as_turn(
@@ -33,7 +35,7 @@ def as_turn(
     records = {"named": worked.named, "earlier": worked.earlier, "all": worked.all}
     heading = next((name for name, ids in records.items() if ids), "")
     gists = [listing[record] for record in records.get(heading, ())]
-    turn: Messages = [HumanMessage(f"{worked.message}\n\n{hint(heading, gists, worked.likely)}")]
+    turn: Messages = [HumanMessage(f"{worked.message}\n\n{hint(worked.in_short, heading, gists, worked.likely)}")]
     seen: dict[str, str] = {}
     plan = worked.plan or tuple(step.thought for step in worked.steps)
     for index, step in enumerate(worked.steps):

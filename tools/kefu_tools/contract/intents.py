@@ -24,6 +24,7 @@ class Intent(Record):
     continues: such a message goes on with the one before it.
     catches_the_rest: it stands for a message that is like no other.
     small_talk: it counts only where the message has nothing else.
+    searches: its call looks for the message in the shop's articles, so it is likely wherever one of them fits.
     takes_steps: what a hint calls it, if it needs several steps or records, and no one call stands for it.
     """
 
@@ -40,6 +41,7 @@ class Intent(Record):
     continues: bool = False
     catches_the_rest: bool = False
     small_talk: bool = False
+    searches: bool = False
     takes_steps: str = ""
 
     @property
@@ -64,13 +66,14 @@ class WorkedStep(Record):
 class Worked(Record):
     """A whole turn, as a small model is shown it. `reply` is its picks.
 
-    named, earlier, all, likely: its hint. The first three are ids in the listing.
+    in_short, named, earlier, all, likely: its hint. The middle three are ids in the listing.
     plain: it is shown with no thoughts, where the strategy allows that.
     plan: what a planning strategy writes first. By default it is the steps' thoughts.
     branches: a later call is made only because of an earlier one's result.
     """
 
     message: str
+    in_short: str = ""
     named: tuple[str, ...] = ()
     earlier: tuple[str, ...] = ()
     all: tuple[str, ...] = ()

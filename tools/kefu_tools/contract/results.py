@@ -109,11 +109,13 @@ class Line(Record):
     gist: what a small model reads in its place, in the fewest English words. It holds what such a model cannot work
         out, such as the weekday or the days since.
     always: a reply that draws on the result must have this line, such as which order it is about, or a caveat.
+    heading: it only opens the others. A reply that would have no more than this has them all.
     """
 
     text: str
     gist: str = ""
     always: bool = False
+    heading: bool = False
 
 
 class Result(Record):

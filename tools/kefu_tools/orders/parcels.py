@@ -25,7 +25,7 @@ def _lines(parcel: Parcel, caller: Caller, settings: ShopSettings) -> list[Line]
     else:
         status = say(language, f"orders.parcel_status.{parcel.status}")
         sentences = [say(language, "orders.parcel", parcel=label, status=status)]
-        gist = f"parcel {parcel.number} {parcel.status.replace('_', ' ')}"
+        gist = f"courier and tracking number {parcel.number}, {parcel.status.replace('_', ' ')}"
         if place := parcel.location or (parcel.scans[-1].text if parcel.scans else ""):
             sentences.append(say(language, "orders.last_seen", place=place))
             gist += ", where it is"

@@ -10,7 +10,7 @@ from kefu_tools.contract.intents import Listed, Mentions
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.knowledge.terms import terms
 from kefu_tools.language import say, show_money
-from kefu_tools.mentions import expressions
+from kefu_tools.mentions import expressions, numbers
 from kefu_tools.mentions.ids import ids_in
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.orders.access import own_order_or_parcel
@@ -31,7 +31,7 @@ def _names(order: Order) -> list[list[str]]:
 
 
 def _described(orders: Sequence[Order], text: str) -> list[Order]:
-    """Those whose goods the text names. A word that most of the orders have, such as a brand, names none."""
+    """Those whose goods, or else whose total, the text names. A word that most have, such as a brand, names none."""
     names = [_names(order) for order in orders]
     counts = Counter(term for own in names for term in {term for name in own for term in name})
     said = {term for term in terms(text) if counts[term] <= max(1, len(orders) // 2)}
@@ -39,7 +39,8 @@ def _described(orders: Sequence[Order], text: str) -> list[Order]:
     # A name ends on what the thing is. One other word of it, such as "power" or 充电, counts only as a last resort.
     clear = [order for order, name, both in shared if name[-1] in both or len(both) > 1]
     faint = [] if "#" in text else [order for order, _, both in shared if both]
-    return list({order.id: order for order in clear or faint}.values())
+    priced = [order for order in orders if plain(order.total) in numbers(text)]
+    return list({order.id: order for order in clear or faint or priced}.values())
 
 
 def _gist(order: Order, caller: Caller, *, has_refund: bool) -> str:

@@ -201,7 +201,7 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
             none = told(caller, [Line(text=missing, gist="no tracking number")])
             return combine([view, none], caller, data=view.data | data | {"parcels": []})
         opening = say(caller.language, "orders.parcels_of", id=order.id, items=data["items"])
-        lines = [Line(text=opening, gist=f"order {order.id}: {goods_gist(order.items)}", always=True)]
+        lines = [Line(text=opening, gist=f"order {order.id}: {goods_gist(order.items)}", always=True, heading=True)]
         lines += [line for parcel in parcels for line in parcel.lines]
         if waiting := [item for item in order.items if item.shipped is False]:
             text = say(caller.language, "orders.still_to_ship", items=item_names(waiting, caller))

@@ -82,7 +82,7 @@ def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Resul
     text = say(
         language, f"returns.refund.{key}", id=refund.id, order=refund.order_id, amount=amount, least=least, most=most
     )
-    lines = [Line(text=text, gist=f"refund of {amount}: {stage.replace('_', ' ')}")]
+    lines = [Line(text=text, gist=f"refund of {amount}: {stage.replace('_', ' ')}", always=True)]
     if charged := refund.fee and refund.stands and refund.kind == "no_reason":
         lines.append(Line(text=say(language, "returns.fee_taken", id=refund.id, fee=fee), gist=f"{fee} return fee"))
     timing, sending = _timing(refund, caller, settings), sending_back(refund, caller, settings)

@@ -63,6 +63,7 @@ class EmbeddedModel(BaseChatModel):
     prefix_messages: how many leading messages are the same for every customer. With the bound tools they form
         the prefix, whose state is kept on disk.
     brief_tools: list the tools a line each, in place of the template's JSON schemas.
+    continue_after: words of the last message. The model goes on from them, to the end of the line.
     """
 
     model: str | None = None
@@ -130,6 +131,8 @@ class EmbeddedModel(BaseChatModel):
         render = partial(self._template.render, tools=tools, brief=bool(options.get("brief_tools")))
         prompt, static = render(messages), messages[: options.get("prefix_messages") or 0]
         prefix = _shared_start(render(static, open_reply=False), prompt) if static else ""
+        if opening := options.get("continue_after"):
+            prompt, stop = prompt[: prompt.rindex(opening)] + opening, ["\n"]
         sampling = {
             "stop": stop or [],
             "grammar": options.get("grammar") or "",
