@@ -6,11 +6,15 @@ from datetime import UTC, datetime
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from kefu.reply import Reply, Step, Turn
-from kefu_graphs.state import from_staff, note, result_of, results_of, usage_of
+from kefu_graphs.state import Note, from_staff, note, result_of, results_of, usage_of
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.errors import MessageError
 
 _UNDATED = datetime.fromtimestamp(0, UTC)  # For messages that the calling program wrote into the thread.
+
+
+def _thought(noted: Note) -> str:
+    return f"(In short: {noted.in_short}) {noted.thought}".strip() if noted.in_short else noted.thought
 
 
 def steps_of(turn: Sequence[BaseMessage]) -> list[Step]:
@@ -24,7 +28,7 @@ def steps_of(turn: Sequence[BaseMessage]) -> list[Step]:
             if answer := observed.get(call["id"] or ""):
                 seen = {"observation": str(answer.text), "outcome": result_of(answer).outcome}
                 made = {"tool": call["name"], "args": call["args"], "actor": noted.actor or "model"}
-                thought, plan = ("", ()) if index else (noted.thought, noted.plan)
+                thought, plan = ("", ()) if index else (_thought(noted), noted.plan)
                 steps.append(Step(thought=thought, plan=list(plan), at=note(answer).at or at, **made, **seen))
         for receipt in noted.receipts:
             result = receipt.result
@@ -52,7 +56,7 @@ def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
         reason=noted.reason,
         detail=noted.detail,
         pending=noted.pending,
-        thought=noted.thought,
+        thought=_thought(noted),
         sources=list(noted.sources),
         choices=list(noted.choices),
         reviews=[review for message in turn for review in note(message).reviews],

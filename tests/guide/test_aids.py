@@ -45,7 +45,7 @@ def test_with_none_named_it_is_shown_the_likely_ones_once(start):
         ("if 88231 was over 1,500 return it", "price ¥1,999, no discount", " (over 1500)"),
         ("if it's not here by friday", "arrives Tuesday 30 June, tomorrow", " (before Friday 3)"),
         ("明天到不了就退", "arrives Wednesday 1 July, in 2 days", " (after Tuesday 30)"),
-        ("unless it comes by 1 July", "arrives Wednesday 1 July, in 2 days", " (on Wednesday 1)"),
+        ("unless it comes by 1 July", "arrives Wednesday 1 July, in 2 days", " (by Wednesday 1, not after it)"),
         ("unless it comes by 10 July", "order 70001: lamp, ¥199", ""),
     ],
 )

@@ -48,11 +48,14 @@ def test_no_text_can_add_a_rule_or_break_out_of_a_literal(text):
 
 @pytest.fixture
 def asked(opened, monkeypatch):
-    """The prompts and grammars that the embedded model is given while it writes these outputs."""
+    """The last prompt and grammar that the embedded model is given while it writes these outputs."""
     calls = []
 
-    def ask(strategy, message, *outputs):
+    def ask(strategy, message, *outputs, in_short=None):
         def generate(model, messages, stop=None, run_manager=None, **options):
+            if options.get("continue_after"):
+                assert messages[-1].text.endswith(f"{message}\n\nIn short:")
+                return ChatResult(generations=[ChatGeneration(message=AIMessage(f" {in_short or message}"))])
             calls.append(("\n".join(message.text for message in messages), options["grammar"]))
             if len(calls) > len(outputs):
                 raise ModelError("Seen enough.")
@@ -60,7 +63,7 @@ def asked(opened, monkeypatch):
 
         monkeypatch.setattr(EmbeddedModel, "_generate", generate)
         with Agent(strategy) as agent:
-            agent.ask(message)
+            ask.reply = agent.ask(message)
         return calls[-1]
 
     monkeypatch.delenv("KEFU_REPLIES__MODE")
@@ -112,5 +115,64 @@ def test_a_condition_that_the_model_finds_to_hold_is_followed_by_a_call(asked):
     root, *rules = grammar.split("\n")
     before_a_reply = re.search(r'"Thought: " (r\d+) "\\nFinal Answer', root)[1]
     [thought] = [rule for rule in rules if rule.startswith(f"{before_a_reply} ")]
-    assert ("is not the condition" in thought, "is the condition" in thought) == (True, False)
+    assert ("do not want" in thought, "do want" in thought) == (True, False)
     assert ("hand_off" in grammar, "56789" in grammar) == (True, False)  # The parcel is SF1234567891.
+
+
+def test_a_condition_is_looked_up_before_anything_is_done(asked):
+    _, grammar = asked("tools", "If 70001 cost over 100, cancel it")
+    assert [word in grammar for word in ("query_order", "cancel_order", "hand_off")] == [True, False, False]
+
+
+def test_the_restatement_decides_what_is_offered_and_stays_for_the_turn_and_its_trace(asked):
+    step = 'Thought: Look.\nAction: query_order\nAction Input: {"order_id":"70001"}'
+    prompt, grammar = asked("react", "about that glowing thing, i went off it", step, in_short="Cancel the lamp order.")
+    assert "went off it\n\nIn short: Cancel the lamp order.\nThey name:\n70001" in prompt
+    assert "cancel_order" in grammar
+    assert asked.reply.steps[0].thought == "(In short: Cancel the lamp order.) Look."
+
+
+def test_a_short_plain_message_is_not_restated(asked):
+    prompt, _ = asked("tools", "Where is order 70002?")
+    assert "Where is order 70002?\n\nThey name:" in prompt
+
+
+def test_a_number_in_the_restatement_alone_is_not_offered(asked):
+    _, grammar = asked("tools", "hmm, about 70001, i went off it", in_short="Cancel order 99001.")
+    assert ("70001" in grammar, "99001" in grammar) == (True, False)
+
+
+def test_a_search_of_the_articles_gets_the_restatement_too(asked):
+    search = "Thought: Look.\nAction: search_knowledge\nAction Input: {}"
+    asked("react", "how does it go with the pennies", search, in_short="How do reward points work?")
+    assert asked.reply.steps[0].args == {"query": "how does it go with the pennies\nHow do reward points work?"}
+
+
+def test_staff_get_the_customers_words_and_not_the_restatement(asked):
+    asked(
+        "react", "fetch me the grown-ups", "Thought: So.\nAction: hand_off\nAction Input: {}", in_short="Get a person."
+    )
+    assert asked.reply.steps[0].args == {"reason": "fetch me the grown-ups"}
+
+
+def test_the_model_is_led_to_an_article_before_it_gives_up(asked):
+    prompt, _ = asked("tools", "I forgot my password")
+    assert prompt.endswith("Likely: search_knowledge")
+
+
+def test_the_second_of_two_questions_cannot_be_left_out(asked):
+    step = 'Thought: Track it.\nAction: query_logistics\nAction Input: {"number":"70002"}'
+    _, grammar = asked("react", "70002, and the rules", step, in_short="Where is 70002? What is your return policy?")
+    assert ("search_knowledge" in grammar, "Final Answer" in grammar) == (True, False)
+
+
+def test_a_reply_of_only_a_heading_gives_the_whole_result(asked):
+    step = 'Thought: Track it.\nAction: query_logistics\nAction Input: {"number":"70002"}'
+    asked("react", "Where is 70002?", step, "Thought: That one.\nFinal Answer: 1")
+    assert "June 30" in asked.reply.text or "30 June" in asked.reply.text
+
+
+def test_a_restatement_that_the_customers_words_outweigh_is_not_shown(asked):
+    message = "The kettle is broken, it leaks everywhere and will not switch on, so I want a refund for it please"
+    prompt, grammar = asked("tools", message, in_short="Where is the kettle?")
+    assert ("Where is the kettle?" in prompt, "apply_refund" in grammar) == (False, True)

@@ -28,8 +28,8 @@ def test_the_router_answers_with_no_language_model(router):
 def test_it_offers_the_likely_orders_and_goes_on_with_the_one_picked(router):
     asked = router.ask("Where's my package?")
     assert asked.status == "needs_input"
-    assert asked.choices == ["70001 (Bit desk lamp)", "ORD20240601 (Bit mechanical keyboard)", "70002 (Bit power bank)"]
-    assert steps(router.ask(asked.choices[2])) == [("router", "query_logistics", "70002")]
+    assert asked.choices == ["ORD20240601 (Bit mechanical keyboard)", "70002 (Bit power bank)", "70001 (Bit desk lamp)"]
+    assert steps(router.ask(asked.choices[1])) == [("router", "query_logistics", "70002")]
 
 
 def test_it_asks_what_is_wrong_before_choosing_a_refunds_kind(router):

@@ -57,6 +57,13 @@ def test_a_grammar_a_stop_and_a_limit_shape_the_output(new_model):
     ]
 
 
+def test_the_model_can_go_on_with_the_last_message_for_one_line(new_model, monkeypatch):
+    prompts, complete = [], Engine.complete
+    monkeypatch.setattr(Engine, "complete", lambda self, *given: prompts.append(given[0]) or complete(self, *given))
+    message = new_model().invoke("So: a\nSo:", continue_after="So:", grammar=exactly("b\nc"))
+    assert (prompts[0].endswith("So: a\nSo:"), message.text) == (True, "b")
+
+
 def test_a_written_call_becomes_a_tool_call_unless_it_was_cut(new_model, query_order):
     written = '<tool_call>{"name":"query_order","arguments":{"order_id":"88231"}}</tool_call>'
     model = new_model().bind_tools([query_order])

@@ -57,6 +57,11 @@ class _Attempts:
         return Note(usage=self.usage, model=self.model, in_short=self.in_short, **sent_back)
 
 
+def _restated(run: Run, in_short: str) -> Run:
+    """For this step only. Later ones find the restatement on the message that this one writes."""
+    return replace(run, turns=[*run.turns[:-1], [noted(run.turn[0], Note(in_short=in_short)), *run.turn[1:]]])
+
+
 async def _stopped(run: Run, reason: Reason, detail: str = "") -> AIMessage:
     return await run.waiter.blocking(partial(endings.stopped, run, reason, detail))
 
@@ -111,9 +116,7 @@ class ModelNode:
                 if note(output := await self._output(run, restating, attempts)).status:
                     return noted(output, attempts.note)
                 attempts.in_short = str(output.text).strip()
-                run = replace(
-                    run, turns=[*run.turns[:-1], [noted(run.turn[0], Note(in_short=attempts.in_short)), *run.turn[1:]]]
-                )
+                run = _restated(run, attempts.in_short)
             run, request = await run.waiter.blocking(partial(self.guide.shape, run, request, self.strategy))
         before, reviewed = usage_of(run.turn), sum(len(note(message).reviews) for message in run.turn)
         while not (reason := exceeded(run, before + attempts.usage, reviewed + len(attempts.reviews))):

@@ -13,7 +13,7 @@ from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.small_model.comparing import compared
 from kefu_graphs.small_model.grammar import ONE_LINE, Frames, Picks, step_grammar
 from kefu_graphs.small_model.offers import Offers, called
-from kefu_graphs.small_model.reading import Reader
+from kefu_graphs.small_model.reading import Reader, Reading
 from kefu_graphs.state import Messages, calls_of, note, result_of
 from kefu_graphs.strategies import Request, Strategy
 from kefu_graphs.strategies.parsing import FormatError, Parsed, bind_arguments
@@ -42,7 +42,8 @@ def _hint(offers: Offers, earlier: Sequence[Messages]) -> str:
     gists, leading = [entry.gist for entry in records], offers.reading.leading
     if len(gists) > 2 and any("\n".join(gists) in _stored_hint(turn) for turn in earlier):
         gists = [say("en", "prompt.hint.as_above")]
-    labels = [intent.label for intent in leading[: 1 if offers.is_plain else 3]]
+    is_about_several = leading[0].takes_steps and leading[0].call == offers.lister
+    labels = [intent.label for intent in leading[: 1 if offers.is_plain or is_about_several else 3]]
     return showing.hint(offers.reading.in_short, heading, gists, labels)
 
 
@@ -56,6 +57,15 @@ def _as_shown(turn: Messages, opening: str, hint: str, today: date) -> Messages:
             for m in rest
         ]
     return [HumanMessage("\n\n".join(filter(None, [opening, words, hint]))), *rest]
+
+
+def _words_for(tool: str, reading: Reading) -> str:
+    """The customer's words to this tool. A search of the articles gets the restatement as well."""
+    words = next((part.text for part in reading.parts if part.intent.call == tool), reading.text)
+    searches = any(intent.searches and intent.call == tool for intent in reading.likely)
+    if words not in reading.text and words in reading.in_short:
+        return f"{reading.text}\n{words}" if searches else reading.text
+    return f"{words}\n{reading.in_short}".strip() if searches and len(reading.parts) == 1 else words
 
 
 def _with_hints(run: Run, request: Request, hint: str, *, composed: bool) -> Request:
@@ -166,12 +176,7 @@ class Guide:
         calls = list(parsed.calls)
         for index, call in enumerate(calls):
             if own := [name for name, kind in copied_kinds(run.tools.get(call.name)).items() if kind == "words"]:
-                reading = self.reader.read(run)
-                words = next((part.text for part in reading.parts if part.intent.call == call.name), reading.text)
-                if words not in reading.text and words in reading.in_short:
-                    words = f"{reading.text}\n{words}"
-                elif len(reading.parts) == 1 and any(i.searches and i.call == call.name for i in reading.likely):
-                    words = f"{words}\n{reading.in_short}".strip()
+                words = _words_for(call.name, self.reader.read(run))
                 with suppress(FormatError):
                     given = bind_arguments(call.args, run.tools.parameters(call.name))
                     calls[index] = replace(call, args=dict.fromkeys(own, words[:2000]) | given)

@@ -9,8 +9,9 @@ from kefu_graphs.replies.composed import DONE, numbered_lines
 from kefu_graphs.run import Run
 from kefu_graphs.small_model.arguments import Argument, InView, arguments_of, record_argument
 from kefu_graphs.small_model.grammar import OfferedCall, Picks
-from kefu_graphs.small_model.reading import Reading, needs_a_record
+from kefu_graphs.small_model.reading import Reading
 from kefu_graphs.small_model.showing import shortened
+from kefu_graphs.small_model.weighing import needs_a_record
 from kefu_graphs.state import calls_of, results_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.intents import CONDITION, WHICH, Intent, Listed
@@ -28,6 +29,8 @@ def called(run: Run, *, only_writes: bool = False) -> list[tuple[str, str | None
 
 @dataclass(frozen=True)
 class Offers:
+    """`lister` is the tool that lists the customer's records."""
+
     run: Run
     reading: Reading
     lister: str
@@ -100,7 +103,10 @@ class Offers:
         after = ["offer_person"] if any(result.outcome != "ok" for result in results_of(run.turn)) else []
         sizes = [*Counter(message.tool_call_id for message, _ in numbered_lines(run.turn)).values()]
         lines = sizes if len(self.reading.parts) > 1 or not sizes else [sum(sizes)]
-        return Picks(lines, after, list(dict.fromkeys([*phrases, closing])))
+        # What a lookup says of finding nothing is more use than "I don't know".
+        return Picks(
+            lines, after, list(dict.fromkeys(phrases if lines and self._found_nothing() else [*phrases, closing]))
+        )
 
     @property
     def is_conditional(self) -> bool:
@@ -114,7 +120,7 @@ class Offers:
         return {intent.call for intent in left if intent.call and len(parts) > 1}
 
     def _may_call(self, name: str) -> bool:
-        """A condition is looked up first. A model that is lost would go on to read every record."""
+        """A condition is looked up first. A model that is lost would go on to try every tool and record."""
         run, made = self.run, len(called(self.run))
         reads_a_record = bool(record_argument(run.tools, name)) and not is_write(run.tools.get(name))
         if self.is_conditional and not made:

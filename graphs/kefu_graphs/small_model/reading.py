@@ -5,26 +5,27 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from statistics import fmean
 
 from kefu_graphs.nodes.questions import is_aside
 from kefu_graphs.run import Run
-from kefu_graphs.small_model.arguments import record_argument
 from kefu_graphs.small_model.library import Library, Match
+from kefu_graphs.small_model.weighing import (
+    LIKELY,
+    POSSIBLE,
+    given_records,
+    gives_up,
+    is_sure,
+    misleads,
+    near_the_best,
+    ranked,
+    together,
+)
 from kefu_graphs.state import Messages, note, results_of
-from kefu_graphs.toolset import is_write
-from kefu_tools.contract.intents import Intent, Listed, Mentions, Records
+from kefu_tools.contract.intents import CONDITION, Intent, Listed, Mentions, Records
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Result
 from kefu_tools.mentions.ids import ids_in
 
-# Scores of a match, and the lead over a rival that makes one sure.
-_POSSIBLE, _LIKELY, _SURE, _LEAD = 0.12, 0.35, 0.5, 0.28
-_NEAR = 0.6  # Of the best score.
-# How a score changes when the message names a record and the intent is about none, or several and it is about several.
-_ABOUT_NONE, _ABOUT_SEVERAL = 0.7, 1.4
-_CANNOT_APPLY = 0.5  # A write, where the record named is in another state.
 _MOST_CLAUSES, _MOST_LIKELY, _MOST_CHOICES = 8, 6, 4
 _CLAUSE = re.compile(r".+?(?:[。!?;\n]+|,(?!\d{3}\b)|\.(?=\s)|$)", re.DOTALL)
 
@@ -38,10 +39,14 @@ class Part:
     mentions: Mentions
 
 
+_Clause = tuple[Part, list[Match]]
+
+
 @dataclass(frozen=True)
 class Reading:
     """text: the message, after the one before it if it only goes on with that.
 
+    in_short: the model's restatement of it, if there is one that does not mislead.
     parts: the message's best intent, and any clause that surely asks for something else.
     likely: the intents that it may have, best first. leading: those of them that come near the best.
     earlier: the records that the last reply was about.
@@ -65,12 +70,12 @@ class Reading:
     @property
     def candidates(self) -> list[Listed]:
         """The records that the customer most likely means."""
-        prefers = set(next((intent for intent in self.leading if not intent.takes_steps), self.leading[0]).prefers)
+        prefers = next((intent for intent in self.leading if not intent.takes_steps), self.leading[0]).prefers
         named = [entry for entry in self.listed if entry.id in self.named]
-        preferred = [entry for entry in self.listed if prefers & set(entry.states)]
-        if len(named) > 1:
-            return named if self.leading[0].takes_steps else [entry for entry in named if entry in preferred] or named
-        return preferred or list(self.listed)
+        preferred = [entry for state in prefers for entry in self.listed if state in entry.states]
+        if len(named) < 2:
+            return preferred or list(self.listed)
+        return [entry for entry in named if entry in preferred and not self.leading[0].takes_steps] or named
 
 
 def _text(turn: Messages) -> str:
@@ -81,110 +86,79 @@ def _in_short(turn: Messages) -> str:
     return next(filter(None, (note(message).in_short for message in turn)), "")
 
 
-def _is_sure(matches: Sequence[Match]) -> bool:
-    best = matches[0]
-    rival = next((match.score for match in matches[1:] if match.intent.call not in best.intent.tools), 0.0)
-    return best.score >= _SURE and best.score - rival >= _LEAD
-
-
-def needs_a_record(run: Run, intent: Intent) -> bool:
-    return bool(intent.prefers or record_argument(run.tools, intent.call))
-
-
-def _gives_up(intent: Intent) -> bool:
-    return not (intent.call or intent.prefers or intent.small_talk)
-
-
-def _together(wordings: Sequence[Sequence[Match]]) -> list[Match]:
-    """The mean score over the wordings. Restating tends to lose a condition or a sum, so there the best counts."""
-    scores: dict[str, list[float]] = {}
-    for match in chain(*wordings):
-        scores.setdefault(match.intent.name, []).append(match.score)
-    found = [Match((max if m.intent.takes_steps else fmean)(scores[m.intent.name]), m.intent) for m in wordings[0]]
-    return sorted(found, key=lambda match: -match.score)
-
-
-def _given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -> list[Match]:
-    states = {state for entry in named for state in entry.states}
-
-    def weight(intent: Intent) -> float:
-        if intent.takes_steps:
-            return _ABOUT_SEVERAL if len(named) > 1 else 1
-        cannot_apply = is_write(run.tools.get(intent.call)) and intent.prefers and states.isdisjoint(intent.prefers)
-        return 1 if not named else _CANNOT_APPLY if cannot_apply else 1 if needs_a_record(run, intent) else _ABOUT_NONE
-
-    return sorted((Match(m.score * weight(m.intent), m.intent) for m in matches), key=lambda match: -match.score)
-
-
-def _ranked(best: Intent, others: Sequence[Intent]) -> list[Intent]:
-    rest = [intent for intent in others if not (intent.small_talk or intent.continues)]
-    return list({intent.name: intent for intent in [best, *rest]}.values())
+def _further_reads(
+    matches: Sequence[Match], best: Intent, said: Sequence[_Clause], restated: Sequence[_Clause]
+) -> list[Part]:
+    """Clauses that surely ask for another read than `best` does, and questions that the model has set apart."""
+    near = [match.intent for match in matches[:3]]
+    asked = [part for part, found in said if part.intent in near and is_sure(found)]
+    if len(questions := [(part, found) for part, found in restated if part.text.endswith("?")]) > 1:
+        asked += [part for part, found in questions if found[0].score >= LIKELY]
+    reads = [part for part in reversed(asked) if part.intent.routine and part.intent.call]
+    return list({part.intent.call: part for part in reads if part.intent.call not in best.tools}.values())
 
 
 @dataclass(frozen=True)
 class Reader:
+    """`has_article` says whether one of the shop's articles fits a text."""
+
     library: Callable[[], Library]
     records: Records
-    has_article: Callable[[Run, str], bool] = lambda run, text: False
+    has_article: Callable[[Run, str], bool]
 
     def read(self, run: Run) -> Reading:
-        own, text, in_short = _text(run.turn), self._continued(run, len(run.turns) - 1), _in_short(run.turn)
-        mentions, listed = self._mentions(run, text), self._listed(run, f"{text}\n{in_short}")
-        if text != own and ((now := self._mentions(run, own)).numbered or now.described):
-            mentions = now.model_copy(update={"masked": mentions.masked})  # A record named now replaces the last.
-        wordings = [mentions.masked]
-        if in_short:
-            restated = self._mentions(run, in_short)
-            wordings.append(restated.masked)
-            described = () if mentions.numbered or mentions.unknown else restated.described
-            mentions = mentions.model_copy(update={"described": tuple(dict.fromkeys(mentions.described + described))})
+        turns, own, in_short = self._continued(run, len(run.turns) - 1), _text(run.turn), _in_short(run.turn)
+        text, restated = "\n".join(map(_text, turns)), "\n".join(_in_short(turn) or _text(turn) for turn in turns)
+        mentions, wordings = self._meant(run, own, text, in_short and restated)
+        listed = self._listed(run, f"{text}\n{in_short}")
         named = [entry for entry in listed if entry.id in mentions.numbered + mentions.described]
         each = [self.library().matches(words, about_a_record=bool(named or mentions.unknown)) for words in wordings]
-        by_words = _together(each)
-        matches = by_words if _is_sure(by_words) else _given_records(run, by_words, named)
-        if in_short and _gives_up(matches[0].intent) and self.has_article(run, f"{text}\n{in_short}"):
-            found = [Match(matches[0].score, match.intent) for match in matches if match.intent.searches][:1]
-            matches = [*found, *matches]
+        if in_short.endswith("?"):  # "If it breaks, can I return it?" makes no step depend on a result.
+            each[1] = [match for match in each[1] if match.intent.label != CONDITION]
+        by_words = together(each)
+        matches = by_words if is_sure(by_words) else given_records(run, by_words, named)
+        if in_short and gives_up(matches[0].intent) and self.has_article(run, f"{text}\n{in_short}"):
+            matches[:0] = [Match(matches[0].score, match.intent) for match in matches if match.intent.searches][:1]
         best = next(match.intent for match in matches if text == own or not match.intent.continues)
-        clauses, near = self._clauses(run, text), [match.intent for match in matches[:3]]
-        asked = [part for part, found in clauses if part.intent in near and _is_sure(found)]
-        questions = [(p, found) for p, found in self._clauses(run, in_short) if p.text.endswith("?")]
-        if len(questions) > 1:
-            asked += [part for part, found in questions if found[0].score >= _LIKELY]
-        reads = [part for part in reversed(asked) if part.intent.routine and part.intent.call]
-        others = list({part.intent.call: part for part in reads if part.intent.call not in best.tools}.values())
-        rest = text
+        if in_short and misleads(*each, best):
+            each, in_short = each[:1], ""
+        clauses = self._clauses(run, text)
+        others, rest = _further_reads(matches, best, clauses, self._clauses(run, in_short)), text
         for part in others:
             rest = rest.replace(part.text, "")
-        votes = [*matches[:2], *(found[0] for found in each), *(m for m in matches[2:3] if m.score >= _POSSIBLE)]
-        votes += [found[0] for _, found in clauses if found[0].score >= _LIKELY and not found[0].intent.continues]
-        votes += [match for match in matches if len(named) >= (match.intent.when_named or math.inf)]
-        dissent = any(
-            found[0].score >= _LIKELY and set(part.intent.tools[:1]) - set(best.tools) for part, found in clauses
-        )
-        # Giving up is the model's easiest step, so it leads only as the best reading, or where none is good.
-        near_best = (match.intent for match in matches[:3] if match.score >= _NEAR * matches[0].score)
-        leading = [intent for intent in near_best if not _gives_up(intent)]
-        if best.takes_steps and not named:  # What else it sounds like says which records it is about.
-            leading += [m.intent for m in matches[1:2] if m.intent.prefers and m.score >= _POSSIBLE]
-        if matches[0].score < _LIKELY and not named:
-            leading[2:] = [match.intent for match in matches if match.intent.catches_the_rest]
+        leading = [*(part.intent for part in others), *near_the_best(matches, names_a_record=bool(named))]
+        of_clauses = [found[0] for _, found in clauses if found[0].score >= LIKELY]
+        votes = [*matches[:2], *(found[0] for found in each), *(m for m in matches[2:3] if m.score >= POSSIBLE)]
+        votes += [*of_clauses, *(match for match in matches if len(named) >= (match.intent.when_named or math.inf))]
+        dissent = any(set(match.intent.tools[:1]) - set(best.tools) for match in of_clauses)
         return Reading(
             text=text,
             in_short=in_short,
             parts=[Part(rest.strip() or text, best, self._mentions(run, rest) if others else mentions), *others],
-            likely=_ranked(best, [*(p.intent for p in others), *leading, *(v.intent for v in votes)])[:_MOST_LIKELY],
-            leading=_ranked(best, [*(part.intent for part in others), *leading]),
+            likely=ranked(best, [*leading, *(vote.intent for vote in votes)])[:_MOST_LIKELY],
+            leading=ranked(best, leading),
             mentions=mentions,
             listed=listed,
             earlier=self._earlier(run),
-            is_sure=text == own and _is_sure(by_words) and not dissent,
+            is_sure=text == own and is_sure(by_words) and not dissent,
         )
 
     def ask_which(self, run: Run) -> Result:
         return self.records.ask_which(run.caller, self.read(run).candidates[:_MOST_CHOICES])
 
-    def _clauses(self, run: Run, text: str) -> list[tuple[Part, list[Match]]]:
+    def _meant(self, run: Run, own: str, text: str, restated: str) -> tuple[Mentions, list[str]]:
+        """The records meant, and each wording with their numbers masked. Only the customer can give a number."""
+        mentions = self._mentions(run, text)
+        if text != own and ((now := self._mentions(run, own)).numbered or now.described):
+            mentions = now.model_copy(update={"masked": mentions.masked})  # A record named now replaces the last.
+        if not restated:
+            return mentions, [mentions.masked]
+        latest = self._mentions(run, _in_short(run.turn))
+        described = mentions.described + (() if mentions.numbered or mentions.unknown else latest.described)
+        both = mentions.model_copy(update={"described": tuple(dict.fromkeys(described))})
+        return both, [mentions.masked, self._mentions(run, restated).masked]
+
+    def _clauses(self, run: Run, text: str) -> list[_Clause]:
         clauses = [clause for clause in _CLAUSE.findall(text) if re.search(r"\w", clause)]
         found = []
         for clause in clauses[-_MOST_CLAUSES:] if len(clauses) > 1 else ():
@@ -193,19 +167,19 @@ class Reader:
             found.append((Part(clause.strip(), matches[0].intent, mentions), matches))
         return found
 
-    def _continued(self, run: Run, index: int) -> str:
-        """A turn's message, after the one before it if it answers a question or only names another record."""
-        text = _text(run.turns[index])
+    def _continued(self, run: Run, index: int) -> list[Messages]:
+        """A turn, after the one before it if it answers a question or only names another record."""
+        text = _text(turn := run.turns[index])
         asked = (i for i in range(index - 1, -1, -1) if not is_aside(run.turns[i]))
         before = next((i for i in asked if not note(run.turns[i][0]).answers), None)
         if before is None:
-            return text
+            return [turn]
         matches = self.library().matches(self._mentions(run, text).masked)
-        is_own_request = matches[0].intent.routine and _is_sure(matches)
+        is_own_request = matches[0].intent.routine and is_sure(matches)
         was_asked = note(run.turns[before][-1]).status == "needs_input"
         if matches[0].intent.continues or (was_asked and not is_own_request):
-            return f"{self._continued(run, before)}\n{text}"
-        return text
+            return [*self._continued(run, before), turn]
+        return [turn]
 
     def _mentions(self, run: Run, text: str) -> Mentions:
         try:

@@ -19,7 +19,7 @@ class Intent(Record):
     say: approved phrases that may answer it. With no `call`, the router says the first.
     keys: those that an argument of the call may have, where it is an object.
     routine: one read answers it, so `auto` may leave the model out.
-    prefers: the states of the records that it is usually about.
+    prefers: the states of the records that it is usually about, the likeliest first.
     when_named: it is likely, whatever the wording, once a message names so many records.
     continues: such a message goes on with the one before it.
     catches_the_rest: it stands for a message that is like no other.

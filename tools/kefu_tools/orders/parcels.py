@@ -20,7 +20,7 @@ def _lines(parcel: Parcel, caller: Caller, settings: ShopSettings) -> list[Line]
         when = show_time(parcel.signed_at, settings.time_zone, language)
         key = "orders.signed_at_place" if parcel.location else "orders.signed"
         sentences = [say(language, key, parcel=label, when=when, place=parcel.location)]
-        gist = f"parcel {parcel.number} signed for {day_gist(local_day(parcel.signed_at, caller), caller)}"
+        gist = f"parcel {parcel.number} delivered, signed for {day_gist(local_day(parcel.signed_at, caller), caller)}"
         gist += ", and where" if parcel.location else ""
     else:
         status = say(language, f"orders.parcel_status.{parcel.status}")

@@ -14,7 +14,7 @@ from kefu_tools.mentions import expressions, numbers
 from kefu_tools.mentions.ids import ids_in
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.orders.access import own_order_or_parcel
-from kefu_tools.orders.views import distance, goods_gist, item_names, local_day, order_view, standouts
+from kefu_tools.orders.views import distance, due_days, goods_gist, item_names, local_day, order_view, standouts
 from kefu_tools.shop.records import Order
 from kefu_tools.store.store import Store
 
@@ -55,8 +55,7 @@ def _gist(order: Order, caller: Caller, *, has_refund: bool) -> str:
     state = "not shipped" if order.status == "paid" else "on its way" if order.status == "shipped" else order.status
     facts = [" + ".join(goods) or "goods", show_money(order.total, order.currency), state]
     facts += [f"placed {distance(local_day(order.placed_at, caller), caller)}"] if order.placed_at else []
-    due = [parcel.due_on for parcel in order.parcels if parcel.due_on and order.status == "shipped"]
-    facts += [f"due {distance(max(due), caller)}"] if due else []
+    facts += [f"due {distance(max(due), caller)}"] if (due := due_days(order)) else []
     return f"{order.id}: {', '.join(facts)}" + (", has a refund" if has_refund else "")
 
 

@@ -71,7 +71,9 @@ def policy_view(account: Account, caller: Caller, settings: ShopSettings) -> Res
     """What the policy allows today."""
     if judge_change(account) is None and not (account.refunds and account.are_the_last({})):
         data = present(can_cancel=True, can_change_address=True, address=account.order.address)
-        line = Line(text=say(caller.language, "orders.can_change"), gist="can be cancelled or redirected")
+        line = Line(
+            text=say(caller.language, "orders.can_change"), gist="has not shipped, so it can be cancelled or redirected"
+        )
         return told(caller, [line], data=data)
     views = [_window_view(account, kind, caller, settings) for kind in get_args(ReturnKind)]
     if settings.policy.return_address and any(view.lines for view in views):

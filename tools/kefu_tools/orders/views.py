@@ -73,6 +73,10 @@ def goods_gist(items: Sequence[Item]) -> str:
     return ", ".join(item.name_en or item.name for item in items) or "goods"
 
 
+def due_days(order: Order) -> list[date]:
+    return [parcel.due_on for parcel in order.parcels if parcel.due_on and order.status == "shipped"]
+
+
 def standouts(orders: Sequence[Order], *, are_all: bool) -> dict[str, str]:
     """For gists: what sets an order apart, which a small model cannot pick out of a list. The newest comes first."""
     if len(orders) < 2:
@@ -81,6 +85,9 @@ def standouts(orders: Sequence[Order], *, are_all: bool) -> dict[str, str]:
     if are_all and len({order.currency for order in orders}) == 1:
         by_total = sorted(orders, key=lambda order: order.total)
         marks += [("cheapest", by_total[0]), ("dearest", by_total[-1])]
+    coming = {order.id: max(days) for order in orders if (days := due_days(order))}
+    if len(set(coming.values())) == len(coming) > 1:
+        marks.append(("first to arrive", min((o for o in orders if o.id in coming), key=lambda o: coming[o.id])))
     return {order.id: "".join(f", the {mark}" for mark, its in marks if its is order) for order in orders}
 
 

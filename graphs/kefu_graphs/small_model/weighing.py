@@ -1,0 +1,75 @@
+"""From the classifier's scores to the intents that a message is taken to have."""
+
+from collections.abc import Sequence
+from itertools import chain
+from statistics import fmean
+
+from kefu_graphs.run import Run
+from kefu_graphs.small_model.arguments import record_argument
+from kefu_graphs.small_model.library import Match
+from kefu_graphs.toolset import is_write
+from kefu_tools.contract.intents import Intent, Listed
+
+# Scores of a match, and the lead over a rival that makes one sure.
+POSSIBLE, _BESIDE, LIKELY, _SURE, _LEAD = 0.12, 0.2, 0.35, 0.5, 0.28
+_NEAR = 0.6  # Of the best score.
+# How a score changes when the message names records and the intent is about none, is about several, or is a write
+# for records in another state.
+_ABOUT_NONE, _ABOUT_SEVERAL, _CANNOT_APPLY = 0.7, 1.4, 0.5
+
+
+def is_sure(matches: Sequence[Match]) -> bool:
+    best = matches[0]
+    rival = next((match.score for match in matches[1:] if match.intent.call not in best.intent.tools), 0.0)
+    return best.score >= _SURE and best.score - rival >= _LEAD
+
+
+def needs_a_record(run: Run, intent: Intent) -> bool:
+    return bool(intent.prefers or record_argument(run.tools, intent.call))
+
+
+def gives_up(intent: Intent) -> bool:
+    return not (intent.call or intent.prefers or intent.small_talk)
+
+
+def together(wordings: Sequence[Sequence[Match]]) -> list[Match]:
+    """The mean score over the wordings. Restating tends to lose a condition or a sum, so there the best counts."""
+    scores: dict[str, list[float]] = {}
+    for match in chain(*wordings):
+        scores.setdefault(match.intent.name, []).append(match.score)
+    found = [Match((max if m.intent.takes_steps else fmean)(scores[m.intent.name]), m.intent) for m in wordings[0]]
+    return sorted(found, key=lambda match: -match.score)
+
+
+def misleads(said: Sequence[Match], restated: Sequence[Match], best: Intent) -> bool:
+    """Whether the restatement asks for something else than the customer's words do, and is outweighed."""
+    return best is said[0].intent and not best.takes_steps and restated[0].intent.call not in (best.call, *best.also)
+
+
+def given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -> list[Match]:
+    states = {state for entry in named for state in entry.states}
+
+    def weight(intent: Intent) -> float:
+        if not named or intent.takes_steps:
+            return _ABOUT_SEVERAL if len(named) > 1 else 1
+        if is_write(run.tools.get(intent.call)) and intent.prefers and states.isdisjoint(intent.prefers):
+            return _CANNOT_APPLY
+        return 1 if needs_a_record(run, intent) else _ABOUT_NONE
+
+    return sorted((Match(m.score * weight(m.intent), m.intent) for m in matches), key=lambda match: -match.score)
+
+
+def near_the_best(matches: Sequence[Match], *, names_a_record: bool) -> list[Intent]:
+    """Giving up is the model's easiest step, so it is among them only where no reading is good."""
+    best = matches[0]
+    near = [m.intent for m in matches[:3] if m.score >= _NEAR * best.score and not gives_up(m.intent)]
+    if best.intent.takes_steps and not names_a_record:  # What else it sounds like says which records it is about.
+        near += [match.intent for match in matches[1:2] if match.intent.prefers and match.score >= _BESIDE]
+    if best.score < LIKELY and not names_a_record:
+        near[2:] = [match.intent for match in matches if match.intent.catches_the_rest]
+    return near
+
+
+def ranked(best: Intent, others: Sequence[Intent]) -> list[Intent]:
+    rest = [intent for intent in others if not (intent.small_talk or intent.continues)]
+    return list({intent.name: intent for intent in [best, *rest]}.values())
