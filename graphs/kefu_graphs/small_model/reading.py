@@ -12,6 +12,7 @@ from kefu_graphs.small_model.library import Library, Match
 from kefu_graphs.small_model.weighing import (
     LIKELY,
     POSSIBLE,
+    as_a_question,
     given_records,
     gives_up,
     is_sure,
@@ -21,7 +22,7 @@ from kefu_graphs.small_model.weighing import (
     together,
 )
 from kefu_graphs.state import Messages, note, results_of
-from kefu_tools.contract.intents import CONDITION, Intent, Listed, Mentions, Records
+from kefu_tools.contract.intents import Intent, Listed, Mentions, Records
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Result
 from kefu_tools.mentions.ids import ids_in
@@ -113,8 +114,8 @@ class Reader:
         listed = self._listed(run, f"{text}\n{in_short}")
         named = [entry for entry in listed if entry.id in mentions.numbered + mentions.described]
         each = [self.library().matches(words, about_a_record=bool(named or mentions.unknown)) for words in wordings]
-        if in_short.endswith("?"):  # "If it breaks, can I return it?" makes no step depend on a result.
-            each[1] = [match for match in each[1] if match.intent.label != CONDITION]
+        if in_short.endswith("?"):
+            each[1] = as_a_question(run, each[1])
         by_words = together(each)
         matches = by_words if is_sure(by_words) else given_records(run, by_words, named)
         if in_short and gives_up(matches[0].intent) and self.has_article(run, f"{text}\n{in_short}"):

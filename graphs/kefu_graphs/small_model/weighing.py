@@ -8,7 +8,7 @@ from kefu_graphs.run import Run
 from kefu_graphs.small_model.arguments import record_argument
 from kefu_graphs.small_model.library import Match
 from kefu_graphs.toolset import is_write
-from kefu_tools.contract.intents import Intent, Listed
+from kefu_tools.contract.intents import CONDITION, Intent, Listed
 
 # Scores of a match, and the lead over a rival that makes one sure.
 POSSIBLE, _BESIDE, LIKELY, _SURE, _LEAD = 0.12, 0.2, 0.35, 0.5, 0.28
@@ -16,6 +16,7 @@ _NEAR = 0.6  # Of the best score.
 # How a score changes when the message names records and the intent is about none, is about several, or is a write
 # for records in another state.
 _ABOUT_NONE, _ABOUT_SEVERAL, _CANNOT_APPLY = 0.7, 1.4, 0.5
+_ONLY_ASKED = 0.5
 
 
 def is_sure(matches: Sequence[Match]) -> bool:
@@ -41,9 +42,19 @@ def together(wordings: Sequence[Sequence[Match]]) -> list[Match]:
     return sorted(found, key=lambda match: -match.score)
 
 
+def as_a_question(run: Run, matches: Sequence[Match]) -> list[Match]:
+    """A question such as "If it breaks, can I return it?" makes no step depend on a result, and seldom a write."""
+    found = [
+        Match(match.score * (_ONLY_ASKED if is_write(run.tools.get(match.intent.call)) else 1), match.intent)
+        for match in matches
+        if match.intent.label != CONDITION
+    ]
+    return sorted(found, key=lambda match: -match.score)
+
+
 def misleads(said: Sequence[Match], restated: Sequence[Match], best: Intent) -> bool:
     """Whether the restatement asks for something else than the customer's words do, and is outweighed."""
-    return best is said[0].intent and not best.takes_steps and restated[0].intent.call not in (best.call, *best.also)
+    return best is said[0].intent and restated[0].intent.call not in (best.call, *best.also)
 
 
 def given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -> list[Match]:
