@@ -157,6 +157,8 @@ class Guide:
     def is_decided(self, run: Run) -> bool:
         """A write ends the turn, unless the message asks for more. With `render`, so does any result."""
         observed = [(is_write(run.tools.get(m.name)), result_of(m)) for m in run.turn if isinstance(m, ToolMessage)]
+        if self._is_only_looked_up(run, observed):
+            return False
         if any(
             (result.ends and not (writes and result.ends == "handed_off")) or result.choices
             for writes, result in observed
@@ -164,6 +166,12 @@ class Guide:
             return True
         may_end = any((writes or self.aids.render) and result.outcome != "invalid" for writes, result in observed)
         return may_end and not self._expects_more(run)
+
+    def _is_only_looked_up(self, run: Run, observed: Sequence[tuple[bool, Result]]) -> bool:
+        """A lookup that asks something back, such as "Shall we wait?", must not cut a condition short."""
+        asks_back = [(writes, result.ends) for writes, result in observed] == [(False, "needs_input")]
+        is_question = any(run.tools.speaks(name) for name, _ in called(run))
+        return asks_back and not is_question and self._offers(run).is_conditional
 
     def _expects_more(self, run: Run) -> bool:
         """Whether the message seems to ask for something that no call has dealt with."""

@@ -124,7 +124,7 @@ class Offers:
         run, made = self.run, len(called(self.run))
         reads_a_record = bool(record_argument(run.tools, name)) and not is_write(run.tools.get(name))
         if self.is_conditional and not made:
-            return reads_a_record or name == self.lister
+            return reads_a_record or not (is_write(run.tools.get(name)) or name in self.reading.leading[0].also)
         if made and not any(name in intent.tools for intent in self.reading.leading) and self._found_nothing():
             return False
         return not reads_a_record or made < max(_MOST_READS, len(self.reading.named) + 1)
