@@ -174,5 +174,5 @@ def test_a_reply_of_only_a_heading_gives_the_whole_result(asked):
 
 def test_a_restatement_that_the_customers_words_outweigh_is_not_shown(asked):
     message = "The kettle is broken, it leaks everywhere and will not switch on, so I want a refund for it please"
-    prompt, grammar = asked("tools", message, in_short="Where is the kettle?")
-    assert ("Where is the kettle?" in prompt, "apply_refund" in grammar) == (False, True)
+    prompt, grammar = asked("tools", message, in_short="Cancel the kettle.")
+    assert ("Cancel the kettle." in prompt, "apply_refund" in grammar) == (False, True)
