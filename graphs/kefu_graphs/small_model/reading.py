@@ -121,7 +121,7 @@ class Reader:
         if in_short and gives_up(matches[0].intent) and self.has_article(run, f"{text}\n{in_short}"):
             matches[:0] = [Match(matches[0].score, match.intent) for match in matches if match.intent.searches][:1]
         best = next(match.intent for match in matches if text == own or not match.intent.continues)
-        if in_short and misleads(*each, best):
+        if in_short and misleads(each[0], each[1], best):
             each, in_short = each[:1], ""
         clauses = self._clauses(run, text)
         others, rest = _further_reads(matches, best, clauses, self._clauses(run, in_short)), text
