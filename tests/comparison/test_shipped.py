@@ -30,6 +30,8 @@ def following_the_solutions(scenarios):
             scenario, index, message = waiting.pop(0)
             wanted[:] = scenario.facts(index) if scenario.expect.most_sentences else ()
             calls = [call(tool, **args) for step in message.solution for tool, args in step.items()]
+            if scenario.needs == "result" and any("calculate" in step for step in message.solution):
+                calls.insert(0, call("list_orders"))  # A sum counts only if a result holds its figures.
             return calls or wording(scenario.language, "comparison.apology")
         step = max(index for index, message in enumerate(messages) if getattr(message, "tool_calls", None))
         lines = [line for m in messages[step:] if isinstance(m, ToolMessage) for line in result_of(m).all_lines]

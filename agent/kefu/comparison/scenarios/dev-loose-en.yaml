@@ -293,5 +293,5 @@ scenarios:
         solution: [query_logistics: {number: 70002}]
     expect:
       says: [[date: 2026-06-30, tomorrow]]
-      about: [70002]
+      about: [70002, ORD20240601]
       most_sentences: 6

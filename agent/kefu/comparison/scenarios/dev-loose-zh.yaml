@@ -26,7 +26,7 @@ scenarios:
     messages:
       - say: "看别人买都比我便宜 说是什么会员 那个要咋弄才能有啊"
         if_asked: "怎么成为会员"
-        solution: [search_knowledge: {query: VIP 会员条件}]
+        solution: [search_knowledge: {query: 如何成为VIP}]
     expect:
       says: [number: 2000]
 
