@@ -53,8 +53,13 @@ class _Attempts:
 
     @property
     def note(self) -> Note:
-        sent_back = {"rejected": tuple(self.rejected), "reviews": tuple(self.reviews)}
-        return Note(usage=self.usage, model=self.model, in_short=self.in_short, **sent_back)
+        return Note(
+            usage=self.usage,
+            rejected=tuple(self.rejected),
+            reviews=tuple(self.reviews),
+            model=self.model,
+            in_short=self.in_short,
+        )
 
 
 def _restated(run: Run, in_short: str) -> Run:

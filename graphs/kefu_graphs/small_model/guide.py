@@ -143,7 +143,8 @@ class Guide:
     def _grammar(self, offers: Offers, names: Sequence[str], strategy: Strategy) -> str:
         run, picks = offers.run, offers.picks() if self.composed else None
         calls = list(offers.calls([name for name in names if not run.tools.speaks(name)]))
-        left = [call for call in calls if call[0] in offers.left_to_do]
+        to_do = offers.left_to_do
+        left = [call for call in calls if call[0] in to_do]
         if picks and left and called(run) and strategy.reads_each_result:
             calls, picks = left, Picks()
         if picks and not (calls or picks.lines or picks.alone):

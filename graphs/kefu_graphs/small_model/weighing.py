@@ -19,6 +19,10 @@ _ABOUT_NONE, _ABOUT_SEVERAL, _CANNOT_APPLY = 0.7, 1.4, 0.5
 _ONLY_ASKED = 0.5
 
 
+def _best_first(matches: Sequence[Match]) -> list[Match]:
+    return sorted(matches, key=lambda match: -match.score)
+
+
 def is_sure(matches: Sequence[Match]) -> bool:
     best = matches[0]
     rival = next((match.score for match in matches[1:] if match.intent.call not in best.intent.tools), 0.0)
@@ -39,7 +43,7 @@ def together(wordings: Sequence[Sequence[Match]]) -> list[Match]:
     for match in chain(*wordings):
         scores.setdefault(match.intent.name, []).append(match.score)
     found = [Match((max if m.intent.takes_steps else fmean)(scores[m.intent.name]), m.intent) for m in wordings[0]]
-    return sorted(found, key=lambda match: -match.score)
+    return _best_first(found)
 
 
 def as_a_question(run: Run, matches: Sequence[Match]) -> list[Match]:
@@ -49,7 +53,7 @@ def as_a_question(run: Run, matches: Sequence[Match]) -> list[Match]:
         for match in matches
         if match.intent.label != CONDITION
     ]
-    return sorted(found, key=lambda match: -match.score)
+    return _best_first(found)
 
 
 def misleads(said: Sequence[Match], restated: Sequence[Match], best: Intent) -> bool:
@@ -67,7 +71,7 @@ def given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -
             return _CANNOT_APPLY
         return 1 if needs_a_record(run, intent) else _ABOUT_NONE
 
-    return sorted((Match(m.score * weight(m.intent), m.intent) for m in matches), key=lambda match: -match.score)
+    return _best_first([Match(m.score * weight(m.intent), m.intent) for m in matches])
 
 
 def near_the_best(matches: Sequence[Match], *, names_a_record: bool) -> list[Intent]:

@@ -39,7 +39,8 @@ def _described(orders: Sequence[Order], text: str) -> list[Order]:
     # A name ends on what the thing is. One other word of it, such as "power" or 充电, counts only as a last resort.
     clear = [order for order, name, both in shared if name[-1] in both or len(both) > 1]
     faint = [] if "#" in text else [order for order, _, both in shared if both]
-    priced = [order for order in orders if plain(order.total) in numbers(text)]
+    figures = set(numbers(text))
+    priced = [order for order in orders if plain(order.total) in figures]
     return list({order.id: order for order in clear or faint or priced}.values())
 
 
