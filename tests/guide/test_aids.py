@@ -83,3 +83,11 @@ def test_a_conversation_only_ever_adds_to_its_prompt(start):
     agent.ask("88231 到哪了")
     prompts = [[message.text for message in request.messages] for request in agent.model.requests]
     assert all(later[: len(earlier)] == earlier for earlier, later in pairwise(prompts))
+
+
+def test_a_question_that_has_been_answered_is_not_suggested_again(start):
+    agent = start("whats_wrong", "dont_know", settings=ALL)
+    agent.ask("I want to return the vacuum")
+    agent.ask("I just want to return it")
+    first, second = (request.messages[-1].text.rpartition("Likely: ")[2] for request in agent.model.requests)
+    assert ("whats_wrong" in first, "whats_wrong" in second, "apply_refund" in second) == (True, False, True)

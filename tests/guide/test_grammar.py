@@ -77,9 +77,27 @@ def test_a_message_with_a_number_is_offered_only_that_order(asked):
 
 
 def test_a_message_with_none_may_be_about_a_likely_order_or_lead_to_the_list(asked):
-    _, grammar = asked("tools", "Where is my parcel?")
+    _, grammar = asked("tools", "Where is my parcel with the battery pack?")
     words = ("70001", "70002", "which_order", "list_orders", "88231")
     assert [word in grammar for word in words] == [True, True, True, True, False]
+
+
+@pytest.mark.parametrize("message", ["Where is my parcel?", "我的快递到哪了"])
+def test_where_nothing_tells_the_orders_apart_the_model_cannot_guess_one(asked, message):
+    _, grammar = asked("tools", message, in_short="Where is my parcel?")
+    assert [word in grammar for word in ("70002", "list_orders", "which_order")] == [False, False, True]
+
+
+def test_a_write_that_the_order_is_past_is_still_the_likely_step(asked):
+    message = "I am away all week now, so please change the address of the power bank to 4 Mill Lane, Wuxi"
+    prompt, _ = asked("tools", message)
+    assert prompt.rpartition("Likely: ")[2].startswith("change_address")
+
+
+def test_that_a_record_was_not_found_cannot_be_left_unsaid(asked):
+    step = 'Thought: Look.\nAction: query_order\nAction Input: {"order_id":"99001"}'
+    _, grammar = asked("react", "my neighbour wonders about her knitting, 99001", step)
+    assert ('"1"' in grammar, "shop_only" in grammar, "dont_know" in grammar) == (True, False, False)
 
 
 def test_after_a_result_the_model_reads_its_gists_and_cannot_repeat_the_call(asked):

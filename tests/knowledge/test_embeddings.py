@@ -10,6 +10,7 @@ import pytest
 from benchmarks.knowledge_quality import HINT3, accuracies, faq, hint3
 from kefu_tools.knowledge import base
 from kefu_tools.knowledge.demo import add_demo_articles
+from kefu_tools.knowledge.demo import add_demo_articles
 from kefu_tools.knowledge.embeddings import load_embedder
 from kefu_tools.knowledge.shelf import Shelf
 from tests.knowledge.shelves import DEFAULT_MODEL, add, open_knowledge
@@ -144,3 +145,11 @@ def test_real_questions_are_matched_better_than_by_the_systems_in_the_hint3_pape
     in_scope, with_abstention = accuracies(knowledge, hint3("test"))
     assert in_scope > 73.6
     assert with_abstention > 71.3
+
+
+@pytest.mark.real_model
+def test_a_last_line_in_english_finds_the_article_in_the_customers_language(database):
+    knowledge = open_knowledge(database, DEFAULT_MODEL)
+    add_demo_articles(knowledge)
+    query = "上周搬了家 乱七八糟的 好多东西都没归置好\nHow do I get limescale out of a kettle?"
+    assert knowledge.search(query, language="zh")[0].title == "电水壶除垢"

@@ -123,7 +123,7 @@ def test_a_composed_reply_picks_whole_sentences_and_keeps_the_source(knowledge):
     steps = "1. Open the app and find your order.\n2. Pick a reason, e.g. the size, and send it.\n"
     add(knowledge, "help.md", f"# Returns\n{steps}\nWe pay the postage on faulty goods. Yes.")
     assert [(line.text, line.always) for line in ask(knowledge, "returns").lines] == [
-        ("1. Open the app and find your order.", False),
+        ("1. Open the app and find your order.", True),
         ("2. Pick a reason, e.g. the size, and send it.", False),
         ("We pay the postage on faulty goods.", False),
         ("Yes.", False),

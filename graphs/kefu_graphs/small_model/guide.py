@@ -19,7 +19,7 @@ from kefu_graphs.strategies import Request, Strategy
 from kefu_graphs.strategies.parsing import FormatError, Parsed, bind_arguments
 from kefu_graphs.toolset import Toolset, is_write
 from kefu_tools.contract.declare import copied_kinds
-from kefu_tools.contract.intents import CONDITION, Listed, Worked
+from kefu_tools.contract.intents import CONDITION, WHICH, Listed, Worked
 from kefu_tools.contract.results import Result
 
 _SHORT_BYTES = 80
@@ -44,7 +44,7 @@ def _hint(offers: Offers, earlier: Sequence[Messages]) -> str:
         gists = [say("en", "prompt.hint.as_above")]
     is_about_several = leading[0].takes_steps and leading[0].call == offers.lister
     labels = [intent.label for intent in leading[: 1 if offers.is_plain or is_about_several else 3]]
-    return showing.hint(offers.reading.in_short, heading, gists, labels)
+    return showing.hint(offers.reading.in_short, heading, gists, [WHICH] if offers.must_ask_which else labels)
 
 
 def _as_shown(turn: Messages, opening: str, hint: str, today: date) -> Messages:

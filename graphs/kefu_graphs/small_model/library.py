@@ -23,7 +23,6 @@ from kefu_tools.knowledge.spelling import Speller
 _PIECE = re.compile(r"[a-z']+|[\u3400-\u9fff]+|[#?+*/×÷]|\d+")
 _RIDGE = 0.3
 _FEW = 3
-_UNLIKE_ANY = 0.25
 
 
 @dataclass(frozen=True)
@@ -85,18 +84,15 @@ class Library:
     def _weighed(self, text: str) -> dict[int, float]:
         return dict(self._rarity[feature] for feature in _features(text) if feature in self._rarity)
 
-    def matches(self, text: str, *, about_a_record: bool = False) -> list[Match]:
+    def matches(self, text: str) -> list[Match]:
         """Every intent, best first. In the text, # is a record's number."""
         text = self._speller.mended(unicodedata.normalize("NFKC", text))
         asked = Texts.of([text], self._weighed, self._embedder.embed([text]) if self._embedder else None)
         found = []
         for standing in self._ranker.rank(asked):
             intent, score = self._intents[standing.label], standing.score
-            if (
-                len(intent.messages) <= _FEW
-            ):  # A user's tool may have only its description, which regression underrates.
+            # A user's tool may have only its description, which regression underrates.
+            if len(intent.messages) <= _FEW:
                 score = max(score, standing.nearest[0][1])
             found.append(Match(score, intent))
-        if max(match.score for match in found) < _UNLIKE_ANY and not about_a_record:
-            found = [Match(_UNLIKE_ANY, m.intent) if m.intent.catches_the_rest else m for m in found]
         return sorted(found, key=lambda match: -match.score)

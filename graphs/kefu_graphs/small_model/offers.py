@@ -15,10 +15,12 @@ from kefu_graphs.small_model.weighing import needs_a_record
 from kefu_graphs.state import calls_of, results_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.intents import CONDITION, WHICH, Intent, Listed
-from kefu_tools.mentions import numbers
+from kefu_tools.knowledge.terms import terms
+from kefu_tools.mentions import dates, day_offsets, numbers
 from kefu_tools.mentions.ids import ID
 
 _MOST_FIGURES, _MOST_READS = 24, 3
+_USUAL = 3  # A word in so many of an intent's examples, such as "arrive", describes no record.
 
 
 def called(run: Run, *, only_writes: bool = False) -> list[tuple[str, str | None]]:
@@ -56,6 +58,17 @@ class Offers:
         if earlier and reading.leading[0].call != self.lister:
             return "earlier", earlier
         return ("", []) if reading.mentions.unknown else ("all", reading.candidates)
+
+    @property
+    def must_ask_which(self) -> bool:
+        """Whether the model could only guess: the message has no day, and no word but those of any such request."""
+        reading, (heading, shown) = self.reading, self.shown
+        is_about_one = self._needs_a_record(reading.leading[0]) and not any(i.takes_steps for i in reading.leading)
+        if heading != "all" or len(shown) < 2 or not is_about_one or reading.is_an_answer or len(reading.parts) > 1:
+            return False
+        usual = Counter(term for message in reading.leading[0].messages for term in set(terms(message)))
+        is_vague = all(usual[term] >= _USUAL for term in terms(reading.in_short or reading.text))
+        return is_vague and not (day_offsets(reading.text) or dates(reading.text, self.run.store.now().date()))
 
     def tools(self) -> set[str]:
         """Those of the likely intents, and the way to any record that they need and that is not shown."""
@@ -103,10 +116,10 @@ class Offers:
         after = ["offer_person"] if any(result.outcome != "ok" for result in results_of(run.turn)) else []
         sizes = [*Counter(message.tool_call_id for message, _ in numbered_lines(run.turn)).values()]
         lines = sizes if len(self.reading.parts) > 1 or not sizes else [sum(sizes)]
-        # What a lookup says of finding nothing is more use than "I don't know".
-        return Picks(
-            lines, after, list(dict.fromkeys(phrases if lines and self._found_nothing() else [*phrases, closing]))
-        )
+        if not (lines and self._found_nothing()):
+            return Picks(lines, after, list(dict.fromkeys([*phrases, closing])))
+        # What a lookup says of finding nothing is more use than "I don't know", and for a record it must be said.
+        return Picks(lines, after, [] if any(record for _, record in called(run)) else list(dict.fromkeys(phrases)))
 
     @property
     def is_conditional(self) -> bool:
@@ -123,6 +136,8 @@ class Offers:
         """A condition is looked up first. A model that is lost would go on to try every tool and record."""
         run, made = self.run, len(called(self.run))
         reads_a_record = bool(record_argument(run.tools, name)) and not is_write(run.tools.get(name))
+        if self.must_ask_which and (record_argument(run.tools, name) or name == self.lister):
+            return False
         if self.is_conditional and not made:
             return reads_a_record or not (is_write(run.tools.get(name)) or name in self.reading.leading[0].also)
         if made and not any(name in intent.tools for intent in self.reading.leading) and self._found_nothing():

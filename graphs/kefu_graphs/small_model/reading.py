@@ -12,12 +12,14 @@ from kefu_graphs.small_model.library import Library, Match
 from kefu_graphs.small_model.weighing import (
     LIKELY,
     POSSIBLE,
+    SOME,
     as_a_question,
     given_records,
     gives_up,
     is_sure,
     misleads,
     near_the_best,
+    or_the_rest,
     ranked,
     together,
 )
@@ -52,6 +54,7 @@ class Reading:
     likely: the intents that it may have, best first. leading: those of them that come near the best.
     earlier: the records that the last reply was about.
     is_sure: it is one request, with one reading.
+    is_an_answer: it answers a question of the agent's, or goes on with the message before.
     """
 
     text: str
@@ -63,6 +66,7 @@ class Reading:
     listed: Sequence[Listed]
     earlier: Sequence[str]
     is_sure: bool
+    is_an_answer: bool
 
     @property
     def named(self) -> tuple[str, ...]:
@@ -87,15 +91,22 @@ def _in_short(turn: Messages) -> str:
     return next(filter(None, (note(message).in_short for message in turn)), "")
 
 
+def _last_question(turns: Sequence[Messages]) -> str:
+    """The phrase that the customer is answering, if any. It is not asked twice."""
+    return note(turns[-2][-1]).picks if len(turns) > 1 else ""
+
+
 def _further_reads(
-    matches: Sequence[Match], best: Intent, said: Sequence[_Clause], restated: Sequence[_Clause]
+    matches: Sequence[Match], best: Intent, said: Sequence[_Clause], restated: Sequence[_Clause], in_short: str
 ) -> list[Part]:
     """Clauses that surely ask for another read than `best` does, and questions that the model has set apart."""
     near = [match.intent for match in matches[:3]]
     asked = [part for part, found in said if part.intent in near and is_sure(found)]
+    if in_short and not restated:  # The model found one request, so what only leads up to it is background.
+        asked = [part for part in asked if not part.text.endswith(",")]
     if len(questions := [(part, found) for part, found in restated if part.text.endswith("?")]) > 1:
-        asked += [part for part, found in questions if found[0].score >= LIKELY]
-    reads = [part for part in reversed(asked) if part.intent.routine and part.intent.call]
+        asked += [part for part, found in questions if found[0].score >= SOME]
+    reads = [part for part in reversed(asked) if part.intent.searches or (part.intent.routine and part.intent.call)]
     return list({part.intent.call: part for part in reads if part.intent.call not in best.tools}.values())
 
 
@@ -113,18 +124,19 @@ class Reader:
         mentions, wordings = self._meant(run, own, text, in_short and restated)
         listed = self._listed(run, f"{text}\n{in_short}")
         named = [entry for entry in listed if entry.id in mentions.numbered + mentions.described]
-        each = [self.library().matches(words, about_a_record=bool(named or mentions.unknown)) for words in wordings]
+        asked = _last_question(turns)
+        each = [[m for m in self.library().matches(w) if m.intent.call or m.intent.label != asked] for w in wordings]
         if in_short.endswith("?"):
             each[1] = as_a_question(run, each[1])
-        by_words = together(each)
+        if in_short and misleads(*each):
+            each, in_short = each[:1], ""
+        by_words = together(each) if named or mentions.unknown else or_the_rest(together(each))
         matches = by_words if is_sure(by_words) else given_records(run, by_words, named)
-        if in_short and gives_up(matches[0].intent) and self.has_article(run, f"{text}\n{in_short}"):
+        if in_short and gives_up(matches[0].intent) and self.has_article(run, f"{text} {in_short}"):
             matches[:0] = [Match(matches[0].score, match.intent) for match in matches if match.intent.searches][:1]
         best = next(match.intent for match in matches if text == own or not match.intent.continues)
-        if in_short and misleads(each[0], each[1], best):
-            each, in_short = each[:1], ""
         clauses = self._clauses(run, text)
-        others, rest = _further_reads(matches, best, clauses, self._clauses(run, in_short)), text
+        others, rest = _further_reads(matches, best, clauses, self._clauses(run, in_short), in_short), text
         for part in others:
             rest = rest.replace(part.text, "")
         leading = [*(part.intent for part in others), *near_the_best(matches, names_a_record=bool(named))]
@@ -142,6 +154,7 @@ class Reader:
             listed=listed,
             earlier=self._earlier(run),
             is_sure=text == own and is_sure(by_words) and not dissent,
+            is_an_answer=text != own,
         )
 
     def ask_which(self, run: Run) -> Result:
@@ -178,7 +191,7 @@ class Reader:
         matches = self.library().matches(self._mentions(run, text).masked)
         is_own_request = matches[0].intent.routine and is_sure(matches)
         was_asked = note(run.turns[before][-1]).status == "needs_input"
-        if matches[0].intent.continues or (was_asked and not is_own_request):
+        if (matches[0].intent.continues and matches[0].score >= SOME) or (was_asked and not is_own_request):
             return [*self._continued(run, before), turn]
         return [turn]
 

@@ -11,10 +11,10 @@ from kefu_graphs.toolset import is_write
 from kefu_tools.contract.intents import CONDITION, Intent, Listed
 
 # Scores of a match, and the lead over a rival that makes one sure.
-POSSIBLE, _BESIDE, LIKELY, _SURE, _LEAD = 0.12, 0.2, 0.35, 0.5, 0.28
+POSSIBLE, _BESIDE, SOME, LIKELY, _SURE, _LEAD = 0.12, 0.2, 0.25, 0.35, 0.5, 0.28
 _NEAR = 0.6  # Of the best score.
-# How a score changes when the message names records and the intent is about none, is about several, or is a write
-# for records in another state.
+# How a score changes when the message names records and the intent is about none (or about more), is about several,
+# or is a write for records in another state.
 _ABOUT_NONE, _ABOUT_SEVERAL, _CANNOT_APPLY = 0.7, 1.4, 0.5
 _ONLY_ASKED = 0.5
 
@@ -46,6 +46,12 @@ def together(wordings: Sequence[Sequence[Match]]) -> list[Match]:
     return _best_first(found)
 
 
+def or_the_rest(matches: Sequence[Match]) -> list[Match]:
+    """A message that is like no other is taken for the intent that catches the rest."""
+    is_unlike = matches[0].score < SOME
+    return _best_first([Match(SOME, m.intent) if is_unlike and m.intent.catches_the_rest else m for m in matches])
+
+
 def as_a_question(run: Run, matches: Sequence[Match]) -> list[Match]:
     """A question such as "If it breaks, can I return it?" makes no step depend on a result, and seldom a write."""
     found = [
@@ -56,18 +62,25 @@ def as_a_question(run: Run, matches: Sequence[Match]) -> list[Match]:
     return _best_first(found)
 
 
-def misleads(said: Sequence[Match], restated: Sequence[Match], best: Intent) -> bool:
-    """Whether the restatement asks for something else than the customer's words do, and is outweighed."""
-    return best is said[0].intent and restated[0].intent.call not in (best.call, *best.also)
+def misleads(said: Sequence[Match], restated: Sequence[Match]) -> bool:
+    """Whether the restatement surely asks for something else than the customer's words do, and they are as sure."""
+    own, other = said[0], restated[0]
+    is_clear = own.score >= _SURE and own.score - said[1].score >= _LEAD
+    is_outweighed = other.intent.call not in own.intent.tools and together([said, restated])[0].intent is own.intent
+    differs = other.intent is not own.intent and not other.intent.takes_steps and other.score >= _SURE
+    return differs and (is_clear or is_outweighed)
 
 
 def given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -> list[Match]:
     states = {state for entry in named for state in entry.states}
+    writes = [m.intent for m in matches[:3] if m.intent.prefers and is_write(run.tools.get(m.intent.call))]
+    # With no other write to mean, one that cannot apply is still what they ask for, and they must be told why not.
+    has_another = any(not states.isdisjoint(intent.prefers) for intent in writes)
 
     def weight(intent: Intent) -> float:
         if not named or intent.takes_steps:
-            return _ABOUT_SEVERAL if len(named) > 1 else 1
-        if is_write(run.tools.get(intent.call)) and intent.prefers and states.isdisjoint(intent.prefers):
+            return _ABOUT_SEVERAL if len(named) > 1 else _ABOUT_NONE if named and intent.when_named else 1
+        if has_another and intent in writes and states.isdisjoint(intent.prefers):
             return _CANNOT_APPLY
         return 1 if needs_a_record(run, intent) else _ABOUT_NONE
 
@@ -75,13 +88,15 @@ def given_records(run: Run, matches: Sequence[Match], named: Sequence[Listed]) -
 
 
 def near_the_best(matches: Sequence[Match], *, names_a_record: bool) -> list[Intent]:
-    """Giving up is the model's easiest step, so it is among them only where no reading is good."""
+    """Giving up is the model's easiest step, so it is among them only if no reading is good or worth a search."""
     best = matches[0]
     near = [m.intent for m in matches[:3] if m.score >= _NEAR * best.score and not gives_up(m.intent)]
     if best.intent.takes_steps and not names_a_record:  # What else it sounds like says which records it is about.
         near += [match.intent for match in matches[1:2] if match.intent.prefers and match.score >= _BESIDE]
-    if best.score < LIKELY and not names_a_record:
-        near[2:] = [match.intent for match in matches if match.intent.catches_the_rest]
+    rest = [match.intent for match in matches if match.intent.catches_the_rest]
+    can_search = any(set(intent.tools) & set(best.intent.tools) for intent in rest) and not best.intent.prefers
+    if best.score < LIKELY and not names_a_record and not can_search:
+        near[2:] = rest
     return near
 
 

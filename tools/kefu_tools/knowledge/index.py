@@ -21,6 +21,7 @@ from kefu_tools.knowledge.terms import terms
 
 _SHORTLIST = 16  # By words, and as many again by meaning.
 _REMEMBERED = 2000
+_SAME_MEANING = 0.65
 _CALIBRATED_PASSAGES, _CALIBRATED_KEYS = 200, 1200
 
 
@@ -75,6 +76,18 @@ class Index:
     def named(self, name: str) -> list[Candidate]:
         """The passages that have just this title or source."""
         return self._candidates(self._named.get(_name_key(name), [])[: 2 * _SHORTLIST])
+
+    def translation(self, passage: Passage, language: str) -> Candidate | None:
+        """The passage in `language` that says the same: each is the other's nearest in meaning."""
+        centres, theirs = self._centres, self._by_language.get(language)
+        rows = self._named.get(_name_key(passage.source), [])[: 2 * _SHORTLIST]
+        row = next((row for row in rows if any(c.passage == passage for c in self._candidates([row]))), None)
+        if centres is None or theirs is None or row is None:
+            return None
+        twin, ours = theirs[np.argmax(centres[theirs] @ centres[row])], self._by_language[passage.language]
+        is_mutual = ours[np.argmax(centres[ours] @ centres[twin])] == row
+        is_same = is_mutual and centres[row] @ centres[twin] >= _SAME_MEANING
+        return next(iter(self._candidates([int(twin)])), None) if is_same else None
 
     def name_of(self, passage: Passage) -> str:
         """Its title, or its source if another article in its language has that title too."""

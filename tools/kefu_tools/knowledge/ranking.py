@@ -45,11 +45,12 @@ class _Match:
 def _matches(index: Index, reading: Reading, language: Language, k: int) -> list[_Match]:
     matches = []
     for candidate, score in index.scores(reading.text, k):
-        passage = candidate.passage
         score *= 1 if reading.whole else _PART
-        priority = score * _SECOND_CHOICE ** ((passage.language != language) + reading.about_an_order)
-        least = index.thresholds[passage.language].of(passage)
-        matches.append(_Match(passage, candidate.saved_at, score, least, priority))
+        least = index.thresholds[candidate.passage.language].of(candidate.passage)
+        needs_translation = score >= least and candidate.passage.language != language
+        found = (needs_translation and index.translation(candidate.passage, language)) or candidate
+        priority = score * _SECOND_CHOICE ** ((found.passage.language != language) + reading.about_an_order)
+        matches.append(_Match(found.passage, found.saved_at, score, least, priority))
     return sorted(matches, key=lambda match: -match.priority)
 
 

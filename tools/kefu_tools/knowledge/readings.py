@@ -34,5 +34,7 @@ def readings(message: str, knows: Callable[[str], bool]) -> list[Reading]:
     breaks = "|".join([_BREAK, say("en", "knowledge.joiners"), say("zh", "knowledge.joiners")])
     pieces = [piece for piece in re.split(breaks, message) if piece.strip()]
     parts = [part for piece in pieces if terms((part := read(piece, whole=False)).text)] if len(pieces) > 1 else []
-    # A long message usually comes to the point at its end.
-    return [read(message, whole=True), *parts[-_MOST_PARTS:]]
+    # A long message usually comes to the point at its end. A last line that is a question stands by itself.
+    before, _, last = message.strip().rpartition("\n")
+    wholes = [message, last] if before and last.endswith(("?", "？")) and terms(last) else [message]
+    return [*(read(text, whole=True) for text in wholes), *parts[-_MOST_PARTS:]]

@@ -40,7 +40,8 @@ def _lines(hits: list[Hit], language: Language) -> list[Line]:
         gists = [hit.title if len(hits) > 1 else f"{hit.title}: {hit.text}" for hit in hits]
         return [Line(text=text, gist=_gist(gist)) for text, gist in zip(cited, gists, strict=True)]
     source = say(language, "knowledge.cited", text="", source=hits[0].source).strip()
-    quoted = [Line(text=statement, gist=_gist(statement)) for statement in statements]
+    # The first sentence is usually the answer, and the others make little sense without it.
+    quoted = [Line(text=statement, gist=_gist(statement), always=not at) for at, statement in enumerate(statements)]
     return [*quoted, Line(text=source, gist="source", always=True)]
 
 
