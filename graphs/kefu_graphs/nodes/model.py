@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 _REWRITES = 1
 
 
+class _NoOutput(Exception):
+    """The model failed, or did not answer in time."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        self.reason, self.detail = reason, detail
+
+
 @dataclass
 class _Attempts:
     """What one visit to the node has used, and has sent back."""
@@ -115,19 +122,24 @@ class ModelNode:
                     await run.waiter.blocking(self.load)
         except KefuError as error:
             return await _stopped(run, "model_error", str(error))
+        try:
+            message = await self._stepped(run, attempts)
+        except _NoOutput as failure:
+            message = await _stopped(run, failure.reason, failure.detail)
+        return noted(message, attempts.note)
+
+    async def _stepped(self, run: Run, attempts: _Attempts) -> AIMessage:
         request = self.replies.shown(Request(self.role, run.tools.names, run.turns[:-1], context_of(run), run.turn))
         if self.guide:
             if restating := await run.waiter.blocking(partial(self.guide.to_restate, run, request, self.strategy)):
-                if note(output := await self._output(run, restating, attempts)).status:
-                    return noted(output, attempts.note)
-                attempts.in_short = str(output.text).strip()
+                attempts.in_short = str((await self._output(run, restating, attempts)).text).strip()
                 run = _restated(run, attempts.in_short)
             run, request = await run.waiter.blocking(partial(self.guide.shape, run, request, self.strategy))
         before, reviewed = usage_of(run.turn), sum(len(note(message).reviews) for message in run.turn)
         while not (reason := exceeded(run, before + attempts.usage, reviewed + len(attempts.reviews))):
             if message := await self._attempt(run, replace(request, corrections=tuple(attempts.corrections)), attempts):
-                return noted(message, attempts.note, Note(hint=request.hint))
-        return noted(await _stopped(run, reason), attempts.note)
+                return noted(message, Note(hint=request.hint))
+        return await _stopped(run, reason)
 
     async def _is_decided(self, run: Run) -> bool:
         """Whether the results so far end the turn, with no further step."""
@@ -136,22 +148,20 @@ class ModelNode:
         return is_decided(run, one_call_per_step=self.strategy.one_call_per_step)
 
     async def _output(self, run: Run, request: Request, attempts: _Attempts) -> AIMessage:
-        """What the model writes, or a message with a status, which ends the turn, if it fails."""
         attempts.usage += Usage(model_calls=1)
         try:
             output = await self.strategy.ask(request, run.ask)
         except OutOfTime:
-            return await _stopped(run, "time", "The model did not answer in the turn's time.")
+            raise _NoOutput("time", "The model did not answer in the turn's time.") from None
         except Exception as error:
             detail = str(error) if isinstance(error, KefuError) else describe_error(error)
-            return await _stopped(run, "model_error", detail)
+            raise _NoOutput("model_error", detail) from None
         attempts.usage += Usage.of(output)
         attempts.model = str(output.response_metadata.get("model_name") or output.response_metadata.get("model") or "")
         return output
 
     async def _attempt(self, run: Run, request: Request, attempts: _Attempts) -> AIMessage | None:
-        if note(output := await self._output(run, request, attempts)).status:
-            return output
+        output = await self._output(run, request, attempts)
         try:
             parsed = read_output(output, self.strategy)
         except FormatError as error:
