@@ -96,6 +96,15 @@ def test_runs_on_a_hosted_model_overlap(server):
 
 
 @pytest.mark.slow
+def test_a_report_warns_of_seconds_from_different_processors(server):
+    one, other = compare(["tools", "react"], scenarios=[WHERE]).runs
+    assert f"Played on {one.processor}" in Comparison([one, other]).html()
+    mixed = Comparison([one, other.model_copy(update={"processor": "Abacus"})])
+    assert mixed.about["processors"] == {one.processor: ["tools"], "Abacus": ["react"]}
+    assert "Abacus: react" in mixed.html()
+
+
+@pytest.mark.slow
 def test_models_and_subsets_merge_into_one_report_and_are_paired_on_what_they_share(server):
     compare("tools", scenarios=[REFUND, WHERE], out="out")
     idle = ScriptedModel(respond=lambda messages: "Hello <b>there</b>.", name="idle")

@@ -10,7 +10,6 @@ import pytest
 from benchmarks.knowledge_quality import HINT3, accuracies, faq, hint3
 from kefu_tools.knowledge import base
 from kefu_tools.knowledge.demo import add_demo_articles
-from kefu_tools.knowledge.demo import add_demo_articles
 from kefu_tools.knowledge.embeddings import load_embedder
 from kefu_tools.knowledge.shelf import Shelf
 from tests.knowledge.shelves import DEFAULT_MODEL, add, open_knowledge

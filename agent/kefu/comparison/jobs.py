@@ -1,5 +1,7 @@
 """Plan a comparison's runs, and play those that are not on record."""
 
+import platform
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -52,6 +54,14 @@ def _prompts() -> str:
     return digest([file.read_bytes() for file in files])
 
 
+@cache
+def _processor() -> str:
+    """On Linux, `platform` does not know its name."""
+    info = Path("/proc/cpuinfo")
+    named = info.exists() and re.search(r"^model name\s*: (.+)", info.read_text(), re.MULTILINE)
+    return named[1] if named else platform.processor() or platform.machine()
+
+
 @dataclass(frozen=True)
 class Bench:
     """What all the runs of a comparison share."""
@@ -83,6 +93,7 @@ class Bench:
                 scripted=subject.scripted,
                 floor=floor,
                 command=self.command,
+                processor=_processor(),
                 scenario=scenario,
             )
             yield Job(subject, contender, run)

@@ -61,10 +61,12 @@ class Comparison:
 
     @property
     def about(self) -> dict[str, Any]:
+        machines = grouped((run for run in self.runs if run.processor), lambda run: run.processor)
         return {
             "models": list(dict.fromkeys(run.model for run in self.runs if run.model != NO_MODEL)) or [NO_MODEL],
             "labels": sorted({run.scenario.labels for run in self.runs} - {""}),
             "commands": sorted({run.command for run in self.runs} - {""}),
+            "processors": {name: [*by_row(runs, self.runs)] for name, runs in machines.items()},
             "warning": _SCRIPTED if any(run.scripted for run in self.runs) else None,
         }
 

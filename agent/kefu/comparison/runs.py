@@ -47,6 +47,7 @@ class ScenarioRun(Record):
     setup: a digest of the model, prompts, aids and limits. script: the scenario's `script_digest`.
     floor: the router was not asked for, and played only to be measured against.
     routine_read: the scenario is one that a single read answers.
+    processor: of the machine that played it. A comparison may be resumed on another, where seconds mean something else.
     unsupported: why the contender cannot run on this model. Such a run has no outcome and no score.
     """
 
@@ -59,6 +60,7 @@ class ScenarioRun(Record):
     floor: bool = False
     routine_read: bool = False
     command: str = ""
+    processor: str = ""
     scenario: Scenario
     unsupported: str | None = None
     outcome: Outcome = Outcome()
