@@ -118,9 +118,9 @@ class Agent:
             self.desk = Desk(self._conversations, gate, self._deliver)
             self._opened = opened.pop_all()
 
-    def warm_up(self) -> None:
-        """Start loading the models in the background, so that the first message need not wait for all of it."""
-        self._model_node.warm_up()
+    def warm_up(self, *, wait: bool = False) -> None:
+        """Load the models and read the fixed part of the prompt, in the background unless `wait`."""
+        self._model_node.warm_up(wait)
 
     def ask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
         """Answer a message. Sending the same `message_id` again gives the stored reply, and runs nothing twice."""

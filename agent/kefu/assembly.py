@@ -143,9 +143,12 @@ def assemble_model_node(home: Home, model: BaseChatModel, tools: Toolset) -> Mod
                     request = replies.shown(Request(role, tools.names, [], "", [HumanMessage("Hello")]))
                     _read_prefix(strategy, guide.fixed_part(request, strategy, tools))
 
-    def warm_up() -> None:
-        classifier.answers_meanwhile = True
-        _in_background(classifier.library, classifier.load, lambda: load(with_prefix=True))
+    def warm_up(wait: bool) -> None:
+        if wait:
+            load(with_prefix=True)
+        else:
+            classifier.answers_meanwhile = True
+            _in_background(classifier.library, classifier.load, lambda: load(with_prefix=True))
 
     router = Router(reader, composer, only_if_sure=settings.strategy == "auto") if routed else None
     return ModelNode(settings.strategy, role, strategy, replies, router, guide, load, warm_up)

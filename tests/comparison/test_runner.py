@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kefu import compare
+from kefu import Agent, compare
 from kefu.comparison import Comparison, Price
 from kefu.comparison.contenders import Contender, parse_contenders
 from kefu.comparison.scenario import Expect, Scenario
@@ -93,6 +93,15 @@ def test_runs_on_a_hosted_model_overlap(server):
 
     server.respond = respond
     assert compare("tools", scenarios=[REFUND], trials=3, concurrency=3).failures == []
+
+
+@pytest.mark.slow
+def test_each_contender_reads_its_prompt_once_before_its_first_run(server, monkeypatch):
+    events, ask = [], Agent.ask
+    monkeypatch.setattr(Agent, "warm_up", lambda agent, *, wait: events.append(f"warm, wait={wait}"))
+    monkeypatch.setattr(Agent, "ask", lambda *args, **who: events.append("ask") or ask(*args, **who))
+    compare(["tools", "react"], scenarios=[WHERE], trials=2, concurrency=1)
+    assert events[:6] == ["warm, wait=True", "ask", "ask"] * 2
 
 
 @pytest.mark.slow

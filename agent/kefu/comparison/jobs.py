@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -128,7 +128,8 @@ class Bench:
             workers = self.concurrency or (_HOSTED_CONCURRENCY if subject.is_hosted else 1)
             # The embedded model answers one call at a time, so the wait for it would count as latency.
             if subject.is_embedded or workers == 1:
-                yield from (self._play(job, shops) for job in own)
+                for _, alike in groupby(own, lambda job: job.contender):
+                    yield from (self._play(job, shops, warm_up=not index) for index, job in enumerate(alike))
                 continue
             pool = ThreadPoolExecutor(workers)
             try:
@@ -138,7 +139,8 @@ class Bench:
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def _play(self, job: Job, shops: Shops) -> ScenarioRun:
+    def _play(self, job: Job, shops: Shops, *, warm_up: bool = False) -> ScenarioRun:
+        """`warm_up` keeps the embedded model's first reading of a prompt, which takes minutes, out of the run."""
         scenario, contender, model, limits = job.run.scenario, job.contender, job.subject.chat, self.settings.limits
         chosen: dict[str, object] = (
             {} if contender.is_stock else {"strategy": contender.base, "aids": contender.aids(self.settings.aids)}
@@ -151,6 +153,8 @@ class Bench:
                 from kefu.comparison.stock.agent import StockAgent
 
                 responder = StockAgent(contender.base, model, agent.tools, agent.shop, limits, scenario.language)
+            elif warm_up:
+                agent.warm_up(wait=True)
             run = job.run.judged(scenario, Conversation(scenario, responder, agent.shop).play(limits.turn_seconds))
         run = run.model_copy(update={"routine_read": shops.is_routine_read(scenario)})
         self.log.add(run)

@@ -84,7 +84,7 @@ class ModelNode:
 
     router: takes the steps that it can, with no model. guide: shapes each request for a small model.
     load: readies a model that has to be loaded, and returns at once when it has been.
-    warm_up: starts on that in the background.
+    warm_up: does that ahead of a message, in the background unless it is told to wait.
     """
 
     name: str
@@ -94,7 +94,7 @@ class ModelNode:
     router: "Router | None" = None
     guide: "Guide | None" = None
     load: Callable[[], object] | None = None
-    warm_up: Callable[[], object] = lambda: None
+    warm_up: Callable[[bool], object] = lambda wait: None
 
     async def next_message(self, run: Run) -> AIMessage:
         """A step with tool calls, or the message that ends the turn. It raises nothing that a model can cause."""
