@@ -139,7 +139,7 @@ def step_grammar(
 
     def fields(frames: Sequence[str]) -> dict[str, str]:
         thought = rules.add(_either([_filled(frame, words="thought", clause="clause") for frame in frames]))
-        own = {name: rules.add(body) for name, body in forms.rules.items()}
+        own = {name: rules.add(body.format(thought=thought)) for name, body in forms.rules.items()}
         return {"thought": thought, "aside": f'{thought} "\\n"' if thinks else "", **own}
 
     acting, replying = fields(frames.before_a_call), fields(frames.before_a_reply)

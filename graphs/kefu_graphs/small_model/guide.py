@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import combinations
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
@@ -22,7 +23,7 @@ from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.contract.intents import CONDITION, WHICH, Listed, Worked
 from kefu_tools.contract.results import Result
 
-_SHORT_BYTES = 80
+_SHORT_BYTES, _MOST_LISTED = 80, 5
 
 
 def _with_records(run: Run, records: Sequence[Listed]) -> Run:
@@ -42,6 +43,8 @@ def _hint(offers: Offers, earlier: Sequence[Messages]) -> str:
     gists, leading = [entry.gist for entry in records], offers.reading.leading
     if len(gists) > 2 and any("\n".join(gists) in _stored_hint(turn) for turn in earlier):
         gists = [say("en", "prompt.hint.as_above")]
+    if offers.is_for_several:  # Naming several records makes any message look like a sum.
+        leading = sorted(offers.reading.likely, key=lambda intent: bool(intent.takes_steps))
     is_about_several = leading[0].takes_steps and leading[0].call == offers.lister
     labels = [intent.label for intent in leading[: 1 if offers.is_plain or is_about_several else 3]]
     return showing.hint(offers.reading.in_short, heading, gists, [WHICH] if offers.must_ask_which else labels)
@@ -66,6 +69,17 @@ def _words_for(tool: str, reading: Reading) -> str:
     if words not in reading.text and words in reading.in_short:
         return f"{reading.text}\n{words}" if searches else reading.text
     return f"{words}\n{reading.in_short}".strip() if searches and len(reading.parts) == 1 else words
+
+
+def _frames(offers: Offers) -> Frames:
+    made, records = len(called(offers.run)), offers.reading.restated[:_MOST_LISTED]
+    if offers.is_conditional:
+        return Frames(**next(iter(say.entry("en", "prompt.condition")[made:]), {}))
+    if offers.is_for_several and not made:
+        lists = [", ".join(some) for size in range(len(records)) for some in combinations(records, size + 1)]
+        thoughts = [say.entry("en", "prompt.several").replace("{records}", listed) for listed in lists]
+        return Frames(thoughts, thoughts)
+    return Frames()
 
 
 def _with_hints(run: Run, request: Request, hint: str, *, composed: bool) -> Request:
@@ -145,13 +159,16 @@ class Guide:
         calls = list(offers.calls([name for name in names if not run.tools.speaks(name)]))
         to_do = offers.left_to_do
         left = [call for call in calls if call[0] in to_do]
+        if offers.is_for_several and not strategy.reads_each_result:
+            calls = [call for call in calls if is_write(run.tools.get(call[0]))]
+        if records := offers.left_to_write:
+            write = called(run)[0][0]
+            left = list(offers.calls([write], records[:1]))
         if picks and left and called(run) and strategy.reads_each_result:
             calls, picks = left, Picks()
         if picks and not (calls or picks.lines or picks.alone):
             picks = Picks(alone=["dont_know"])
-        is_conditional = self.aids.examples and offers.is_conditional
-        by_step = say.entry("en", "prompt.condition") if is_conditional and calls else []
-        frames = Frames(**next(iter(by_step[len(called(run)) :]), {}))
+        frames = _frames(offers) if self.aids.examples and calls else Frames()
         thinks = self.composed and not offers.is_plain
         return step_grammar(strategy.forms(run.turn), calls, picks, thinks=thinks, frames=frames)
 

@@ -12,7 +12,7 @@ from kefu_graphs.small_model.grammar import OfferedCall, Picks
 from kefu_graphs.small_model.reading import Reading
 from kefu_graphs.small_model.showing import shortened
 from kefu_graphs.small_model.weighing import needs_a_record
-from kefu_graphs.state import calls_of, results_of
+from kefu_graphs.state import calls_of, note, results_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.intents import CONDITION, WHICH, Intent, Listed
 from kefu_tools.knowledge.terms import terms
@@ -80,22 +80,16 @@ class Offers:
             return names - {self.lister}
         return names | {self.lister} if may_be_another and needs_one else names
 
-    def calls(self, names: Sequence[str]) -> Iterator[OfferedCall]:
+    def calls(self, names: Sequence[str], only: Sequence[str] = ()) -> Iterator[OfferedCall]:
         """No call is offered twice, and nothing more for a record once a write has dealt with it."""
         run, reading = self.run, self.reading
         made, written = called(run), {record for _, record in called(run, only_writes=True) if record}
         view = InView(shortened(reading.text), run.store.now().date(), figures=self._figures())
-        values, records = {entry.id: entry.values for entry in reading.listed}, self._records()
+        values, records = {entry.id: entry.values for entry in reading.listed}, only or self._records()
         for name in filter(self._may_call, names):
             about: list[str | None] = [*records] if record_argument(run.tools, name) else []
-            # A tool that does many things is offered for the likely ones. Between two, the model chooses.
-            choices = run.tools.parameters(name).get("properties", {})
-            intents = [
-                intent
-                for intent in reading.likely
-                if intent.call == name
-                and (intent.keys or any(len(choices[a].get("enum", ())) > 2 for a in intent.args))
-            ]
+            # A tool that does several things is offered for the likely ones.
+            intents = [intent for intent in reading.likely if intent.call == name and (intent.keys or intent.args)]
             for record in about or [None]:
                 if (name, record) in made or record in written:
                     continue
@@ -131,6 +125,25 @@ class Offers:
         made, parts = {name for name, _ in called(self.run)}, self.reading.parts
         left = [part.intent for part in parts if made.isdisjoint(part.intent.tools)]
         return {intent.call for intent in left if intent.call and len(parts) > 1}
+
+    @property
+    def is_for_several(self) -> bool:
+        """Whether a write may be meant for several records. One that is only mentioned is seldom in the restatement."""
+        reading = self.reading
+        is_asked_for = any(is_write(self.run.tools.get(intent.call)) for intent in reading.likely)
+        return (
+            len(reading.restated) > 1 and is_asked_for and not (self.is_conditional or reading.in_short.endswith("?"))
+        )
+
+    @property
+    def left_to_write(self) -> list[str]:
+        """The records that the model's first thought listed for its write, and that have had none."""
+        run, written = self.run, {record for _, record in called(self.run, only_writes=True)}
+        first = next((message for message in run.turn if calls_of([message])), None)
+        if not (first and self.is_for_several and is_write(run.tools.get(called(run)[0][0]))):
+            return []
+        listed = note(first).thought.rpartition(":")[2].strip(" .").split(", ")
+        return [record for record in self.reading.restated if record in listed and record not in written]
 
     def _may_call(self, name: str) -> bool:
         """A condition is looked up first. A model that is lost would go on to try every tool and record."""

@@ -52,6 +52,7 @@ class Reading:
     in_short: the model's restatement of it, if there is one that does not mislead.
     parts: the message's best intent, and any clause that surely asks for something else.
     likely: the intents that it may have, best first. leading: those of them that come near the best.
+    restated: those of the named records that the restatement names too.
     earlier: the records that the last reply was about.
     is_sure: it is one request, with one reading.
     is_an_answer: it answers a question of the agent's, or goes on with the message before.
@@ -64,6 +65,7 @@ class Reading:
     leading: Sequence[Intent]
     mentions: Mentions
     listed: Sequence[Listed]
+    restated: Sequence[str]
     earlier: Sequence[str]
     is_sure: bool
     is_an_answer: bool
@@ -152,6 +154,7 @@ class Reader:
             leading=ranked(best, leading),
             mentions=mentions,
             listed=listed,
+            restated=self._among(run, in_short, named),
             earlier=self._earlier(run),
             is_sure=text == own and is_sure(by_words) and not dissent,
             is_an_answer=text != own,
@@ -171,6 +174,10 @@ class Reader:
         described = mentions.described + (() if mentions.numbered or mentions.unknown else latest.described)
         both = mentions.model_copy(update={"described": tuple(dict.fromkeys(described))})
         return both, [mentions.masked, self._mentions(run, restated).masked]
+
+    def _among(self, run: Run, text: str, records: Sequence[Listed]) -> list[str]:
+        found = self._mentions(run, text)
+        return [record for record in found.numbered + found.described if any(record == each.id for each in records)]
 
     def _clauses(self, run: Run, text: str) -> list[_Clause]:
         clauses = [clause for clause in _CLAUSE.findall(text) if re.search(r"\w", clause)]

@@ -19,6 +19,7 @@ _PLAN = re.compile(
 )
 _ENDS_PLAN = re.compile(r"^\W*(?:action|final answer)\W*[:：]", re.IGNORECASE | re.MULTILINE)
 _STEPS = r'"Plan:\n1. " thought ("\n2. " thought ("\n3. " thought ("\n4. " thought)?)?)?'
+_THOUGHT = '"Thought: " {thought}'
 _ACTION = "{opening}\nAction: {tool}\nAction Input: {args}"
 
 
@@ -41,13 +42,16 @@ class PlanAndExecute(ReAct):
 
     def forms(self, turn: Messages) -> Forms:
         latest = takewhile(lambda message: isinstance(message, ToolMessage), reversed(turn))
-        must_plan = not calls_of(turn) or any(isinstance(m, ToolMessage) and _upsets(m) for m in latest)
-        return Forms([_ACTION], self.answer, {"opening": _STEPS if must_plan else f'"Thought: " thought | {_STEPS}'})
+        is_upset = any(isinstance(message, ToolMessage) and _upsets(message) for message in latest)
+        plan = rf'("\n" {_STEPS})'
+        opening = f"{_THOUGHT} {plan}" if is_upset or not calls_of(turn) else f"{_THOUGHT} {plan}?"
+        return Forms([_ACTION], self.answer, {"opening": opening})
 
     def _written(self, step: AIMessage, tool: str, args: str) -> str:
         if not (plan := note(step).plan):
             return super()._written(step, tool, args)
-        opening = "\n".join(["Plan:", *(f"{number}. {line}" for number, line in enumerate(plan, 1))])
+        thought = [f"Thought: {note(step).thought}"] if note(step).thought else []
+        opening = "\n".join([*thought, "Plan:", *(f"{number}. {line}" for number, line in enumerate(plan, 1))])
         return _ACTION.format(opening=opening, tool=tool, args=args)
 
     def _seen(self, message: ToolMessage) -> str:

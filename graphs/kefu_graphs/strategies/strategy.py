@@ -26,7 +26,7 @@ class Forms:
     """What the model may write next, for a grammar. The fields are `{thought}`, `{tool}`, `{args}` and `{text}`.
 
     calls: the form of a step's first call, and of each that may follow it.
-    rules: GBNF for any further field. `{aside}` is a thought that may be left out.
+    rules: GBNF for any further field, which may hold a `{thought}`. `{aside}` is a thought that may be left out.
     """
 
     calls: Sequence[str]
