@@ -194,3 +194,35 @@ def test_a_restatement_that_the_customers_words_outweigh_is_not_shown(asked):
     message = "The kettle is broken, it leaks everywhere and will not switch on, so I want a refund for it please"
     prompt, grammar = asked("tools", message, in_short="Cancel the kettle.")
     assert ("Cancel the kettle." in prompt, "apply_refund" in grammar) == (False, True)
+
+
+def refund_step(thought, order):
+    return f'Thought: {thought}\nAction: apply_refund\nAction Input: {{"order_id":"{order}","kind":"quality"}}'
+
+
+BOTH_BROKEN = "70004 and 88231 are both broken, I want a refund"
+
+
+@pytest.mark.parametrize("strategy", ["tools", "react", "plan", "rewoo"])
+def test_before_a_write_for_several_orders_the_model_has_to_say_which(asked, strategy):
+    _, grammar = asked(strategy, BOTH_BROKEN, in_short="Refund the broken 70004 and 88231.")
+    assert all(f"That is for: {listed}." in grammar for listed in ("70004", "88231", "70004, 88231"))
+
+
+def test_the_model_cannot_stop_before_the_orders_that_it_listed_have_had_the_write(asked):
+    first = refund_step("They want refunds. That is for: 70004, 88231.", "70004")
+    _, grammar = asked("react", BOTH_BROKEN, first, in_short="Refund the broken 70004 and 88231.")
+    assert "88231" in grammar and "apply_refund" in grammar
+    assert not any(other in grammar for other in ("Final Answer", "query_order", "70004"))
+
+
+def test_an_order_that_the_model_left_off_its_list_is_not_pressed_on_it(asked):
+    first = refund_step("They want a refund. That is for: 88231.", "88231")
+    message = "88231 is broken, I want a refund. 70004 is fine"
+    _, grammar = asked("react", message, first, in_short="Refund the broken 88231, and keep 70004.")
+    assert "Final Answer" in grammar
+
+
+def test_a_refund_for_a_fault_is_not_offered_where_nothing_suggests_one(asked):
+    _, grammar = asked("react", "I changed my mind about 88231, no reason, I don't want it any more")
+    assert "no_reason" in grammar and "quality" not in grammar
