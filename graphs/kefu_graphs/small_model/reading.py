@@ -123,7 +123,8 @@ class Reader:
     def read(self, run: Run) -> Reading:
         turns, own, in_short = self._continued(run, len(run.turns) - 1), _text(run.turn), _in_short(run.turn)
         text, restated = "\n".join(map(_text, turns)), "\n".join(_in_short(turn) or _text(turn) for turn in turns)
-        mentions, wordings = self._meant(run, own, text, in_short and restated)
+        latest = self._mentions(run, in_short) if in_short else Mentions(masked="")
+        mentions, wordings = self._meant(run, own, text, in_short and restated, latest)
         listed = self._listed(run, f"{text}\n{in_short}")
         named = [entry for entry in listed if entry.id in mentions.numbered + mentions.described]
         asked = _last_question(turns)
@@ -146,6 +147,7 @@ class Reader:
         votes = [*matches[:2], *(found[0] for found in each), *(m for m in matches[2:3] if m.score >= POSSIBLE)]
         votes += [*of_clauses, *(match for match in matches if len(named) >= (match.intent.when_named or math.inf))]
         dissent = any(set(match.intent.tools[:1]) - set(best.tools) for match in of_clauses)
+        again = latest.numbered + latest.described if in_short else ()
         return Reading(
             text=text,
             in_short=in_short,
@@ -154,7 +156,7 @@ class Reader:
             leading=ranked(best, leading),
             mentions=mentions,
             listed=listed,
-            restated=self._among(run, in_short, named),
+            restated=[record for record in again if any(record == entry.id for entry in named)],
             earlier=self._earlier(run),
             is_sure=text == own and is_sure(by_words) and not dissent,
             is_an_answer=text != own,
@@ -163,21 +165,19 @@ class Reader:
     def ask_which(self, run: Run) -> Result:
         return self.records.ask_which(run.caller, self.read(run).candidates[:_MOST_CHOICES])
 
-    def _meant(self, run: Run, own: str, text: str, restated: str) -> tuple[Mentions, list[str]]:
-        """The records meant, and each wording with their numbers masked. Only the customer can give a number."""
+    def _meant(self, run: Run, own: str, text: str, restated: str, latest: Mentions) -> tuple[Mentions, list[str]]:
+        """The records meant, and each wording with their numbers masked. Only the customer can give a number.
+
+        `latest` has those that this turn's restatement names.
+        """
         mentions = self._mentions(run, text)
         if text != own and ((now := self._mentions(run, own)).numbered or now.described):
             mentions = now.model_copy(update={"masked": mentions.masked})  # A record named now replaces the last.
         if not restated:
             return mentions, [mentions.masked]
-        latest = self._mentions(run, _in_short(run.turn))
         described = mentions.described + (() if mentions.numbered or mentions.unknown else latest.described)
         both = mentions.model_copy(update={"described": tuple(dict.fromkeys(described))})
         return both, [mentions.masked, self._mentions(run, restated).masked]
-
-    def _among(self, run: Run, text: str, records: Sequence[Listed]) -> list[str]:
-        found = self._mentions(run, text)
-        return [record for record in found.numbered + found.described if any(record == each.id for each in records)]
 
     def _clauses(self, run: Run, text: str) -> list[_Clause]:
         clauses = [clause for clause in _CLAUSE.findall(text) if re.search(r"\w", clause)]
