@@ -52,7 +52,7 @@ def read_lines(path: Path) -> list[Line]:
 def choose(messages: Sequence[Line], *, tuning: bool) -> list[Line]:
     """Drawn by a digest of each id, so that neither the file's order nor Python's version changes the sample."""
     drawn = sorted(messages, key=lambda message: hashlib.sha256(f"{_SEED}:{message['id']}".encode()).digest())
-    return drawn[SAMPLE_SIZE:] if tuning else drawn[:SAMPLE_SIZE]
+    return drawn[:-SAMPLE_SIZE] if tuning else drawn[-SAMPLE_SIZE:]
 
 
 def play(messages: Sequence[Line], out: Path, settings: Settings) -> None:
