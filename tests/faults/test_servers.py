@@ -53,6 +53,13 @@ def test_invalid_arguments_get_an_error_result_and_history_holds_valid_json(serv
     assert [json.loads(made["function"]["arguments"]) for made in sent_calls(server)] == [{}]
 
 
+@only("tools")
+def test_a_stray_tag_beside_a_call_is_kept_from_the_customer(serve):
+    agent, _ = serve(completion("Certainly.\n\n<tools>", calls=[wire_call("cancel_order", {"order_id": "70001"})]))
+    reply = agent.ask("Cancel 70001")
+    assert (reply.status, "<" in reply.text + reply.steps[0].thought) == ("needs_confirmation", False)
+
+
 def test_a_call_left_in_the_text_passes_the_same_checks_and_is_never_shown(serve):
     theirs = CALL.replace("88231", "99001")
     agent, _ = serve(

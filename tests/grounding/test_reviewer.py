@@ -113,3 +113,26 @@ def test_an_embedded_reviewer_gets_a_grammar_a_fixed_prefix_and_no_data_that_the
     assert "20 June 2026" in first.messages[-1].text
     assert "placed_at" not in first.text
     assert "currency" not in first.text
+
+
+@pytest.mark.parametrize(
+    ("message", "wrong", "right", "named"),
+    [
+        ("88231 到哪了？", SIGNED, "您的 Bit S10 Pro 已于6月22日签收。", "Chinese"),
+        ("Where is 88231?", "已于6月22日签收。", "It was signed for on 22 June. The carrier is 顺丰速运.", "English"),
+    ],
+)
+def test_a_draft_in_the_other_language_is_rewritten_before_any_review(reviewed, message, wrong, right, named):
+    agent, _ = reviewed([LOOK_UP, wrong, right], ["\n".join(f"{n} true" for n in range(1, right.count(". ") + 2))])
+    reply = agent.ask(message)
+    assert (reply.text, passed(reply), reply.usage.blocked_replies) == (right, [True], 1)
+    assert named in agent.model.requests[2].messages[-1].text
+
+
+def test_a_model_that_keeps_to_the_other_language_gives_way_to_the_facts(reviewed):
+    assert "6月22日" in reviewed([LOOK_UP, SIGNED, SIGNED], [])[0].ask("88231 到哪了？").text
+
+
+def test_a_third_language_is_left_to_the_model(reviewed):
+    draft = "Bonjour, comment puis-je vous aider aujourd'hui ?"
+    assert reviewed([draft], ["1 true"])[0].ask("Bonjour").text == draft

@@ -15,6 +15,7 @@ from kefu_graphs.run import Run, say
 from kefu_graphs.state import results_of
 from kefu_tools.contract.redact import describe_error
 from kefu_tools.contract.results import Source
+from kefu_tools.language import detect_language
 from kefu_tools.language import say as shop_says
 
 
@@ -38,6 +39,14 @@ def _blocked(problems: Sequence[Problem]) -> Verdict:
     texts = json.dumps([problem.text[:100] for problem in problems[:20]], ensure_ascii=False)
     kinds = ", ".join(dict.fromkeys(problem.kind for problem in problems))
     return Verdict(say("en", "prompt.blocked", kinds=kinds), say("en", "prompt.ungrounded", found=texts))
+
+
+def _wrong_language(run: Run, draft: str) -> Verdict | None:
+    """A model slips into the language of its prompt or of the shop's records. Others are not told apart so surely."""
+    advice = say.entry("en", "prompt.answer_in")
+    if {run.language, detect_language(draft, run.language)} != set(advice):
+        return None
+    return Verdict(say("en", "prompt.wrong_language"), advice[run.language])
 
 
 def _is_composed(run: Run, draft: str, evidence: Evidence) -> bool:
@@ -78,4 +87,6 @@ class Checker:
             return _blocked(blocking)
         if self._reviewer is None or _is_composed(run, draft, evidence):
             return Verdict(sources=traced.sources)
+        if wrong := await run.waiter.blocking(partial(_wrong_language, run, draft)):
+            return wrong
         return await _reviewed(run, review_call(self._reviewer, draft, evidence, traced), traced.sources)

@@ -67,5 +67,5 @@ def as_of_today(store: Store, account: Account) -> tuple[Account, bool]:
 def not_found(caller: Caller, number: str) -> Result:
     # The number is the model's, so it is repeated to the customer only if it looks like one.
     key = "orders.not_found" if re.fullmatch(r"#?[A-Za-z-]{0,8}\d[A-Za-z0-9-]*", number) else "orders.not_found_unnamed"
-    message = "This customer has no order or parcel with that number."
+    message = "This customer has no order or parcel with that number. Call list_orders to see theirs."
     return Result(outcome="not_found", data={"message": message}, text=say(caller.language, key, number=number))

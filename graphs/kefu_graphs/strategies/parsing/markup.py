@@ -16,7 +16,7 @@ _END = re.compile(
 _WRAPPING = re.compile(r"(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>|</?(?:final_)?answer>")
 
 _MARKUP = re.compile(
-    r"</?(?:\w+:)?(?:tool[_▁ ]?(?:calls?|use|code|result|response)|function(?:_?calls?)?|invoke|parameter|arg_key)\b"
+    r"</?(?:\w+:)?(?:tool|function|invoke|parameter|arg_key)"
     r"|</?[|｜‖]|\[/?TOOL_(?:CALLS|REQUEST)\]|✿FUNCTION✿|```tool_(?:code|call)|\bto=functions\.",
     re.IGNORECASE,
 )
