@@ -88,6 +88,20 @@ def test_where_nothing_tells_the_orders_apart_the_model_cannot_guess_one(asked, 
     assert [word in grammar for word in ("70002", "list_orders", "which_order")] == [False, False, True]
 
 
+@pytest.mark.parametrize(
+    ("message", "offered"),
+    [
+        ("I no longer want the purple deckchair, refund it", False),
+        ("I no longer want the keyboard, refund it", True),
+        ("I no longer want what came on 22 June, refund it", True),
+    ],
+)
+def test_a_write_is_offered_at_once_only_if_something_points_to_an_order(asked, message, offered):
+    _, grammar = asked("tools", message)
+    assert ("apply_refund" in grammar) is offered
+    assert offered or "which_order" in grammar
+
+
 def test_a_write_that_the_order_is_past_is_still_the_likely_step(asked):
     message = "I am away all week now, so please change the address of the power bank to 4 Mill Lane, Wuxi"
     prompt, _ = asked("tools", message)

@@ -59,6 +59,7 @@ def test_the_verdict_gives_a_link_a_time_and_why_the_others_fall_short(each_data
         ("is https://shop.example.com/products/pwr-20 in stock?", "PWR-20"),
         ("有手机卖吗", ""),
         ("a phone under ¥3,000", ""),
+        ("does the scarf come in black or white?", ""),
         ("\0", ""),
     ],
 )

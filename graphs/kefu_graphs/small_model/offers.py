@@ -62,13 +62,19 @@ class Offers:
     @property
     def must_ask_which(self) -> bool:
         """Whether the model could only guess: the message has no day, and no word but those of any such request."""
-        reading, (heading, shown) = self.reading, self.shown
-        is_about_one = self._needs_a_record(reading.leading[0]) and not any(i.takes_steps for i in reading.leading)
-        if heading != "all" or len(shown) < 2 or not is_about_one or reading.is_an_answer or len(reading.parts) > 1:
+        reading = self.reading
+        if not (self._is_any_of_several and self._needs_a_record(reading.leading[0])) or len(reading.parts) > 1:
             return False
         usual = Counter(term for message in reading.leading[0].messages for term in set(terms(message)))
-        is_vague = all(usual[term] >= _USUAL for term in terms(reading.in_short or reading.text))
-        return is_vague and not (day_offsets(reading.text) or dates(reading.text, self.run.store.now().date()))
+        return all(usual[term] >= _USUAL for term in terms(reading.in_short or reading.text))
+
+    @property
+    def _is_any_of_several(self) -> bool:
+        """Whether several records are shown, and neither goods, a day nor a comparison points to one."""
+        reading, (heading, shown) = self.reading, self.shown
+        if heading != "all" or len(shown) < 2 or reading.is_an_answer or any(i.takes_steps for i in reading.leading):
+            return False
+        return not (day_offsets(reading.text) or dates(reading.text, self.run.store.now().date()))
 
     def tools(self) -> set[str]:
         """Those of the likely intents, and the way to any record that they need and that is not shown."""
@@ -107,7 +113,9 @@ class Offers:
         if not calls_of(run.turn):
             return Picks(alone=list(dict.fromkeys(phrases)))
         closing = DONE if called(run, only_writes=True) else "dont_know"
-        after = ["offer_person"] if any(result.outcome != "ok" for result in results_of(run.turn)) else []
+        searches = {intent.call for intent in self.reading.likely if intent.searches}  # They offer a person themselves.
+        offers_none = any(name not in searches for name, _ in called(run))
+        after = ["offer_person"] if offers_none and any(r.outcome != "ok" for r in results_of(run.turn)) else []
         sizes = [*Counter(message.tool_call_id for message, _ in numbered_lines(run.turn)).values()]
         lines = sizes if len(self.reading.parts) > 1 or not sizes else [sum(sizes)]
         if not (lines and self._found_nothing()):
@@ -151,6 +159,8 @@ class Offers:
         reads_a_record = bool(record_argument(run.tools, name)) and not is_write(run.tools.get(name))
         if self.must_ask_which and (record_argument(run.tools, name) or name == self.lister):
             return False
+        if self._is_any_of_several and not made and record_argument(run.tools, name) and not reads_a_record:
+            return False  # It would pick one at random, such as for goods that the customer never bought here.
         if self.is_conditional and not made:
             return reads_a_record or not (is_write(run.tools.get(name)) or name in self.reading.leading[0].also)
         if made and not any(name in intent.tools for intent in self.reading.leading) and self._found_nothing():

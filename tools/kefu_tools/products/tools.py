@@ -48,9 +48,12 @@ def _not_found(catalog: Catalog, showing: Showing) -> Result:
 
 
 def _by_specs_alone(catalog: Catalog, query: str, typed: list[Stated]) -> list[Candidate]:
-    """For a message that names no kind of product: those that have every spec that it asks about."""
+    """For a message that names no kind of product: those that have every spec that it asks about.
+
+    A price or a colour is not enough, since anything has one.
+    """
     candidates = listed(catalog.some(), query, typed)
-    if not candidates or all(condition.spec == "price" for condition in candidates[0].conditions):
+    if not candidates or all(each.spec == "price" or not each.bound for each in candidates[0].conditions):
         return []
     return [candidate for candidate in candidates if not candidate.having("unrecorded")]
 
