@@ -136,3 +136,11 @@ def test_a_model_that_keeps_to_the_other_language_gives_way_to_the_facts(reviewe
 def test_a_third_language_is_left_to_the_model(reviewed):
     draft = "Bonjour, comment puis-je vous aider aujourd'hui ?"
     assert reviewed([draft], ["1 true"])[0].ask("Bonjour").text == draft
+
+
+@pytest.mark.parametrize("draft", ["Please call list_orders to see your orders.", "Have you tried `query_refund`?"])
+def test_a_draft_that_leaves_a_call_to_the_customer_is_rewritten_before_any_review(reviewed, draft):
+    agent, _ = reviewed([draft, LOOK_UP, SIGNED], ["1 true"])
+    reply = agent.ask("Where is 88231?")
+    assert (reply.text, passed(reply), reply.usage.blocked_replies) == (SIGNED, [True], 1)
+    assert "Call it yourself" in agent.model.requests[1].messages[-1].text

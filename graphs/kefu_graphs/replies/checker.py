@@ -49,6 +49,13 @@ def _wrong_language(run: Run, draft: str) -> Verdict | None:
     return Verdict(say("en", "prompt.wrong_language"), advice[run.language])
 
 
+def _names_tool(run: Run, draft: str) -> Verdict | None:
+    """A weak model tells the customer to make the call. A name of one word may be an ordinary word."""
+    if name := next((name for name in run.tools.names if "_" in name and name in draft), None):
+        return Verdict(say("en", "prompt.names_tool"), say("en", "prompt.tool_is_yours", tool=name))
+    return None
+
+
 def _is_composed(run: Run, draft: str, evidence: Evidence) -> bool:
     """Whether it has only approved phrases and lines of this turn's results, with each line that a result must keep."""
     approved = [*shop_says.entry(run.language, "people.phrases").values()]
@@ -87,6 +94,6 @@ class Checker:
             return _blocked(blocking)
         if self._reviewer is None or _is_composed(run, draft, evidence):
             return Verdict(sources=traced.sources)
-        if wrong := await run.waiter.blocking(partial(_wrong_language, run, draft)):
+        if wrong := _names_tool(run, draft) or await run.waiter.blocking(partial(_wrong_language, run, draft)):
             return wrong
         return await _reviewed(run, review_call(self._reviewer, draft, evidence, traced), traced.sources)
