@@ -80,6 +80,23 @@ def test_auto_takes_a_sure_read_and_leaves_writes_and_conditions_to_the_model(st
     assert agent.ask("If 70002 hasn't shipped, cancel it", thread="c").steps[0].actor == "model"
 
 
+@pytest.mark.parametrize("strategy", ["auto"])
+@pytest.mark.parametrize(
+    ("question", "answer", "actor"),
+    [
+        ("Where is my order?", "70002 (Bit power bank)", "router"),
+        ("Where is my order?", "70002", "router"),
+        ("Where is my order?", "Power bank", "router"),
+        ("我的快递到哪了", "充电宝", "router"),
+        ("Where is my order?", "70002, and if it is late get me a person", "model"),
+    ],
+)
+def test_auto_finishes_its_own_question_when_the_answer_only_picks_a_choice(start, question, answer, actor):
+    agent = start(call("query_logistics", number="70002"), "It is on its way.")
+    assert agent.ask(question, thread="a").choices
+    assert steps(agent.ask(answer, thread="a")) == [(actor, "query_logistics", "70002")]
+
+
 def test_chat_and_serve_use_auto_only_on_the_embedded_model_with_no_strategy_set():
     assert for_customers(load_settings()) == "auto"
     assert for_customers(load_settings(strategy="tools")) == "tools"

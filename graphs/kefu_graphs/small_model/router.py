@@ -47,6 +47,14 @@ def _arguments(run: Run, reading: Reading, part: Part, record: str | None) -> di
     return args | part.intent.args
 
 
+def _picks_an_offer(run: Run, reading: Reading) -> bool:
+    """The router was sure of the request and asked only which record. The answer is all or part of one choice."""
+    if not (reading.is_an_answer and reading.named):
+        return False
+    asked, answer = note(run.turns[-2][-1]), run.turn[0].text.strip().casefold()
+    return asked.actor == ACTOR and sum(answer in choice.casefold() for choice in asked.choices) == 1
+
+
 @dataclass(frozen=True)
 class Router:
     """With `only_if_sure` it takes a single read, and leaves all else to the model."""
@@ -81,7 +89,7 @@ class Router:
         # "It" may be the last record, or one that the customer calls by another name.
         refers_back = record_argument(run.tools, intent.call) and reading.earlier and not reading.named
         return (
-            reading.is_sure
+            (reading.is_sure or _picks_an_offer(run, reading))
             and intent.routine
             and len(reading.parts) == 1
             and len(reading.named) < 2
