@@ -1,5 +1,6 @@
 """What the aids put to a model. Examples match by wording alone here, and a script measures no quality."""
 
+from datetime import date
 from itertools import pairwise
 
 import pytest
@@ -51,6 +52,23 @@ def test_with_none_named_it_is_shown_the_likely_ones_once(start):
 )
 def test_a_result_is_set_against_the_figures_of_a_condition(message, line, added):
     assert compared(line, message, NOW.date()) == line + added
+
+
+@pytest.mark.parametrize(
+    ("today", "message", "line", "added"),
+    [
+        ("2026-12-30", "if it's not here by tomorrow", "arrives Friday 1 January, in 2 days", " (after Thursday 31)"),
+        ("2026-12-30", "1月3日前到不了就退", "arrives Thursday 31 December, tomorrow", " (before Sunday 3)"),
+        (
+            "2027-01-02",
+            "if it's not here by tomorrow",
+            "placed Tuesday 1 September, 123 days ago",
+            " (before Sunday 3)",
+        ),
+    ],
+)
+def test_days_are_compared_across_the_new_year(today, message, line, added):
+    assert compared(line, message, date.fromisoformat(today)) == line + added
 
 
 def test_code_copies_the_customers_words_and_a_write_ends_the_turn(start):

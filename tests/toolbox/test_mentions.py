@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 from hypothesis import example, given
@@ -150,6 +150,12 @@ def test_day_offsets(text, expected):
 )
 def test_dates(text, expected):
     assert [day.isoformat() for day in dates(text, MONDAY)] == expected.split()
+
+
+@given(st.dates(date(2020, 1, 1), date(2040, 1, 1)), st.integers(-92, 92))
+def test_a_near_date_with_no_year_may_lie_across_the_new_year(today, offset):
+    day = today + timedelta(offset)
+    assert dates(f"{day.day} {day:%B}", today) == dates(f"{day.month}月{day.day}日", today) == [day]
 
 
 @given(st.dates(date(1900, 1, 1), date(2200, 1, 1)))

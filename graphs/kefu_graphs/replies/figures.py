@@ -122,7 +122,7 @@ def _time(found: re.Match[str]) -> Figure:
 
 def _figure(found: re.Match[str], written: set[str]) -> Figure | None:
     if found["date"]:
-        return Figure("date", found[0].rstrip("."), days=tuple(dates(found[0], date(NO_YEAR, 1, 1))))
+        return Figure("date", found[0].rstrip("."), days=tuple(dates(found[0], date(NO_YEAR, 1, 1), near=0)))
     if found["time"]:
         return _time(found)
     if found["number"]:

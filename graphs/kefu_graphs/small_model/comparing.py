@@ -11,6 +11,7 @@ from kefu_tools.mentions.ids import ID
 
 _MONEY = re.compile(r"[¥$€£](\d[\d,]*(?:\.\d+)?)")
 _MOST = 2
+_HALF_A_YEAR = 182
 # Anything smaller is more likely a count or a day of the month.
 _LEAST_AMOUNT = 32
 
@@ -28,9 +29,8 @@ def compared(lines: str, message: str, today: date) -> str:
     amounts = [figure for figure in figures if figure >= _LEAST_AMOUNT or (not days and figure > _MOST)]
     shown = []
     for line in lines.split("\n"):
-        notes = [
-            _relation("day", own, day, f"{day:%A} {day.day}") for own in dates(line, today)[:1] for day in days[:_MOST]
-        ]
+        first = dates(line, today, near=_HALF_A_YEAR)[:1]
+        notes = [_relation("day", own, day, f"{day:%A} {day.day}") for own in first for day in days[:_MOST]]
         for own in _MONEY.findall(line)[:1]:
             notes += [_relation("amount", Decimal(own.replace(",", "")), each, str(each)) for each in amounts[:_MOST]]
         shown.append(f"{line} ({', '.join(notes)})" if notes else line)

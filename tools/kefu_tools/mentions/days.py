@@ -86,7 +86,7 @@ def coming_weekdays(text: str, today: date) -> list[date]:
     return list(dict.fromkeys(day if day >= today else day + timedelta(weeks=1) for day in days))
 
 
-def _readings(parts: dict[str, str], today: date) -> Iterator[date]:
+def _readings(parts: dict[str, str], today: date, near: int) -> Iterator[date]:
     if "weekday" in parts:
         yield _weekday(parts["weekday"], parts["weeks"], today)
         return
@@ -97,20 +97,26 @@ def _readings(parts: dict[str, str], today: date) -> Iterator[date]:
         year = int(parts["y"]) if parts["y"].isdigit() else today.year + _STEPS.get(parts["y"], 0)
         month = int(parts["m"]) if parts["m"].isdigit() else _MONTHS[parts["m"]]
     day = int(parts["d"])
+    years = [year] if "months" in parts or parts["y"] else [year, year + 1, year - 1]
     for order in [(month, day), (day, month)] if "either" in parts else [(month, day)]:
-        with suppress(ValueError):
-            yield date(year, *order)
+        possible = []
+        for each in years:
+            with suppress(ValueError):
+                possible.append(date(each, *order))
+        close = [found for found in possible if abs((found - today).days) <= near]
+        yield from close[:1] or [found for found in possible if found.year == year]
 
 
-def dates(text: str, today: date) -> list[date]:
-    """Calendar dates, in order. With no year it is this year's; 01/02/2026 gives both readings.
+def dates(text: str, today: date, near: int = 92) -> list[date]:
+    """Calendar dates, in order. 01/02/2026 gives both readings.
 
+    With no year it is this year's, unless the next year's or the last is within `near` days.
     Days that are named by their distance, such as tomorrow, are left to `day_offsets`.
     """
     text = in_digits(text).lower()
     found: list[tuple[int, date]] = []
     for pattern in _DATES:
         for match in re.finditer(pattern, text):
-            found += [(match.start(), day) for day in _readings(match.groupdict(""), today)]
+            found += [(match.start(), day) for day in _readings(match.groupdict(""), today, near)]
         text = re.sub(pattern, lambda match: ";" * len(match[0]), text)
     return list(dict.fromkeys(day for _, day in sorted(found)))
