@@ -86,6 +86,14 @@ def coming_weekdays(text: str, today: date) -> list[date]:
     return list(dict.fromkeys(day if day >= today else day + timedelta(weeks=1) for day in days))
 
 
+def _year_of(month: int, day: int, today: date, near: int) -> int:
+    for year in (today.year, today.year + 1, today.year - 1):
+        with suppress(ValueError):
+            if abs((date(year, month, day) - today).days) <= near:
+                return year
+    return today.year
+
+
 def _readings(parts: dict[str, str], today: date, near: int) -> Iterator[date]:
     if "weekday" in parts:
         yield _weekday(parts["weekday"], parts["weeks"], today)
@@ -97,14 +105,10 @@ def _readings(parts: dict[str, str], today: date, near: int) -> Iterator[date]:
         year = int(parts["y"]) if parts["y"].isdigit() else today.year + _STEPS.get(parts["y"], 0)
         month = int(parts["m"]) if parts["m"].isdigit() else _MONTHS[parts["m"]]
     day = int(parts["d"])
-    years = [year] if "months" in parts or parts["y"] else [year, year + 1, year - 1]
+    has_year = "months" in parts or parts["y"]
     for order in [(month, day), (day, month)] if "either" in parts else [(month, day)]:
-        possible = []
-        for each in years:
-            with suppress(ValueError):
-                possible.append(date(each, *order))
-        close = [found for found in possible if abs((found - today).days) <= near]
-        yield from close[:1] or [found for found in possible if found.year == year]
+        with suppress(ValueError):
+            yield date(year if has_year else _year_of(*order, today, near), *order)
 
 
 def dates(text: str, today: date, near: int = 92) -> list[date]:
