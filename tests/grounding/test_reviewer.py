@@ -144,3 +144,34 @@ def test_a_draft_that_leaves_a_call_to_the_customer_is_rewritten_before_any_revi
     reply = agent.ask("Where is 88231?")
     assert (reply.text, passed(reply), reply.usage.blocked_replies) == (SIGNED, [True], 1)
     assert "Call it yourself" in agent.model.requests[1].messages[-1].text
+
+
+@pytest.mark.parametrize(("message", "is_named"), [("88231 到哪了？", True), ("Where is 88231?", False)])
+def test_the_model_is_told_of_chinese_before_its_first_draft(reviewed, message, is_named):
+    agent, _ = reviewed([call("hand_off", reason=message)], [])
+    agent.ask(message)
+    assert ("请用中文回复" in agent.model.requests[0].messages[-1].text) == is_named
+
+
+@pytest.mark.parametrize("guess", ["your_order_id_here", "12345", "???"])
+@pytest.mark.parametrize(("tool", "argument"), [("cancel_order", "order_id"), ("query_logistics", "number")])
+def test_the_customer_is_never_told_to_check_a_number_that_the_model_guessed(reviewed, tool, argument, guess):
+    draft = "Please call list_orders."
+    agent, _ = reviewed([call(tool, **{argument: guess}), draft, draft], [])
+    reply = agent.ask("Something is wrong with my parcel")
+    assert (reply.steps[0].outcome, reply.status) == ("invalid", "stopped")
+    assert f"from a result: {argument}" in agent.model.requests[1].text
+    assert "number" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("message", "number", "outcome"),
+    [
+        ("Where is order ９９ ９９９?", "99999", "not_found"),
+        ("Where is order abc-def?", "ABCDEF", "not_found"),
+        ("Where is my lamp?", "70001", "ok"),
+    ],
+)
+def test_a_number_that_the_customer_typed_or_owns_is_looked_up(reviewed, message, number, outcome):
+    agent, _ = reviewed([call("query_order", order_id=number), call("hand_off", reason=message)], [])
+    assert agent.ask(message).steps[0].outcome == outcome

@@ -1,16 +1,18 @@
 """From a step that was read to a message for the thread: with the model's own words once checked, or with none."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, ToolCall
 
 from kefu_graphs.nodes import endings
 from kefu_graphs.nodes.steps import replayed, step_message
 from kefu_graphs.replies.checker import Checker, Verdict
 from kefu_graphs.replies.composed import Composer, approved, as_composed
 from kefu_graphs.replies.composed_calls import own_words
+from kefu_graphs.replies.guesses import guessed_ids
 from kefu_graphs.run import Run, say
 from kefu_graphs.state import Note, calls_of, note, noted
 from kefu_graphs.strategies import Request
@@ -38,9 +40,16 @@ def _spoken(run: Run, step: AIMessage) -> list[str]:
     return [str(call["args"].get(name, "")) for call in step.tool_calls if (name := run.tools.speaks(call["name"]))]
 
 
+def _held_back(run: Run, step: AIMessage, made_up: Callable[[Run, ToolCall], list[str]]) -> AIMessage:
+    """A call with an argument that the model made up is not run, and its result tells the model why."""
+    found = {call["id"] or "": names for call in step.tool_calls if (names := made_up(run, call))}
+    faults = {id: say("en", "prompt.own_words", names=", ".join(names)) for id, names in found.items()}
+    return noted(step, Note(faults=faults | note(step).faults))
+
+
 @dataclass(frozen=True)
 class WrittenReplies:
-    """`reviewed` and `checked`."""
+    """`reviewed` and `checked`. Under `reviewed`, a call with a guessed id is not run."""
 
     checker: Checker
 
@@ -49,6 +58,8 @@ class WrittenReplies:
 
     async def accept(self, run: Run, output: AIMessage, parsed: Parsed) -> tuple[AIMessage | None, Verdict]:
         step = step_message(run, output, parsed) if parsed.calls else None
+        if step and self.checker.reviewer:
+            step = await run.waiter.blocking(partial(_held_back, run, step, guessed_ids))
         text = "\n".join(_spoken(run, step)) if step else parsed.answer or ""
         verdict = await self.checker.verdict(run, text) if text else Verdict()
         if verdict.cause or step:
@@ -89,18 +100,13 @@ class ComposedReplies:
             ending = await run.waiter.blocking(partial(self._ending, run, _spoken(run, step)[0], "tell_me_more"))
             return noted(ending, Note(thought=parsed.thought)), Verdict()
         step = step.model_copy(update={"tool_calls": calls})
-        return await run.waiter.blocking(partial(self._without_own_words, run, step)), Verdict()
+        made_up = partial(own_words, records=self.records)
+        return await run.waiter.blocking(partial(_held_back, run, step, made_up)), Verdict()
 
     async def conclude(self, run: Run) -> tuple[AIMessage, Verdict]:
         phrases = approved(run.language)
         opening = phrases.get(_remark(run).rpartition("\n")[2].strip(), "")
         return await run.waiter.blocking(partial(endings.decided, run, opening)), Verdict()
-
-    def _without_own_words(self, run: Run, step: AIMessage) -> AIMessage:
-        """Such a call is not run, and its result tells the model why."""
-        made_up = {call["id"] or "": names for call in step.tool_calls if (names := own_words(run, call, self.records))}
-        faults = {id: say("en", "prompt.own_words", names=", ".join(names)) for id, names in made_up.items()}
-        return noted(step, Note(faults=faults | note(step).faults))
 
     def _ending(self, run: Run, picks: str, otherwise: str) -> AIMessage:
         """Where the model wrote anything but picks, the results are given whole, or else the `otherwise` phrase."""

@@ -86,14 +86,14 @@ class Checker:
     """With no `reviewer` this is `checked` mode, which blocks the figures that `reviewed` only points out."""
 
     def __init__(self, reviewer: BaseChatModel | None = None) -> None:
-        self._reviewer = reviewer
+        self.reviewer = reviewer
 
     async def verdict(self, run: Run, draft: str) -> Verdict:
         evidence, traced = await run.waiter.blocking(partial(_traced, run, draft))
-        if blocking := [problem for problem in traced.problems if problem.exact or self._reviewer is None]:
+        if blocking := [problem for problem in traced.problems if problem.exact or self.reviewer is None]:
             return _blocked(blocking)
-        if self._reviewer is None or _is_composed(run, draft, evidence):
+        if self.reviewer is None or _is_composed(run, draft, evidence):
             return Verdict(sources=traced.sources)
         if wrong := _names_tool(run, draft) or await run.waiter.blocking(partial(_wrong_language, run, draft)):
             return wrong
-        return await _reviewed(run, review_call(self._reviewer, draft, evidence, traced), traced.sources)
+        return await _reviewed(run, review_call(self.reviewer, draft, evidence, traced), traced.sources)
