@@ -22,7 +22,7 @@ export function drawStep(step) {
       "div.row",
       step.tool ? el("code", el("strong", step.tool), `(${args.join(", ")})`) : el("em", words.trace.sent_back),
       el(step.outcome === "ok" ? "span.badge" : "span.badge.warn", step.outcome),
-      step.actor === "router" && el("span.badge", step.actor),
+      ["router", "plan"].includes(step.actor) && el("span.badge", step.actor),
     ),
     step.observation &&
       el(
