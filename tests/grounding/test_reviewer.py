@@ -118,7 +118,7 @@ def test_an_embedded_reviewer_gets_a_grammar_a_fixed_prefix_and_no_data_that_the
 @pytest.mark.parametrize(
     ("message", "wrong", "right", "named"),
     [
-        ("88231 到哪了？", SIGNED, "您的 Bit S10 Pro 已于6月22日签收。", "Chinese"),
+        ("88231 到哪了？", SIGNED, "您的 Bit S10 Pro 已于6月22日签收。", "请用中文"),
         ("Where is 88231?", "已于6月22日签收。", "It was signed for on 22 June. The carrier is 顺丰速运.", "English"),
     ],
 )
@@ -144,13 +144,6 @@ def test_a_draft_that_leaves_a_call_to_the_customer_is_rewritten_before_any_revi
     reply = agent.ask("Where is 88231?")
     assert (reply.text, passed(reply), reply.usage.blocked_replies) == (SIGNED, [True], 1)
     assert "Call it yourself" in agent.model.requests[1].messages[-1].text
-
-
-@pytest.mark.parametrize(("message", "is_named"), [("88231 到哪了？", True), ("Where is 88231?", False)])
-def test_the_model_is_told_of_chinese_before_its_first_draft(reviewed, message, is_named):
-    agent, _ = reviewed([call("hand_off", reason=message)], [])
-    agent.ask(message)
-    assert ("请用中文回复" in agent.model.requests[0].messages[-1].text) == is_named
 
 
 @pytest.mark.parametrize("guess", ["your_order_id_here", "12345", "???"])

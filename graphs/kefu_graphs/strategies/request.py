@@ -48,8 +48,6 @@ class Request:
 def context_of(run: Run) -> str:
     now = note(run.turn[0]).at or run.store.now()
     lines = [say("en", "prompt.context", now=f"{now:%Y-%m-%d %H:%M}", weekday=f"{now:%A}")]
-    if run.language == "zh":  # Told so only in English, like all else, a small model still replies in English.
-        lines.append("请用中文回复。")
     if run.facts:
         lines.append(say("en", "prompt.facts"))
         lines += [f"- {subject}: {observation(Result.model_validate(fact))}" for subject, fact in run.facts.items()]
