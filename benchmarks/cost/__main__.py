@@ -11,6 +11,7 @@ from benchmarks.cost.server import scripted_server
 from kefu_tools.contract.errors import KefuError
 
 PARTS = ("calls", "embedded", "cpu", "growth", "stock-growth", "savers", "waiting", "lookup", "startup")
+_RUNS = Path("benchmarks/results/textbook")
 
 
 def _options() -> argparse.Namespace:
@@ -18,7 +19,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=PARTS, help="the parts to run")
     parser.add_argument("--rounds", type=int, default=150, help="turns by each contender, for cpu")
     parser.add_argument("--orders", type=int, default=1_000_000, help="the large shop's size, for lookup")
-    parser.add_argument("--runs", type=Path, default=Path("benchmarks/results"), help="of kefu compare, for embedded")
+    parser.add_argument("--runs", type=Path, default=_RUNS, help="of kefu compare, for embedded")
     parser.add_argument("--turns", type=int, default=1000, help="how many wait at once, for waiting")
     return parser.parse_args()
 
