@@ -12,6 +12,7 @@ from kefu.home import Home
 from kefu.settings import load_settings
 from kefu.testing import ScriptedModel
 from kefu_tools.contract.results import Caller
+from tests.loopback import Loopback
 
 NOW = datetime.fromisoformat("2026-06-29T14:30:00+08:00")
 
@@ -89,3 +90,15 @@ def start(opened, strategy):
 
 def caller(language="en", customer="c1001"):
     return Caller(customer=customer, thread="t1", language=language, now=NOW)
+
+
+@pytest.fixture
+def serve(opened, strategy):
+    """Opens an agent whose model is behind a loopback HTTP server, and returns both."""
+
+    def serve(*script, respond=None, **limits):
+        server = opened.enter_context(Loopback(script, respond=respond))
+        settings = {"base_url": server.url, "api_key": "sk-test-0123456789", "limits": limits}
+        return opened.enter_context(Agent(strategy, model="mock", settings=settings)), server
+
+    return serve
