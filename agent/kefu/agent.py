@@ -32,17 +32,18 @@ from kefu_graphs.graph import build_graph
 from kefu_graphs.outcomes import Answer, Pending
 from kefu_graphs.persistence.checked_saver import CheckedSaver
 from kefu_graphs.persistence.checkpoints import open_saver
-from kefu_graphs.persistence.gate import Gate, check_id
+from kefu_graphs.persistence.gate import Gate
 from kefu_graphs.persistence.holds import Holds
 from kefu_graphs.persistence.subgraph import detached
 from kefu_graphs.state import Messages, note
 from kefu_graphs.toolset import Toolset
 from kefu_graphs.waiting.waiter import off_loop
 from kefu_tools.contract.errors import ConfirmationError, KefuError, MessageError, SettingsError
+from kefu_tools.contract.inputs import check_id
 from kefu_tools.language import Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
-from kefu_tools.shop.records import lookup_key
+from kefu_tools.store.erasure import threads_of
 from kefu_tools.store.locks import thread_locks
 from kefu_tools.store.threads import ThreadSummary
 
@@ -50,7 +51,6 @@ if TYPE_CHECKING:
     from kefu.traces import Trace
 
 T = TypeVar("T")
-_MOST_ORDERS = 10_000
 
 
 class Who(TypedDict, total=False):
@@ -115,7 +115,7 @@ class Agent:
             self._running = Running()
             opened.callback(self._running.close)
             self._conversations = Conversations(self.graph, saver, toolset, self._running)
-            self.desk = Desk(self._conversations, gate, self._deliver)
+            self.desk = Desk(self._conversations, self.shop, self._deliver)
             self._opened = opened.pop_all()
 
     def warm_up(self, *, wait: bool = False) -> None:
@@ -179,11 +179,7 @@ class Agent:
 
     def erase(self, customer: str) -> int:
         """Erase a customer's conversations, also those as a guest, and keep the ledger. Returns how many."""
-        threads = set(self.shop.threads.find(customer=check_id("customer", customer)))
-        if guests := self.shop.threads.of_guests():
-            ordered = {lookup_key(order.id) for order in self.shop.orders(customer, _MOST_ORDERS)}
-            threads |= {thread for thread, order_id in guests.items() if lookup_key(order_id) in ordered}
-        return self._conversations.erase(threads)
+        return self._conversations.erase(threads_of(self.shop, check_id("customer", customer)))
 
     def erase_before(self, moment: datetime) -> int:
         """Erase the threads that have had no message since `moment` and wait for no one."""

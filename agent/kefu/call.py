@@ -14,13 +14,13 @@ from kefu.reply import Reply, Step
 from kefu.running import Running
 from kefu.transcript import steps_of, stored_reply
 from kefu_graphs.outcomes import Answer
-from kefu_graphs.persistence.gate import check_id
 from kefu_graphs.persistence.guarded import GuardedGraph
 from kefu_graphs.persistence.holds import HOLD, Hold
 from kefu_graphs.persistence.memory import find_turn
 from kefu_graphs.state import Messages, Note, note, noted, pending_id, split_turns
 from kefu_graphs.waiting.waiter import BlockingWaiter, LoopWaiter, Waiter, Work, run_blocking
 from kefu_tools.contract.errors import ConfirmationError, MessageError
+from kefu_tools.contract.inputs import check_id
 
 OnStep = Callable[[Step], object]
 

@@ -16,19 +16,20 @@ from kefu_graphs.nodes.questions import open_question
 from kefu_graphs.outcomes import Pending, Receipt
 from kefu_graphs.persistence.checked_saver import CheckedSaver
 from kefu_graphs.persistence.checkpoints import checkpoints_beside, pack_messages
-from kefu_graphs.persistence.gate import check_id
 from kefu_graphs.persistence.guarded import GuardedGraph
-from kefu_graphs.persistence.memory import find_turn, posted_turns, whole_history
+from kefu_graphs.persistence.memory import find_turn, latest_by_subject, posted_turns, whole_history
 from kefu_graphs.run import Run, new_message_id
-from kefu_graphs.state import Messages, Note, note, noted, split_turns
+from kefu_graphs.state import Messages, Note, note, noted, results_of, split_turns
 from kefu_graphs.toolset import Toolset
 from kefu_graphs.waiting.waiter import BlockingWaiter
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.foreign import as_reply, run_tool
+from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Caller, Result, acting_for
 from kefu_tools.language import Language, detect_language, say
 from kefu_tools.people.tools import ticket_view
 from kefu_tools.store.database import empty_log
+from kefu_tools.store.erasure import erase_thread
 from kefu_tools.store.threads import ThreadSummary
 
 
@@ -52,6 +53,15 @@ class Conversations:
         with self._counted():
             values: dict[str, Any] = self._graph.get_state({"configurable": {"thread_id": thread}}).values
         return values
+
+    def check_text(self, text: str) -> str:
+        return self._gate.check_text(text)
+
+    def facts(self, thread: str) -> list[str]:
+        """The latest that tools found about each order, product or ticket in the thread."""
+        state = self.state(thread)
+        facts = latest_by_subject(state.get("facts", {}), results_of(state.get("messages", ())))
+        return [fact["text"] for fact in facts.values() if fact.get("text")]
 
     def window(self, thread: str) -> list[BaseMessage]:
         return list(self.state(thread)["messages"])
@@ -163,5 +173,5 @@ class Conversations:
                 return False
             # The owner goes last, so that a crash leaves nothing for another customer to claim.
             self._saver.delete_thread(thread)
-            self._store.threads.erase(thread)
+            erase_thread(self._store, thread)
         return True

@@ -10,15 +10,14 @@ from typing import Any
 from kefu.conversations import Conversations
 from kefu.reply import Turn
 from kefu.transcript import turn_of
-from kefu_graphs.persistence.gate import Gate, check_id
-from kefu_graphs.persistence.memory import latest_by_subject
-from kefu_graphs.state import results_of
 from kefu_tools.contract.errors import ConflictError, NotFoundError
+from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import say
 from kefu_tools.orders.access import own_order
 from kefu_tools.returns.staff import decide_refund, grant_refund, receive_return, settle
 from kefu_tools.store.ledger import order_lock
+from kefu_tools.store.store import Store
 from kefu_tools.store.tickets import Ticket, tickets_lock
 
 
@@ -29,11 +28,10 @@ class Desk:
     A call on a colleague's ticket, or on a closed one, raises `ConflictError`.
     """
 
-    def __init__(self, conversations: Conversations, gate: Gate, after_write: Callable[[], None]) -> None:
+    def __init__(self, conversations: Conversations, store: Store, after_write: Callable[[], None]) -> None:
         self._conversations = conversations
-        self._gate = gate
-        self._store = gate.store
-        self._tickets = gate.store.tickets
+        self._store = store
+        self._tickets = store.tickets
         self._after_write = after_write
 
     def waiting(self) -> list[Ticket]:
@@ -45,9 +43,7 @@ class Desk:
 
     def facts(self, thread: str) -> list[str]:
         """The latest that tools found about each order, product or ticket in the thread."""
-        state = self._conversations.state(thread)
-        facts = latest_by_subject(state.get("facts", {}), results_of(state.get("messages", ())))
-        return [fact["text"] for fact in facts.values() if fact.get("text")]
+        return self._conversations.facts(thread)
 
     def has_conversation(self, ticket: Ticket) -> bool:
         """False once it is erased, even if another customer has since taken the thread's name."""
@@ -83,7 +79,7 @@ class Desk:
 
         Sent again with the same `message_id`, the message arrives once.
         """
-        text, staff = self._gate.check_text(text), check_id("staff name", staff)
+        text, staff = self._conversations.check_text(text), check_id("staff name", staff)
         ticket = self._tickets.get(ticket_id)
         if message_id is not None:
             # Customers and colleagues choose ids on this thread too, and an id used again for other words is no resend.
@@ -152,7 +148,7 @@ class Desk:
         note: str = "",
     ) -> Ticket:
         """Refund outside the policy: `amount`, or all that is left. It replaces a refund that the ticket waits on."""
-        reason = self._gate.check_text(reason)
+        reason = self._conversations.check_text(reason)
         with self._deciding(ticket_id, "grant", staff, note, order_id) as (ticket, caller, told):
             if (order := own_order(self._store, caller, order_id or ticket.order_id or "")) is None:
                 raise NotFoundError(f"Give the id of an order of customer {ticket.customer_id}.")
@@ -174,7 +170,7 @@ class Desk:
     ) -> Iterator[tuple[Ticket, Caller, list[Result]]]:
         """One transaction for a decision and for what is added to the list, which the customer is told."""
         check_id("staff name", staff)
-        note = note.strip() and self._gate.check_text(note)
+        note = note.strip() and self._conversations.check_text(note)
         ticket = self._tickets.get(ticket_id)
         caller = Caller(
             ticket.customer_id, ticket.thread, self._conversations.language(ticket.thread), self._store.now()

@@ -18,10 +18,10 @@ from benchmarks.grounding.corpus import Case, cases
 from kefu.models.load import load_model
 from kefu.settings import load_settings
 from kefu_graphs.outcomes import Usage
+from kefu_graphs.phrases import say
 from kefu_graphs.replies.figures import figures
 from kefu_graphs.replies.reviewer import review_call
 from kefu_graphs.replies.tracing import trace
-from kefu_graphs.run import say
 
 Row = dict[str, Any]
 

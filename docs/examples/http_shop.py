@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-import httpx
+import httpx2
 
 from kefu import Item, Order, Parcel, UnavailableError, check_shop
 from kefu_tools.shop.records import OrderStatus, lookup_key
@@ -22,7 +22,7 @@ STATUSES: dict[str, OrderStatus] = {"NEW": "unpaid", "PAID": "paid", "SENT": "sh
 
 class HttpShop:
     def __init__(self, url: str, token: str) -> None:
-        self._client = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=5)
+        self._client = httpx2.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=5)
 
     def order(self, order_id: str) -> Order | None:
         return next(iter(self._search(number=lookup_key(order_id))), None)
@@ -37,7 +37,7 @@ class HttpShop:
         # A number is a customer's words, so it goes in a parameter and never into the path.
         try:
             found = self._client.get("/orders", params=query).raise_for_status().json()
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             # An outage must not look like an order that does not exist.
             raise UnavailableError("The order system did not answer.") from error
         return [as_order(entry) for entry in found]

@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 from langchain_core.messages import AIMessage, ToolCall, ToolMessage
@@ -12,17 +11,17 @@ from langchain_core.runnables.config import merge_configs
 from langgraph.constants import TAG_NOSTREAM
 
 from kefu_graphs.limits import Limits
+from kefu_graphs.phrases import say
 from kefu_graphs.state import Facts, Messages, Note, note, noted
 from kefu_graphs.toolset import Toolset
 from kefu_graphs.waiting.deadline import DEADLINE, Deadline
 from kefu_graphs.waiting.waiter import Waiter
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.language import Language, Phrasebook
+from kefu_tools.language import Language
 from kefu_tools.store.store import Store
 
 T = TypeVar("T")
-say = Phrasebook(Path(__file__).parent / "wording")
 
 
 def new_message_id() -> str:

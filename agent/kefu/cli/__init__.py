@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kefu.cli import compare, imports, ledger, operations, serve, setup, talk, wording
+from kefu.cli import compare, import_content, imports, ledger, operations, serve, setup, talk, wording
 from kefu_tools.contract.errors import KefuError
 
 app = typer.Typer(
@@ -13,6 +13,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+imports.imports.add_typer(import_content.app)
 for _module in (talk, setup, imports, ledger, operations, wording, compare, serve):
     app.add_typer(_module.app)
 

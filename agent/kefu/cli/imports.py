@@ -38,7 +38,7 @@ SkipBadRows = Annotated[
 DryRun = Annotated[bool, Option("--dry-run", help="Check the files and say what would change. Save nothing.")]
 
 
-def _pairs(given: list[str] | None, option: str) -> dict[str, str]:
+def parse_pairs(given: list[str] | None, option: str) -> dict[str, str]:
     pairs = {}
     for pair in given or ():
         name, _, value = (part.strip() for part in pair.partition("="))
@@ -74,7 +74,7 @@ def _progress_bar() -> Iterator["Progress"]:
         yield lambda label, done, total: bar.update(task, description=escape(label), completed=done, total=total)
 
 
-def _import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportReport"]) -> None:
+def run_import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportReport"]) -> None:
     from kefu_tools.importers.orders import demo_orders_left
 
     with _home_to_fill(folder, dry_run) as home:
@@ -113,7 +113,7 @@ def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
         from kefu_tools.importers.orders import import_orders
         from kefu_tools.importers.tracking import import_tracking
 
-        how: dict[str, Any] = {"mapping": _pairs(mapping, "--map"), "statuses": _pairs(status, "--status")}
+        how: dict[str, Any] = {"mapping": parse_pairs(mapping, "--map"), "statuses": parse_pairs(status, "--status")}
         how |= {"ignore": ignore or (), "currency": currency, "encoding": encoding, "dates": dates}
 
         def load(opened: "Home", **run: Any) -> "ImportReport":
@@ -121,42 +121,8 @@ def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
             folder = opened.settings.home / "skipped" if skip_bad_rows else None
             return importer(opened.store, paths, skip_bad_rows=folder, **how, **run)
 
-        _import(home, dry_run, load)
+        run_import(home, dry_run, load)
 
 
 _records_command("orders", "Import orders: Taobao, JD, Douyin, Pinduoduo, Shopify, WooCommerce, Amazon or your own.")
 _records_command("tracking", "Import parcels and their scans, for orders that are already imported.")
-
-
-@imports.command()
-def products(
-    paths: Paths,
-    mapping: Mapping = None,
-    encoding: Encoding = None,
-    dates: Dates = None,
-    dry_run: DryRun = False,
-    home: HomeOption = None,
-) -> None:
-    """Import products, one row for each variant."""
-    from kefu_tools.importers.products import import_products
-    from kefu_tools.returns.review import after_import
-
-    def load(opened: "Home", **run: Any) -> "ImportReport":
-        shop, now, columns = opened.settings.shop, opened.store.now(), _pairs(mapping, "--map")
-        how: dict[str, Any] = {"mapping": columns, "encoding": encoding, "dates": dates}
-        report = import_products(opened.catalog, paths, shop, now, **how, **run)
-        report.warnings += [] if dry_run else after_import(opened.store)
-        return report
-
-    _import(home, dry_run, load)
-
-
-@imports.command()
-def knowledge(
-    paths: Paths, mapping: Mapping = None, encoding: Encoding = None, dry_run: DryRun = False, home: HomeOption = None
-) -> None:
-    """Import Markdown, text, HTML, PDF and DOCX documents, and FAQ tables."""
-    from kefu_tools.importers.knowledge import import_knowledge
-
-    how: dict[str, Any] = {"mapping": _pairs(mapping, "--map"), "encoding": encoding}
-    _import(home, dry_run, lambda opened, **run: import_knowledge(opened.knowledge, paths, **how, **run))

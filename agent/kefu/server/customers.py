@@ -15,9 +15,9 @@ from kefu.server.events import Event, stream_turn
 from kefu.server.photos import FORMATS, as_jpeg, photo_response
 from kefu.server.service import Service, Shared, Subject, router_for
 from kefu.server.views import Conversation, CustomerReply, messages_of, photo_phrase, wording
-from kefu_graphs.persistence.gate import check_id
 from kefu_graphs.waiting.off_loop import off_loop
 from kefu_tools.contract.errors import ConfirmationError, MessageError
+from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language, detect_language
 from kefu_tools.store.threads import ThreadSummary

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-from kefu_graphs.run import say
+from kefu_graphs.phrases import say
 from kefu_tools.contract.errors import ConfirmationError
 from kefu_tools.language import BUILT_IN, Language, shop_languages
 

@@ -7,7 +7,8 @@ from langchain_core.messages import AIMessage, BaseMessage
 
 from kefu_graphs.nodes.calls import call_tool, deadline_for
 from kefu_graphs.outcomes import Receipt
-from kefu_graphs.run import Run, say
+from kefu_graphs.phrases import say
+from kefu_graphs.run import Run
 from kefu_graphs.state import Note, note
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.declare import ShopTool

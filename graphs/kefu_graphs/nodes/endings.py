@@ -7,8 +7,9 @@ from itertools import takewhile
 from langchain_core.messages import AIMessage, ToolMessage
 
 from kefu_graphs.outcomes import Pending, PendingAction, Reason, Status
-from kefu_graphs.replies.evidence import unfounded
-from kefu_graphs.run import Run, say
+from kefu_graphs.phrases import say
+from kefu_graphs.replies.gathering import unfounded
+from kefu_graphs.run import Run
 from kefu_graphs.state import Note, result_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.foreign import as_reply

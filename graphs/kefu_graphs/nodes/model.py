@@ -12,8 +12,9 @@ from kefu_graphs.nodes.progress import exceeded, is_decided
 from kefu_graphs.nodes.replying import Replies
 from kefu_graphs.nodes.steps import read_output
 from kefu_graphs.outcomes import Reason, Review, Usage
+from kefu_graphs.phrases import say
 from kefu_graphs.replies.checker import Verdict
-from kefu_graphs.run import Run, say
+from kefu_graphs.run import Run
 from kefu_graphs.state import Note, calls_of, note, noted, results_of, usage_of
 from kefu_graphs.strategies import Request, Strategy
 from kefu_graphs.strategies.parsing import FormatError, Parsed

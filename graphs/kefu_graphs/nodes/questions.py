@@ -6,7 +6,8 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
 from kefu_graphs.nodes.answers import Reading, read_answer
 from kefu_graphs.outcomes import Answer, Pending
-from kefu_graphs.run import Run, new_message_id, say
+from kefu_graphs.phrases import say
+from kefu_graphs.run import Run, new_message_id
 from kefu_graphs.state import Messages, Note, from_staff, note, noted
 from kefu_tools.contract.results import Caller
 

@@ -9,11 +9,12 @@ from langchain_core.messages import AIMessage, ToolCall
 
 from kefu_graphs.nodes import endings
 from kefu_graphs.nodes.steps import replayed, step_message
+from kefu_graphs.phrases import say
 from kefu_graphs.replies.checker import Checker, Verdict
 from kefu_graphs.replies.composed import Composer, approved, as_composed
 from kefu_graphs.replies.composed_calls import own_words
 from kefu_graphs.replies.guesses import guessed_ids
-from kefu_graphs.run import Run, say
+from kefu_graphs.run import Run
 from kefu_graphs.state import Note, calls_of, note, noted
 from kefu_graphs.strategies import Request
 from kefu_graphs.strategies.parsing import Parsed

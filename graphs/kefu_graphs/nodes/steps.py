@@ -6,7 +6,8 @@ from typing import Any
 from langchain_core.messages import AIMessage, ToolCall
 from langchain_core.messages.tool import tool_call
 
-from kefu_graphs.run import Run, new_message_id, say
+from kefu_graphs.phrases import say
+from kefu_graphs.run import Run, new_message_id
 from kefu_graphs.state import Note, calls_of, noted
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments

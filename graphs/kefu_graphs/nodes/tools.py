@@ -9,7 +9,8 @@ from langgraph.errors import GraphInterrupt
 from pydantic import ValidationError
 
 from kefu_graphs.nodes.calls import call_tool, deadline_for
-from kefu_graphs.run import Run, say
+from kefu_graphs.phrases import say
+from kefu_graphs.run import Run
 from kefu_graphs.state import Messages, calls_of, note
 from kefu_graphs.toolset import is_write
 from kefu_graphs.waiting.deadline import Deadline

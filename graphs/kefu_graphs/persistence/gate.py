@@ -18,16 +18,10 @@ from kefu_graphs.run import new_message_id
 from kefu_graphs.state import Messages, note, pending_id, split_turns
 from kefu_graphs.waiting.waiter import Waiter, Work, off_loop
 from kefu_tools.contract.errors import ConfirmationError, MessageError
+from kefu_tools.contract.inputs import check_text
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Caller
 from kefu_tools.store.store import Store
-
-
-def check_id(kind: str, value: object) -> str:
-    text = "" if value is None else str(value)
-    if not text.strip() or len(text) > 200 or not text.isprintable():
-        raise MessageError(f"A {kind} must be 1 to 200 printable characters.")
-    return text
 
 
 def messages_in(given: Any) -> Messages:
@@ -47,13 +41,7 @@ class Gate:
     after_turn: Callable[[str, Messages], None]
 
     def check_text(self, text: object) -> str:
-        if not isinstance(text, str) or not text.strip("\u200b\ufeff \t\r\n\u3000\xa0\x00"):
-            raise MessageError("The message is empty." if isinstance(text, str) else "A message must be text.")
-        if len(text) > self.limits.message_chars:
-            most = self.limits.message_chars
-            raise MessageError(f"The message is too long: {len(text):,} characters, and the limit is {most:,}.")
-        # No database takes a NUL or half a surrogate pair.
-        return text.replace("\x00", "").encode(errors="replace").decode()
+        return check_text(text, self.limits.message_chars)
 
     async def enter(self, hold: Hold, given: Any, waiter: Waiter, read_window: Callable[[], Work[Messages]]) -> Any:
         """Wait for the thread, and return the graph's input. Whatever comes of it, call `leave`."""

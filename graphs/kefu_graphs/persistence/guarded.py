@@ -13,12 +13,13 @@ from langgraph.constants import TAG_NOSTREAM
 from langgraph.graph.state import CompiledStateGraph
 from typing_extensions import TypedDict
 
-from kefu_graphs.persistence.gate import Gate, check_id
+from kefu_graphs.persistence.gate import Gate
 from kefu_graphs.persistence.holds import HOLD, Hold, hold_of
 from kefu_graphs.persistence.subgraph import Subgraph, detached, is_nested
 from kefu_graphs.state import Messages, State
 from kefu_graphs.waiting.deadline import DEADLINE, Deadline
 from kefu_graphs.waiting.waiter import BlockingWaiter, LoopWaiter, Waiter, run_blocking
+from kefu_tools.contract.inputs import check_id
 
 
 class Context(TypedDict, total=False):

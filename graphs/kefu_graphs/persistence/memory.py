@@ -21,7 +21,7 @@ def latest_by_subject(facts: dict[str, dict[str, Any]], results: Sequence[Result
         if result.subject and result.outcome in ("ok", "refused"):
             # A proposal says nothing that is still true later, beyond which order was meant.
             kept = Result(data={"subject": result.subject}) if result.proposal else result
-            fresh = kept.model_dump(mode="json", exclude_defaults=True, include={"data", "text", "sources", "done"})
+            fresh = kept.model_dump(mode="json", exclude_defaults=True, include={"data", "text", "sources"})
             earlier = merged.pop(result.subject, None)
             merged[result.subject] = earlier if earlier and result.proposal else fresh
     return merged

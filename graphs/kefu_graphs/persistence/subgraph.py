@@ -17,12 +17,13 @@ from langgraph.types import Command, interrupt
 
 from kefu_graphs.nodes.questions import open_question
 from kefu_graphs.outcomes import Pending
-from kefu_graphs.persistence.gate import check_id, messages_in
+from kefu_graphs.persistence.gate import messages_in
 from kefu_graphs.persistence.holds import HOLD, Hold
 from kefu_graphs.persistence.memory import whole_history
 from kefu_graphs.state import Messages, from_staff, note, pending_id, split_turns
 from kefu_graphs.waiting.waiter import LoopWaiter, Waiter
 from kefu_tools.contract.errors import ConfirmationError, MessageError
+from kefu_tools.contract.inputs import check_id
 
 if TYPE_CHECKING:
     from kefu_graphs.persistence.guarded import GuardedGraph

@@ -8,10 +8,12 @@ from functools import partial
 from langchain_core.language_models import BaseChatModel
 
 from kefu_graphs.outcomes import Review, Usage
-from kefu_graphs.replies.evidence import Evidence, evidence_of
+from kefu_graphs.phrases import say
+from kefu_graphs.replies.evidence import Evidence
+from kefu_graphs.replies.gathering import evidence_of
 from kefu_graphs.replies.reviewer import ReviewCall, review_call
 from kefu_graphs.replies.tracing import Problem, Traced, trace
-from kefu_graphs.run import Run, say
+from kefu_graphs.run import Run
 from kefu_graphs.state import results_of
 from kefu_tools.contract.redact import describe_error
 from kefu_tools.contract.results import Source

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from kefu_graphs.replies.evidence import unfounded
-from kefu_graphs.run import Run, say
+from kefu_graphs.phrases import say
+from kefu_graphs.replies.gathering import unfounded
+from kefu_graphs.run import Run
 from kefu_graphs.state import Messages, from_staff, note, result_of
 from kefu_graphs.toolset import is_write
 from kefu_tools import language

@@ -2,8 +2,8 @@
 
 from langchain_core.messages import ToolCall
 
-from kefu_graphs.replies.evidence import evidence_of
 from kefu_graphs.replies.figures import id_key
+from kefu_graphs.replies.gathering import evidence_of
 from kefu_graphs.run import Run
 from kefu_tools.contract.declare import copied_kinds
 

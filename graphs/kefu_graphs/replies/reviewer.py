@@ -11,10 +11,10 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from langchain_core.runnables import Runnable
 
 from kefu_graphs.outcomes import Review
+from kefu_graphs.phrases import say
 from kefu_graphs.replies.evidence import Evidence
 from kefu_graphs.replies.figures import sentences
 from kefu_graphs.replies.tracing import Traced
-from kefu_graphs.run import say
 from kefu_tools.contract.results import Result
 from kefu_tools.language import show_date, show_weekday
 

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from decimal import Decimal
 
-from kefu_graphs.run import say
+from kefu_graphs.phrases import say
 from kefu_tools.mentions import dates, day_offsets, numbers
 from kefu_tools.mentions.days import coming_weekdays
 from kefu_tools.mentions.ids import ID

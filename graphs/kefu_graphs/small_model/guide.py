@@ -8,7 +8,8 @@ from itertools import combinations
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
-from kefu_graphs.run import Run, say
+from kefu_graphs.phrases import say
+from kefu_graphs.run import Run
 from kefu_graphs.small_model import showing
 from kefu_graphs.small_model.aids import Aids
 from kefu_graphs.small_model.comparing import compared

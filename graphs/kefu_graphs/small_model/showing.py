@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
+from kefu_graphs.phrases import say
 from kefu_graphs.replies.composed import approved
-from kefu_graphs.run import say
 from kefu_graphs.state import Messages, Note, noted
 from kefu_tools.contract.intents import Worked
 

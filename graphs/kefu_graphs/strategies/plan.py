@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from langchain_core.messages import AIMessage, ToolMessage
 
-from kefu_graphs.run import say
+from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, calls_of, note, result_of
 from kefu_graphs.strategies.parsing import FormatError, Parsed
 from kefu_graphs.strategies.react import ReAct

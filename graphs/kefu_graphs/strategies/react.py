@@ -11,7 +11,7 @@ from langchain_core.outputs import ChatGeneration, Generation
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.tools import BaseTool
 
-from kefu_graphs.run import say
+from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, note
 from kefu_graphs.strategies.parsing import Parsed, parse_react
 from kefu_graphs.strategies.request import Request

@@ -6,7 +6,8 @@ from typing import Any
 
 from langchain_core.messages import BaseMessage
 
-from kefu_graphs.run import Run, say
+from kefu_graphs.phrases import say
+from kefu_graphs.run import Run
 from kefu_graphs.state import Messages, note
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Result

@@ -11,7 +11,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
-from kefu_graphs.run import say
+from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, calls_of, note, result_of
 from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments
 from kefu_graphs.strategies.parsing.markup import visible

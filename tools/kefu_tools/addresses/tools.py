@@ -4,7 +4,7 @@ import hashlib
 
 from kefu_tools.addresses.rules import is_an_address
 from kefu_tools.contract.declare import OrderId, ShopTool, Span, shop_tool
-from kefu_tools.contract.results import Caller, Done, Proposal, Result
+from kefu_tools.contract.results import Caller, Proposal, Result
 from kefu_tools.language import say
 from kefu_tools.orders.access import not_found, own_account
 from kefu_tools.orders.views import about
@@ -19,8 +19,7 @@ def address_tool(store: Store) -> ShopTool:
         order, address = confirmed_account(store, caller, proposal).order, proposal.args["address"].strip()
         store.ledger.change(order, "address", address)
         text = say(caller.language, "addresses.changed", id=order.id, address=address)
-        done = (Done(action="address_changed", subject=order.id),)
-        return about(order, caller, text, data={"order_id": order.id, "address": address}, done=done)
+        return about(order, caller, text, data={"order_id": order.id, "address": address})
 
     @shop_tool(commit=commit)
     def change_address(caller: Caller, order_id: OrderId, address: Span) -> Result:

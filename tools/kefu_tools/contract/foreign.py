@@ -10,7 +10,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool, Tool
 
 from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.results import Caller, Done, Proposal, Result, Source, current_caller
+from kefu_tools.contract.results import Caller, Proposal, Result, Source, current_caller
 from kefu_tools.language import say
 
 _MCP_ADAPTERS = ("langchain.mcp", "langchain_mcp_adapters")
@@ -68,7 +68,7 @@ class ForeignWrite(ShopTool):
 
     def receipt(self, caller: Caller, proposal: Proposal, result: Result) -> Result:
         text = say(caller.language, "people.done", result=as_reply(result).text or proposal.summary)
-        return result.model_copy(update={"text": text, "done": (Done(action="other", subject=self.name),)})
+        return result.model_copy(update={"text": text})
 
 
 def as_write(tool: BaseTool) -> ForeignWrite:

@@ -8,27 +8,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.language import Language
 
 Clock = Callable[[], datetime]
 Outcome = Literal["ok", "invalid", "not_found", "refused", "unavailable"]
-Action = Literal[
-    "refund_requested",  # waits for staff
-    "refund_submitted",
-    "refund_approved",
-    "refund_paid",
-    "order_cancelled",
-    "address_changed",
-    "exchange_requested",
-    "return_reported",
-    "refund_withdrawn",
-    "request_opened",
-    "handed_off",
-    "other",  # a write by a user's own tool
-]
 
 
 class Record(BaseModel):
@@ -75,13 +61,6 @@ class Source(Record):
     title: str = ""
     url: str | None = None
     facts: tuple[str, ...] = ()
-
-
-class Done(Record):
-    """An action that the ledger shows as done. Nothing else lets a reply claim one."""
-
-    action: Action
-    subject: str = ""
 
 
 class Proposal(Record):
@@ -137,10 +116,17 @@ class Result(Record):
     card: dict[str, Any] | None = None
     subject: str | None = None
     sources: tuple[Source, ...] = ()
-    done: tuple[Done, ...] = ()
     proposal: Proposal | None = None
     ends: Literal["needs_input", "handed_off"] | None = None
     choices: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_stored(cls, fields: Any) -> Any:
+        """Results stored in formats 1 and 2 have a `done` field, which only repeats what `data` says."""
+        if isinstance(fields, dict) and "done" in fields:
+            return {name: value for name, value in fields.items() if name != "done"}
+        return fields
 
     @property
     def all_lines(self) -> tuple[Line, ...]:

@@ -14,7 +14,7 @@ from kefu_tools.contract.results import Caller, Proposal, Result
 from kefu_tools.exchanges.rules import judge_exchange
 from kefu_tools.exchanges.views import direction, exchange_view, show_swaps
 from kefu_tools.language import say, show_list, show_money
-from kefu_tools.orders.access import not_found, own_account, own_order, products_of
+from kefu_tools.orders.access import not_found, own_account, products_of
 from kefu_tools.orders.views import about, in_full, item_name, item_names, present
 from kefu_tools.products.records import Product, Variant
 from kefu_tools.returns.proposals import (
@@ -135,15 +135,6 @@ class _Planner:
             data={"order_id": self._order.id, "cause": cause, "item_id": item.id, "in_stock": variants},
             choices=tuple(one.label or code for code, one in shown.items()),
         )
-
-
-def replacements(store: Store, caller: Caller, order_id: str) -> dict[str, dict[str, str]]:
-    """For each line of the order, the SKUs that it can be exchanged for, with their labels. Some may be sold out."""
-    order = own_order(store, caller, order_id)
-    return {
-        item.id: {product.code_of(one): one.label for product in products_of(store, item) for one in product.variants}
-        for item in (order.items if order else ())
-    }
 
 
 def _key(account: Account, plan: _Plan) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
-from kefu_tools.contract.results import Caller, Done, Line, Result, Source
+from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.language import say, show_list, show_money
 from kefu_tools.orders.views import item_name, told
 from kefu_tools.returns.views import sending_back
@@ -50,7 +50,6 @@ def exchange_view(exchange: Exchange, order: Order, caller: Caller, settings: Sh
         "currency": exchange.currency,
         **sending.data,
     }
-    done = {"rejected": (), "withdrawn": (Done(action="refund_withdrawn", subject=order.id),)}
     return told(
         caller,
         [*lines, *sending.lines],
@@ -58,7 +57,6 @@ def exchange_view(exchange: Exchange, order: Order, caller: Caller, settings: Sh
         card={"type": "exchange", **data, "status_text": say(language, f"exchanges.status.{exchange.status}")},
         subject=f"order {order.id}",
         sources=(Source(kind="ledger", ref=exchange.id, at=exchange.updated_at),),
-        done=(*done.get(exchange.status, (Done(action="exchange_requested", subject=order.id),)), *sending.done),
     )
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from kefu_tools.contract.results import Caller, Done, Line, Result, Source
+from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.language import join_sentences, say, show_date, show_list, show_money, show_weekday
 from kefu_tools.shop.records import Item, Order
 from kefu_tools.shop.shares import item_shares
@@ -48,7 +48,6 @@ def combine(views: Sequence[Result], caller: Caller, **fields: Any) -> Result:
         "card": next((view.card for view in views if view.card), None),
         "subject": next((view.subject for view in views if view.subject), None),
         "sources": tuple(source for view in views for source in view.sources),
-        "done": tuple(done for view in views for done in view.done),
     }
     return told(caller, lines, **(merged | fields))
 
@@ -152,7 +151,6 @@ def order_view(order: Order, caller: Caller) -> Result:
         card={"type": "order", **data, "status_text": status, "items": items},
         subject=f"order {order.id}",
         sources=(Source(kind="order", ref=order.id, at=caller.now),),
-        done=(Done(action="order_cancelled", subject=order.id),) if order.status == "cancelled" else (),
     )
 
 
@@ -160,4 +158,4 @@ def about(order: Order, caller: Caller, text: str = "", **fields: Any) -> Result
     """A result about an order, that says only `text`."""
     view = order_view(order, caller)
     lines = [Line(text=text, always=True)] if text else []
-    return told(caller, lines, **({"subject": view.subject, "sources": view.sources, "done": view.done} | fields))
+    return told(caller, lines, **({"subject": view.subject, "sources": view.sources} | fields))

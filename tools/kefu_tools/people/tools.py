@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from kefu_tools.contract.declare import ShopTool, Words, shop_tool
-from kefu_tools.contract.results import Caller, Done, Result, Source
+from kefu_tools.contract.results import Caller, Result, Source
 from kefu_tools.language import join_sentences, say, show_time
 from kefu_tools.orders.views import local, present
 from kefu_tools.store.store import Store
@@ -32,7 +32,6 @@ def ticket_view(
         text=join_sentences(sentences, caller.language),
         subject=f"ticket {ticket.id}",
         sources=(Source(kind="ticket", ref=ticket.id, at=ticket.created_at),),
-        done=(Done(action="handed_off"),),
         ends="handed_off",
     )
 

@@ -1,6 +1,6 @@
 """A request as a result. Its ticket is its only record."""
 
-from kefu_tools.contract.results import Caller, Done, Line, Result, Source
+from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.language import Language, say
 from kefu_tools.orders.views import distance, local, local_day, present, told
 from kefu_tools.requests.demo import DEMO_REQUESTS
@@ -49,7 +49,6 @@ def request_view(ticket: Ticket, caller: Caller, settings: ShopSettings) -> Resu
         card={"type": "request", **data, **shown, "details": details},
         subject=f"ticket {ticket.id}",
         sources=(Source(kind="ticket", ref=ticket.id, at=ticket.updated_at),),
-        done=(Done(action="request_opened", subject=ticket.order_id or ""),),
     )
 
 

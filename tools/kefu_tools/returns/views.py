@@ -3,20 +3,11 @@
 from datetime import date, timedelta
 from typing import Any
 
-from kefu_tools.contract.results import Action, Caller, Done, Line, Result, Source
+from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.language import say, show_date, show_money
 from kefu_tools.orders.views import day_gist, local, local_day, present, told
 from kefu_tools.shop.records import Exchange, Refund
 from kefu_tools.shop.settings import ShopSettings
-
-_DONE: dict[str, tuple[Action, ...]] = {
-    "awaiting_approval": ("refund_requested",),
-    "awaiting_return": ("refund_requested",),
-    "submitted": ("refund_requested", "refund_submitted"),
-    "approved": ("refund_requested", "refund_submitted", "refund_approved"),
-    "paid": ("refund_requested", "refund_submitted", "refund_approved", "refund_paid"),
-    "withdrawn": ("refund_withdrawn",),
-}
 
 
 def working_days_after(day: date, count: int) -> date:
@@ -37,9 +28,8 @@ def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSetting
     language, address = caller.language, settings.policy.return_address
     if entry.tracking_number:
         text = say(language, "returns.sent_back", id=entry.order_id, number=entry.tracking_number)
-        done = (Done(action="return_reported", subject=entry.order_id),)
         line = Line(text=text, gist=f"sent back as {entry.tracking_number}")
-        return told(caller, [line], data={"tracking_number": entry.tracking_number}, done=done)
+        return told(caller, [line], data={"tracking_number": entry.tracking_number})
     lines: list[Line] = []
     waits = entry.status == "awaiting_return"
     if waits and entry.return_by:
@@ -101,5 +91,4 @@ def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Resul
         card={"type": "refund", **data, "status_text": say(language, f"returns.status.{refund.status}")},
         subject=f"order {refund.order_id}",
         sources=(Source(kind="ledger", ref=refund.id, at=refund.updated_at),),
-        done=(*(Done(action=action, subject=refund.order_id) for action in _DONE.get(stage, ())), *sending.done),
     )

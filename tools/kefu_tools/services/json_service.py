@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TypeVar
 
-import httpx
+import httpx2
 from pydantic import BaseModel, ValidationError
 
 from kefu_tools.contract.errors import UnavailableError
@@ -24,13 +24,13 @@ class JsonService:
         self._hints = hints
 
     @cached_property
-    def _client(self) -> httpx.Client:
-        return httpx.Client(timeout=self._timeout, follow_redirects=True, headers={"Connection": "close"})
+    def _client(self) -> httpx2.Client:
+        return httpx2.Client(timeout=self._timeout, follow_redirects=True, headers={"Connection": "close"})
 
     def get(self, url: str, query: Mapping[str, str | float], shape: type[Answer]) -> Answer:
         try:
             response = self._client.get(url, params=query)
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise UnavailableError(f"{self._name} did not answer ({type(error).__name__}).") from None
         if not response.is_success:
             hint = self._hints.get(response.status_code, "")

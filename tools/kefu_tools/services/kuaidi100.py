@@ -12,7 +12,7 @@ from datetime import datetime, timedelta, timezone
 from itertools import takewhile
 from typing import Any
 
-import httpx
+import httpx2
 from cachetools import TLRUCache, cached
 
 from kefu_tools.contract.errors import SettingsError, UnavailableError
@@ -146,12 +146,12 @@ class Kuaidi100:
         signed = param + self._key.get_secret_value() + self._customer
         form = {"customer": self._customer, "sign": hashlib.md5(signed.encode()).hexdigest().upper(), "param": param}
         try:
-            response = httpx.post(self._settings.url, data=form, timeout=self._settings.timeout)
+            response = httpx2.post(self._settings.url, data=form, timeout=self._settings.timeout)
             body = response.raise_for_status().json()
             if lookup_key(str(body.get("nu") or num)) != num:
                 return _Failure("it answered about another parcel")
             return _news(body)
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             return _Failure(f"it did not answer ({type(error).__name__})", _RETRY_SECONDS)
         except (ValueError, KeyError, TypeError, AttributeError, IndexError):
             return _Failure("its answer could not be read", _RETRY_SECONDS)

@@ -58,7 +58,7 @@ class Forecast(BaseModel):
 
 
 def _hide_key(record: logging.LogRecord) -> bool:
-    """Open-Meteo takes its key in the URL, and httpx logs each URL."""
+    """Open-Meteo takes its key in the URL, and httpx2 logs each URL."""
     if "apikey=" in (message := record.getMessage()):
         record.msg, record.args = re.sub(r"apikey=[^&\s]+", "apikey=***", message), ()
     return True
@@ -72,7 +72,7 @@ class OpenMeteo:
         self.forecast_url = settings.forecast_url or f"https://{prefix}api.open-meteo.com/v1/forecast"
         self._service = JsonService("Open-Meteo", settings.timeout, {429: "Its limit on calls is used up."})
         if self._key:
-            logging.getLogger("httpx").addFilter(_hide_key)
+            logging.getLogger("httpx2").addFilter(_hide_key)
 
     def place(self, city: str, language: Language) -> Place | None:
         city = city.replace("，", ",")

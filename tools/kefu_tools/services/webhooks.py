@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-import httpx
+import httpx2
 from sqlalchemy import select, update
 
 from kefu_tools.contract.results import Clock
@@ -191,11 +191,11 @@ class Outbox:
         headers = self._headers(event, body)
         try:
             # Streamed, so that the answer's body is never waited for.
-            with httpx.stream("POST", url, content=body, headers=headers, timeout=self._settings.timeout) as response:
+            with httpx2.stream("POST", url, content=body, headers=headers, timeout=self._settings.timeout) as response:
                 after = response.headers.get("retry-after", "")
-        except httpx.HTTPError as error:
+        except httpx2.HTTPError as error:
             return _Refusal(type(error).__name__)  # Its message may hold the URL, and a key in it.
         if response.is_success:
             return None
         status = response.status_code
-        return _Refusal(f"HTTP {status}", int(after) if after.isdecimal() else 0, gone=status == httpx.codes.GONE)
+        return _Refusal(f"HTTP {status}", int(after) if after.isdecimal() else 0, gone=status == httpx2.codes.GONE)

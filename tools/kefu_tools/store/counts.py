@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from pydantic import AwareDatetime
-from sqlalchemy import Connection, bindparam, delete, exists, func, select, update
+from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from kefu_tools.contract.results import Record
 from kefu_tools.store.database import Database
@@ -61,13 +61,6 @@ def add_count(database: Database, count: TurnCount) -> None:
         is_erased = connection.scalar(_THREAD, {"of": count.thread}) is None
         if not is_erased and connection.scalar(add, count.model_dump()):
             connection.execute(_MARK_UNREAD, {"of": count.thread})
-
-
-def forget_thread(connection: Connection, thread: str) -> None:
-    """Erase a thread's counts and hand-offs. Its other tickets are about money or goods, and lose only their words."""
-    connection.execute(delete(counts).where(counts.c.thread == thread))
-    connection.execute(delete(tickets).where(tickets.c.thread == thread, tickets.c.kind == "hand_off"))
-    connection.execute(update(tickets).where(tickets.c.thread == thread).values(reason="", details=None, unread=0))
 
 
 def overview(database: Database, since: datetime) -> Overview:

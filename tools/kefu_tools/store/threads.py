@@ -10,9 +10,8 @@ from kefu_tools.contract.errors import NotFoundError, ThreadAccessError
 from kefu_tools.contract.results import Clock, Record
 from kefu_tools.shop.records import GUEST, customer_key
 from kefu_tools.store.audit import Audit
-from kefu_tools.store.counts import forget_thread
 from kefu_tools.store.database import Database
-from kefu_tools.store.schema import Moment, metadata, threads, turns
+from kefu_tools.store.schema import Moment, threads, turns
 from kefu_tools.store.schema.conversations import posts
 
 _TITLE_CHARS = 60
@@ -172,13 +171,3 @@ class Threads:
         """All kept turns, oldest first, or the one with this id."""
         with self._database.read() as connection:
             return list(connection.scalars(_TURN if turn_id else _TURNS, {"thread": thread, "id": turn_id}))
-
-    def erase(self, thread: str) -> None:
-        """Drop the conversation, and its rows in every table that is marked `erased_with_thread`."""
-        with self._database.write(f"tickets:{thread}") as connection:
-            self._audit.record("shop", "thread.erased", thread=thread, customer=self.owner(thread))
-            for table in metadata.tables.values():
-                if table.info.get("erased_with_thread"):
-                    connection.execute(delete(table).where(table.c.thread == thread))
-            forget_thread(connection, thread)
-            connection.execute(delete(threads).where(threads.c.id == thread))
