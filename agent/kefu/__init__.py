@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from kefu.agent import Agent
     from kefu.comparison import compare
     from kefu.reply import Reply, Step
+    from kefu_graphs.strategies import Prompt, Strategy
+    from kefu_graphs.strategies.parsing import Call, FormatError, Parsed
     from kefu_tools.contract.results import current_caller
     from kefu_tools.shop.conformance import check_shop
     from kefu_tools.shop.protocol import Shop
@@ -29,9 +31,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Agent",
+    "Call",
     "ConfirmationError",
     "ConflictError",
     "DataError",
+    "FormatError",
     "Item",
     "KefuError",
     "MessageError",
@@ -39,11 +43,14 @@ __all__ = [
     "NotFoundError",
     "Order",
     "Parcel",
+    "Parsed",
+    "Prompt",
     "Reply",
     "Scan",
     "SettingsError",
     "Shop",
     "Step",
+    "Strategy",
     "ThreadAccessError",
     "ThreadBusyError",
     "TooManyTurnsError",
@@ -58,6 +65,8 @@ _LAZY = {
     "kefu.agent": ("Agent",),
     "kefu.comparison": ("compare",),
     "kefu.reply": ("Reply", "Step"),
+    "kefu_graphs.strategies": ("Prompt", "Strategy"),
+    "kefu_graphs.strategies.parsing": ("Call", "FormatError", "Parsed"),
     "kefu_tools.contract.results": ("current_caller",),
     "kefu_tools.shop.conformance": ("check_shop",),
     "kefu_tools.shop.protocol": ("Shop",),

@@ -1,8 +1,8 @@
 """The agent, as a program uses it."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from functools import partial
 from os import PathLike
@@ -15,29 +15,31 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
 
-from kefu.assembly import assemble_model_node
-from kefu.call import Call, OnStep
-from kefu.conversations import Conversations
+from kefu.assembly import assemble_decider, middleware_stack
+from kefu.conversations import OWN_CHECKPOINTER_FLAG, Conversations
 from kefu.desk import Desk
 from kefu.home import Home
 from kefu.mcp import mcp_tools
 from kefu.models.load import hardened, load_model
 from kefu.overview import count_turn
 from kefu.reply import Reply, Step, Turn
-from kefu.running import Running
-from kefu.settings import load_settings
+from kefu.running import RunningWork, TurnJob
+from kefu.settings import Settings, load_settings
 from kefu.tools import UserTool, assemble_tools
 from kefu.transcript import turn_of
+from kefu.turn_runner import TurnRunner
+from kefu_graphs.call import with_configurable
+from kefu_graphs.context import Resources
 from kefu_graphs.graph import build_graph
 from kefu_graphs.outcomes import Answer, Pending
-from kefu_graphs.persistence.checked_saver import CheckedSaver
-from kefu_graphs.persistence.checkpoints import open_saver
-from kefu_graphs.persistence.gate import Gate
-from kefu_graphs.persistence.holds import Holds
-from kefu_graphs.persistence.subgraph import detached
-from kefu_graphs.state import Messages, note
-from kefu_graphs.toolset import Toolset
-from kefu_graphs.waiting.waiter import off_loop
+from kefu_graphs.runtime.workers import in_thread
+from kefu_graphs.state import Messages, join_turns, note
+from kefu_graphs.strategies import Strategy
+from kefu_graphs.threads.checked_saver import CheckedSaver
+from kefu_graphs.threads.gate import Gate
+from kefu_graphs.threads.locks import ThreadLocks
+from kefu_graphs.threads.savers import open_saver
+from kefu_graphs.threads.subgraph import detached
 from kefu_tools.contract.errors import ConfirmationError, KefuError, MessageError, SettingsError
 from kefu_tools.contract.inputs import check_id
 from kefu_tools.language import Language
@@ -48,13 +50,21 @@ from kefu_tools.store.locks import thread_locks
 from kefu_tools.store.threads import ThreadSummary
 
 if TYPE_CHECKING:
+    from langchain.agents.middleware import AgentMiddleware
+
     from kefu.traces import Trace
 
 T = TypeVar("T")
 
 
 class Who(TypedDict, total=False):
-    """`config` is LangGraph's: it carries callbacks, tags and metadata, and may name the thread and the customer."""
+    """Whose conversation a call is about.
+
+    Attributes:
+        thread: By default, each customer has one thread.
+        customer: From your own sign-in. It may be left out only in the demo shop.
+        config: LangGraph's config, with callbacks, tags and metadata. It may name the thread and the customer too.
+    """
 
     thread: str | None
     customer: str | None
@@ -64,72 +74,95 @@ class Who(TypedDict, total=False):
 class Agent:
     """One shop's agent. It may serve many threads at once.
 
-    An argument left out comes from the environment, then from `kefu.toml`. `settings` takes anything else that
-    `kefu.toml` does. In each call, `customer` may be left out only in the demo shop, and `thread` defaults to one
-    thread per customer.
+    An argument that is left out comes from the environment, and then from `kefu.toml`.
+
+    Args:
+        strategy: A name such as "tools" or "react", or a `Strategy` object.
+        model: A model's name, the path of a GGUF file, or a LangChain chat model.
+        home: The folder of the shop's settings and data.
+        now: Freezes the clock at this aware time.
+        tools: More tools. One with a built-in's name replaces it.
+        middleware: LangChain middleware, outermost first.
+        shop: Your own order system, in place of imported orders.
+        read_only: Leave out every tool that may change something.
+        prompt: Replaces the role text. The strategy's format and every guard stay.
+        instructions: The shop's guidance, which follows the role text.
+        checkpointer: Keeps threads in your LangGraph saver, in place of kefu's.
+        store: A LangGraph store, for your tools and middleware.
+        settings: Anything else that `kefu.toml` takes.
+
+    Raises:
+        SettingsError: An argument or a setting cannot be used.
     """
 
     def __init__(
         self,
-        strategy: str | None = None,
+        strategy: str | Strategy | None = None,
         *,
         model: str | BaseChatModel | None = None,
         home: str | PathLike[str] | None = None,
         now: datetime | None = None,
         tools: Iterable[UserTool] = (),
+        middleware: Sequence["AgentMiddleware[Any, Any, Any]"] = (),
         shop: Shop | None = None,
         read_only: bool | None = None,
+        prompt: str | None = None,
         instructions: str | None = None,
         checkpointer: BaseCheckpointSaver[Any] | None = None,
         store: BaseStore | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        name = str(model) if isinstance(model, str | PathLike) else None
-        if not (model is None or name is not None or isinstance(model, Runnable)):
-            raise SettingsError(f"model must be a name or a LangChain chat model, not {type(model).__name__}.")
+        _check_type("strategy", strategy, (str, Strategy), "a name or a Strategy object")
+        _check_type("model", model, (str, PathLike, Runnable), "a name or a LangChain chat model")
+        _check_type("prompt", prompt, (str,), "text")
+        _check_type("store", store, (BaseStore,), "a LangGraph store")
         if shop is not None and not isinstance(shop, Shop):
             raise SettingsError("shop must have the methods order, orders and parcel.")
-        if store is not None and not isinstance(store, BaseStore):
-            raise SettingsError(f"store must be a LangGraph store, not {type(store).__name__}.")
-        given = {"strategy": strategy, "model": name, "home": home, "now": now, "read_only": read_only}
-        chosen = {**(settings or {}), **{key: value for key, value in given.items() if value is not None}}
-        if instructions is not None:
-            chosen["shop"] = dict(chosen.get("shop") or {}) | {"instructions": instructions}
-        self.settings = load_settings(**chosen)
+        self.settings = _merged_settings(
+            settings, strategy, model, instructions, home=home, now=now, read_only=read_only
+        )
         self.model = hardened(model, self.settings) if isinstance(model, Runnable) else load_model(self.settings)
+        stack = middleware_stack(middleware)
+
         with ExitStack() as opened:
             self.home = opened.enter_context(Home(self.settings, shop=shop))
             self.shop, self.knowledge = self.home.store, self.home.knowledge
-            served = opened.enter_context(mcp_tools(self.settings.mcp))
-            toolset = assemble_tools(self.home, tools, served, has_store=store is not None)
-            toolset = Toolset(()) if self.settings.strategy == "cot" else toolset
+            database, limits = self.home.database, self.settings.limits
+
+            from_mcp = opened.enter_context(mcp_tools(self.settings.mcp))
+            toolset = assemble_tools(self.home, tools, from_mcp, has_store=store is not None, middleware=stack)
             self.tools = list(toolset)
-            locks, limits = thread_locks(self.home.database), self.settings.limits
-            opened.callback(locks.close)
-            gate = Gate(self.shop, Holds(locks, limits), limits, self._after_turn)
+            own_strategy = strategy if isinstance(strategy, Strategy) else None
+            self._decider = assemble_decider(self.home, self.model, toolset, own_strategy, prompt, stack)
+
             if checkpointer is None:
-                checkpointer = opened.enter_context(open_saver(self.home.database))
-            saver = CheckedSaver(checkpointer, self.shop)
-            self._model_node = assemble_model_node(self.home, self.model, toolset)
-            self.graph = build_graph(self._model_node, toolset, gate, saver, store)
-            self._running = Running()
-            opened.callback(self._running.close)
-            self._conversations = Conversations(self.graph, saver, toolset, self._running)
-            self.desk = Desk(self._conversations, self.shop, self._deliver)
+                checkpointer = opened.enter_context(open_saver(database))
+            saver = CheckedSaver(checkpointer, self.shop, self._count_turn)
+            if not saver.is_kefus_own:
+                database.set_flag(OWN_CHECKPOINTER_FLAG, "yes")
+            locks = opened.enter_context(closing(thread_locks(database)))
+            gate = Gate(self.shop, ThreadLocks(locks, limits), limits)
+            resources = Resources(self.shop, toolset, limits)
+            self.graph = build_graph(resources, self._decider, gate, saver, store)
+
+            self._running = opened.enter_context(closing(RunningWork()))
+            self._conversations = Conversations(self.graph, saver, resources, self._running)
+            self.desk = Desk(self._conversations, self.shop, self._deliver_events)
             self._opened = opened.pop_all()
 
     def warm_up(self, *, wait: bool = False) -> None:
         """Load the models and read the fixed part of the prompt, in the background unless `wait`."""
-        self._model_node.warm_up(wait)
+        for hook in self._decider.hooks:
+            hook.warm_up(wait)
 
     def ask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
         """Answer a message. Sending the same `message_id` again gives the stored reply, and runs nothing twice."""
-        return self._asking(text, message_id, who).run()
+        return self._running.run(self._message_job(text, message_id, who))
 
     def stream(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Iterator[Step | Reply]:
         """Each step as it finishes, then the reply. The turn runs to its end even if nobody reads on."""
         steps: SimpleQueue[Step | None] = SimpleQueue()
-        turn = self._running.start(self._asking(text, message_id, who, steps.put).run)
+        turn = self._running.start_in_background(self._message_job(text, message_id, who, steps.put))
         turn.add_done_callback(lambda _: steps.put(None))
         while step := steps.get():
             yield step
@@ -137,10 +170,11 @@ class Agent:
 
     def confirm(self, id: str, **who: Unpack[Who]) -> Reply:
         """Carry out what is pending under this id. Confirming it again gives the same receipt."""
-        return self._answering(Answer(id=str(id), confirm=True), who).run()
+        return self._running.run(self._answer_job(Answer(id=str(id), confirm=True), who))
 
     def decline(self, id: str, **who: Unpack[Who]) -> Reply:
-        return self._answering(Answer(id=str(id), confirm=False), who).run()
+        """Turn down what is pending under this id."""
+        return self._running.run(self._answer_job(Answer(id=str(id), confirm=False), who))
 
     def hand_off(
         self,
@@ -155,16 +189,16 @@ class Agent:
 
     def pending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
         """What the thread is waiting to have confirmed."""
-        return self._conversations.pending(*self._own(thread, customer))
+        return self._conversations.pending(*self._checked_ids(thread, customer))
 
     def history(self, thread: str | None = None, *, customer: str | None = None) -> list[BaseMessage]:
         """The whole conversation, as LangChain messages."""
-        thread, _ = self._own(thread, customer)
-        return [message for turn in self._conversations.history(thread) for message in turn]
+        thread, _ = self._checked_ids(thread, customer)
+        return join_turns(self._conversations.history(thread))
 
     def turns(self, thread: str | None = None, *, customer: str | None = None) -> list[Turn]:
         """The whole conversation, as each message with its `Reply`."""
-        return self.desk.turns(self._own(thread, customer)[0])
+        return self.desk.turns(self._checked_ids(thread, customer)[0])
 
     def threads(self, *, customer: str | None = None) -> list[ThreadSummary]:
         """The customer's last hundred conversations, newest first."""
@@ -174,7 +208,7 @@ class Agent:
         """Every step of the thread, ready for Jupyter or a web page."""
         from kefu.traces import Trace
 
-        thread, customer = self._own(thread, customer)
+        thread, customer = self._checked_ids(thread, customer)
         return Trace(thread, self.turns(thread, customer=customer))
 
     def erase(self, customer: str) -> int:
@@ -187,8 +221,8 @@ class Agent:
         return self._conversations.erase(set(self.shop.threads.find(begun_before=moment)) - waiting, idle_since=moment)
 
     async def aask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
-        """A caller that is cancelled stops waiting, and cuts no turn short."""
-        return await asyncio.shield(self._asking(text, message_id, who).start())
+        """Like `ask`, on your event loop. A caller that is cancelled stops waiting, and cuts no turn short."""
+        return await asyncio.shield(self._running.start_task(self._message_job(text, message_id, who)))
 
     async def astream(
         self, text: str, *, message_id: str | None = None, **who: Unpack[Who]
@@ -196,22 +230,22 @@ class Agent:
         loop, steps = asyncio.get_running_loop(), asyncio.Queue[Step | None]()
 
         def put(step: Step | None) -> None:
-            with suppress(RuntimeError):  # The loop has ended, and a thread is finishing the turn.
+            with suppress(RuntimeError):  # The loop has ended, and kefu's own is finishing the turn.
                 loop.call_soon_threadsafe(steps.put_nowait, step)
 
-        turn = self._asking(text, message_id, who, put).start()
+        turn = self._running.start_task(self._message_job(text, message_id, who, put))
         turn.add_done_callback(lambda _: put(None))
         while step := await steps.get():
             yield step
         yield turn.result()
 
     async def aconfirm(self, id: str, **who: Unpack[Who]) -> Reply:
-        call = await self._aside(self._answering, Answer(id=str(id), confirm=True), who)
-        return await asyncio.shield(call.start())
+        job = await self._in_thread(self._answer_job, Answer(id=str(id), confirm=True), who)
+        return await asyncio.shield(self._running.start_task(job))
 
     async def adecline(self, id: str, **who: Unpack[Who]) -> Reply:
-        call = await self._aside(self._answering, Answer(id=str(id), confirm=False), who)
-        return await asyncio.shield(call.start())
+        job = await self._in_thread(self._answer_job, Answer(id=str(id), confirm=False), who)
+        return await asyncio.shield(self._running.start_task(job))
 
     async def ahand_off(
         self,
@@ -222,23 +256,23 @@ class Agent:
         **who: Unpack[Who],
     ) -> Reply:
         return await asyncio.shield(
-            self._aside(self.hand_off, language=language, text=text, message_id=message_id, **who)
+            self._in_thread(self.hand_off, language=language, text=text, message_id=message_id, **who)
         )
 
     async def apending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
-        return await self._aside(self.pending, thread, customer=customer)
+        return await self._in_thread(self.pending, thread, customer=customer)
 
     async def ahistory(self, thread: str | None = None, *, customer: str | None = None) -> list[BaseMessage]:
-        return await self._aside(self.history, thread, customer=customer)
+        return await self._in_thread(self.history, thread, customer=customer)
 
     async def aturns(self, thread: str | None = None, *, customer: str | None = None) -> list[Turn]:
-        return await self._aside(self.turns, thread, customer=customer)
+        return await self._in_thread(self.turns, thread, customer=customer)
 
     async def athreads(self, *, customer: str | None = None) -> list[ThreadSummary]:
-        return await self._aside(self.threads, customer=customer)
+        return await self._in_thread(self.threads, customer=customer)
 
     async def aerase(self, customer: str) -> int:
-        return await self._aside(self.erase, customer)
+        return await self._in_thread(self.erase, customer)
 
     def close(self) -> None:
         """Wait for running turns, then close the databases."""
@@ -261,53 +295,77 @@ class Agent:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _aside(self, work: Callable[..., T], *args: Any, **options: Any) -> T:
+    async def _in_thread(self, work: Callable[..., T], *args: Any, **options: Any) -> T:
         with self._running.counted():
-            return await off_loop(partial(work, *args, **options))
+            return await in_thread(work, *args, **options)
 
     def _customer(self, customer: str | None) -> str:
-        if customer is None and not self.home.is_demo:
+        if customer is not None:
+            return check_id("customer", customer)
+        if not self.home.is_demo:
             raise MessageError("Say who is asking: pass customer=, or --customer.")
-        return check_id("customer", DEMO_CUSTOMERS[0] if customer is None else customer)
+        return DEMO_CUSTOMERS[0]
 
     def _config(
         self, thread: str | None = None, customer: str | None = None, config: RunnableConfig | None = None
     ) -> RunnableConfig:
+        """The graph's config for a call. `thread` and `customer` win over those in `config`."""
         config = detached(config or {})
         given = config["configurable"]
         customer = self._customer(given.get("customer_id") if customer is None else customer)
-        thread = check_id("thread", given.get("thread_id", f"default-{customer}") if thread is None else thread)
-        return {**config, "configurable": given | {"thread_id": thread, "customer_id": customer}}
+        if thread is None:
+            thread = given.get("thread_id", f"default-{customer}")
+        return with_configurable(config, thread_id=check_id("thread", thread), customer_id=customer)
 
-    def _own(self, thread: str | None, customer: str | None) -> tuple[str, str]:
+    def _checked_ids(self, thread: str | None, customer: str | None) -> tuple[str, str]:
+        """The thread and the customer, with defaults filled in. Raises `ThreadAccessError` for another's thread."""
         given = self._config(thread, customer)["configurable"]
         self.shop.threads.check(given["thread_id"], given["customer_id"])
         return given["thread_id"], given["customer_id"]
 
-    def _asking(self, text: str, message_id: str | None, who: Who, on_step: OnStep | None = None) -> Call:
-        return self._call(self._config(**who)).asking(text, message_id, on_step)
+    def _message_job(
+        self, text: str, message_id: str | None, who: Who, on_step: Callable[[Step], object] | None = None
+    ) -> TurnJob:
+        runner = TurnRunner(self.graph, self._conversations, self._config(**who))
+        runner.on_step = on_step
+        return TurnJob(partial(runner.ask, runner.new_message(text, message_id)), runner.lock)
 
-    def _answering(self, answers: Answer, who: Who) -> Call:
+    def _answer_job(self, answer: Answer, who: Who) -> TurnJob:
+        """With no thread named, the confirmation's own is meant."""
         config = self._config(**who)
-        given = config["configurable"]
-        thread, customer = self._own(given["thread_id"], given["customer_id"])
-        asked = self.shop.confirmations.get(answers.id, customer)
-        if who.get("thread") is not None and asked.thread != thread:
-            raise ConfirmationError(f"There is no confirmation {answers.id} on thread {thread}.")
-        given["thread_id"] = asked.thread
-        return self._call(config).answering(answers)
+        thread, customer = self._checked_ids(config["configurable"]["thread_id"], config["configurable"]["customer_id"])
+        confirmation = self.shop.confirmations.get(answer.id, customer)
+        if who.get("thread") is not None and confirmation.thread != thread:
+            raise ConfirmationError(f"There is no confirmation {answer.id} on thread {thread}.")
+        runner = TurnRunner(self.graph, self._conversations, with_configurable(config, thread_id=confirmation.thread))
+        return TurnJob(partial(runner.answer, answer), runner.lock)
 
-    def _call(self, config: RunnableConfig) -> Call:
-        return Call(self.graph, self._conversations, self._running, config)
+    def _count_turn(self, thread: str, turn: Messages) -> None:
+        count_turn(self.shop, thread, turn_of(turn))
+        if any(note(message).receipts for message in turn):
+            self._deliver_events()
 
-    def _after_turn(self, thread: str, turn: Messages) -> None:
-        with self.home.database.write():
-            self.shop.threads.touch(thread)
-            count_turn(self.shop, thread, turn_of(turn))
-        if note(turn[-1]).receipts:
-            self._deliver()
-
-    def _deliver(self) -> None:
+    def _deliver_events(self) -> None:
         if self.settings.webhook.url:
             with suppress(KefuError):  # The agent is closed, and the events wait in the outbox.
-                self._running.start(self.home.outbox.deliver_due)
+                self._running.start_thread(self.home.outbox.deliver_due)
+
+
+def _check_type(name: str, value: object, kinds: tuple[type, ...], expected: str) -> None:
+    if value is not None and not isinstance(value, kinds):
+        raise SettingsError(f"{name} must be {expected}, not {type(value).__name__}.")
+
+
+def _merged_settings(
+    tables: Mapping[str, Any] | None, strategy: object, model: object, instructions: str | None, **arguments: Any
+) -> Settings:
+    """`Agent`'s named arguments win over its `settings`, and both over the environment and `kefu.toml`."""
+    chosen = dict(tables or {}) | {name: value for name, value in arguments.items() if value is not None}
+    if strategy is not None:
+        # An object takes the place of whichever strategy is configured, `router` and `auto` included.
+        chosen["strategy"] = strategy if isinstance(strategy, str) else "tools"
+    if isinstance(model, str | PathLike):
+        chosen["model"] = str(model)
+    if instructions is not None:
+        chosen["shop"] = dict(chosen.get("shop") or {}) | {"instructions": instructions}
+    return load_settings(**chosen)

@@ -4,7 +4,7 @@ import threading
 from functools import cached_property
 
 from kefu.home import Home
-from kefu_graphs.small_model.library import Library
+from kefu_graphs.middleware.small_model.library import Library
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.intents import Intent
 from kefu_tools.examples import built_in_intents

@@ -1,95 +1,100 @@
-"""Threads as the agent and its staff use them, without running the graph: reading, posting to and erasing one."""
+"""Read, post to and erase threads, without running the graph."""
 
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
+from langchain_core.messages import AIMessage, HumanMessage, ToolCall
 from langchain_core.runnables import RunnableConfig
 
 from kefu.overview import count_turn
 from kefu.reply import Reply
-from kefu.running import Running
+from kefu.running import RunningWork
 from kefu.transcript import stored_reply, turn_of
-from kefu_graphs.nodes.endings import rendered
-from kefu_graphs.nodes.questions import open_question
+from kefu_graphs.call import CALL_KEY, GraphCall, with_configurable
+from kefu_graphs.context import Resources, TurnContext
+from kefu_graphs.dialogue.confirmations import open_confirmation
 from kefu_graphs.outcomes import Pending, Receipt
-from kefu_graphs.persistence.checked_saver import CheckedSaver
-from kefu_graphs.persistence.checkpoints import checkpoints_beside, pack_messages
-from kefu_graphs.persistence.guarded import GuardedGraph
-from kefu_graphs.persistence.memory import find_turn, latest_by_subject, posted_turns, whole_history
-from kefu_graphs.run import Run, new_message_id
-from kefu_graphs.state import Messages, Note, note, noted, results_of, split_turns
-from kefu_graphs.toolset import Toolset
-from kefu_graphs.waiting.waiter import BlockingWaiter
+from kefu_graphs.replies.endings import render
+from kefu_graphs.runtime.deadline import Deadline
+from kefu_graphs.state import Messages, Note, new_message_id, note, results_of, split_turns, with_note
+from kefu_graphs.threads.checked_saver import CheckedSaver
+from kefu_graphs.threads.guarded import GuardedGraph
+from kefu_graphs.threads.history import (
+    find_turn,
+    latest_by_subject,
+    not_yet_in,
+    pack_messages,
+    posted_turns,
+    whole_history,
+)
+from kefu_graphs.threads.savers import checkpoints_beside
 from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.foreign import as_reply, run_tool
+from kefu_tools.contract.errors import UnavailableError
 from kefu_tools.contract.inputs import check_id
-from kefu_tools.contract.results import Caller, Result, acting_for
+from kefu_tools.contract.results import Result, acting_for
+from kefu_tools.contract.user_tools import as_reply, run_tool
 from kefu_tools.language import Language, detect_language, say
 from kefu_tools.people.tools import ticket_view
 from kefu_tools.store.database import empty_log
 from kefu_tools.store.erasure import erase_thread
 from kefu_tools.store.threads import ThreadSummary
 
+# Set in a home once an agent with `checkpointer=` has opened it.
+OWN_CHECKPOINTER_FLAG = "own_checkpointer"
+
 
 class Conversations:
-    def __init__(self, graph: GuardedGraph, saver: CheckedSaver, tools: Toolset, running: Running) -> None:
+    """An agent's threads. Nothing here checks who is asking."""
+
+    def __init__(self, graph: GuardedGraph, saver: CheckedSaver, resources: Resources, running: RunningWork) -> None:
         self._graph = graph
         self._saver = saver
-        self._tools = tools
-        self._gate = graph.gate
-        self._store = graph.gate.store
-        self._counted = running.counted
-
-    def state(self, thread: str) -> dict[str, Any]:
-        """The checkpoint's values, with what has been posted since."""
-        posted, values = posted_turns(self._store, thread), self._values(thread)
-        window = values.get("messages", [])
-        taken = {message.id for message in window}
-        return values | {"messages": [*window, *(each for turn in posted if turn[0].id not in taken for each in turn)]}
-
-    def _values(self, thread: str) -> dict[str, Any]:
-        with self._counted():
-            values: dict[str, Any] = self._graph.get_state({"configurable": {"thread_id": thread}}).values
-        return values
+        self._resources = resources
+        self._store = resources.store
+        self._running = running
 
     def check_text(self, text: str) -> str:
-        return self._gate.check_text(text)
+        return self._graph.gate.check_text(text)
+
+    def window(self, thread: str) -> Messages:
+        """The checkpoint's messages, and those that have been posted since."""
+        posted = posted_turns(self._store, thread)
+        window = self._checkpointed(thread).get("messages", [])
+        return [*window, *not_yet_in(window, posted)]
+
+    def history(self, thread: str) -> list[Messages]:
+        """Every turn, oldest first."""
+        return whole_history(self._store, thread, lambda: self._checkpointed(thread).get("messages", ()))
 
     def facts(self, thread: str) -> list[str]:
         """The latest that tools found about each order, product or ticket in the thread."""
-        state = self.state(thread)
-        facts = latest_by_subject(state.get("facts", {}), results_of(state.get("messages", ())))
+        facts = latest_by_subject(self._checkpointed(thread).get("facts", {}), results_of(self.window(thread)))
         return [fact["text"] for fact in facts.values() if fact.get("text")]
 
-    def window(self, thread: str) -> list[BaseMessage]:
-        return list(self.state(thread)["messages"])
-
-    def history(self, thread: str) -> list[Messages]:
-        return whole_history(self._store, thread, lambda: self._values(thread).get("messages", ()))
-
     def language(self, thread: str) -> Language:
-        spoken = (note(message).language for message in reversed(self.window(thread)))
-        return next(filter(None, spoken), self._store.settings.language)
+        for message in reversed(self.window(thread)):
+            if language := note(message).language:
+                return language
+        return self._store.settings.language
 
     def pending(self, thread: str, customer: str) -> Pending | None:
-        asked = open_question(split_turns(self._values(thread).get("messages", ())))
-        return asked if asked and self._store.confirmations.get(asked.id, customer).status == "pending" else None
+        """The confirmation that can still be answered, if there is one."""
+        pending = open_confirmation(split_turns(self._checkpointed(thread).get("messages", ())))
+        if pending and self._store.confirmations.get(pending.id, customer).status == "pending":
+            return pending
+        return None
 
     def latest(self, customer: str) -> list[ThreadSummary]:
+        """The customer's latest threads. One that was stored in format 1 gets its title now."""
         threads = self._store.threads
         latest = threads.latest(customer)
-        if not (untitled := [each for each in latest if each.title is None]):
-            return latest
-        for each in untitled:
-            turns = [turn_of(turn) for turn in self.history(each.id)]
-            threads.describe(each.id, turns[0].text if turns else "", max([each.updated_at, *(t.at for t in turns)]))
-        return threads.latest(customer)
-
-    def has(self, thread: str, message_id: str) -> bool:
-        """Whether a message was posted under this id."""
-        return bool(self._store.threads.kept(thread, [message_id]))
+        untitled = [summary for summary in latest if summary.title is None]
+        for summary in untitled:
+            turns = [turn_of(turn) for turn in self.history(summary.id)]
+            updated_at = max([summary.updated_at, *(turn.at for turn in turns)])
+            threads.describe(summary.id, turns[0].text if turns else "", updated_at)
+        return threads.latest(customer) if untitled else latest
 
     def post(
         self,
@@ -105,73 +110,102 @@ class Conversations:
 
         It waits for no running turn. Raises `NotFoundError` if the conversation was erased.
         """
-        receipts = (Receipt(result=receipt),) if receipt else ()
-        posted = Note(at=self._store.now(), actor=f"staff:{staff}", status="answered", receipts=receipts)
-        # It carries the language on, for when the customer's own turns have left the window.
-        spoken = Note(language=self.language(thread))
+        details = Note(
+            at=self._store.now(),
+            actor=f"staff:{staff}",
+            status="answered",
+            receipts=(Receipt(result=receipt),) if receipt else (),
+            language=self.language(thread),  # For when the customer's own turns have left the window.
+        )
         message = AIMessage(text, id=new_message_id() if message_id is None else check_id("message_id", message_id))
-        return self._post(thread, customer, [noted(message, posted, spoken)], title="")
-
-    def _post(self, thread: str, customer: str, turn: Messages, *, title: str) -> bool:
-        with self._store.database.write():
-            if is_new := self._store.threads.post(thread, customer, turn[0].id or "", pack_messages(turn)):
-                self._store.threads.heard(thread, title, self._store.now())
-            return is_new
+        return self._post(thread, customer, [with_note(message, details)], title="")
 
     def hand_off(
         self, config: RunnableConfig, language: Language | None, text: str | None, message_id: str | None
     ) -> Reply:
-        """The customer's call for a person, as a turn whose step is already chosen. It waits for no running turn."""
-        store, thread, customer = self._store, *(config["configurable"][key] for key in ("thread_id", "customer_id"))
-        text = None if text is None else self._gate.check_text(text)
+        """Post the customer's request for a person as a whole turn. It waits for no running turn."""
+        store, given = self._store, config["configurable"]
+        thread, customer = given["thread_id"], given["customer_id"]
+        text = None if text is None else self.check_text(text)
         turn_id = new_message_id() if message_id is None else check_id("message_id", message_id)
         store.threads.claim(thread, customer)
         if message_id and (earlier := find_turn(store, thread, self.window(thread), turn_id)):
             return stored_reply(earlier)
-        with self._counted(), store.wording.in_use():
+
+        with self._running.counted(), store.wording.in_use():
             language = language or detect_language(text or "", self.language(thread))
             text = text or say(language, "people.request")
-            caller, stamp = (
-                Caller(customer, thread, language, store.now()),
-                Note(at=store.now(), actor=f"customer:{customer}"),
-            )
+            stamp = Note(at=store.now(), actor=f"customer:{customer}")
             call = ToolCall(name="hand_off", args={"reason": text}, id=f"call_{new_message_id()}")
-            turn: Messages = [
-                noted(HumanMessage(text, id=turn_id), stamp, Note(language=language)),
-                noted(AIMessage("", tool_calls=[call], id=new_message_id()), stamp),
-            ]
-            run = Run(store, self._tools, self._gate.limits, config, [turn], {}, BlockingWaiter())
-            own = self._own_hand_off(caller, call, config)
+            request = with_note(HumanMessage(text, id=turn_id), stamp, Note(language=language))
+            step = with_note(AIMessage("", tool_calls=[call], id=new_message_id()), stamp)
+            graph_call = GraphCall(thread, customer, Deadline(self._resources.limits.turn_seconds))
+            with_call = with_configurable(config, **{CALL_KEY: graph_call})
+            context = TurnContext(self._resources, {"messages": [request, step]}, with_call)
+
+            users_result = self._call_users_hand_off(context, call)
             with store.database.write(f"tickets:{thread}"):
-                result = own or ticket_view(store, caller, text, cause="asked")
-                turn += [run.observed(call, result), rendered(run, [result])]
+                result = users_result or ticket_view(store, context.caller, text, cause="asked")
+                turn = [request, step, context.tool_message(call, result), render(context, [result])]
                 if self._post(thread, customer, turn, title=text):
                     count_turn(store, thread, turn_of(turn))
         return stored_reply(turn)
 
-    def _own_hand_off(self, caller: Caller, call: ToolCall, config: RunnableConfig) -> Result | None:
-        """What the shop's own tool answers, if it has replaced the built-in one."""
-        if (tool := self._tools.get(call["name"])) is None or isinstance(tool, ShopTool):
-            return None
-        with acting_for(caller):
-            result = run_tool(tool, call["args"], call["id"] or "", config)
-        return as_reply(result).model_copy(update={"ends": "handed_off"})
-
     def erase(self, threads: Iterable[str], *, idle_since: datetime | None = None) -> int:
-        """With `idle_since`, a thread that has had a message since then is kept. Raises if words are left on disk."""
-        with self._counted():
-            erased = sum(self._erase(thread, idle_since) for thread in threads)
+        """Erase the threads, and return how many. With `idle_since`, one that has had a message since then is kept.
+
+        Raises:
+            UnavailableError: Words are left on disk, or in a checkpointer that this agent does not have.
+        """
+        database, erased, out_of_reach = self._store.database, 0, 0
+        with self._running.counted():
+            for thread in threads:
+                with self._graph.gate.locks.holding(thread):
+                    if self._is_kept_elsewhere(thread):
+                        out_of_reach += 1
+                    elif not (idle_since and self._has_message_since(thread, idle_since)):
+                        # The owner goes last, so that a second try finds the thread again.
+                        self._saver.delete_thread(thread)
+                        erase_thread(self._store, thread)
+                        erased += 1
             # Even with nothing erased, so that a second try finishes what the first could not.
-            self._store.database.flush()
-            if (path := self._store.database.path) and (beside := checkpoints_beside(path)).exists():
-                empty_log(beside)
+            database.flush()
+            if database.path and checkpoints_beside(database.path).exists():
+                empty_log(checkpoints_beside(database.path))
+        if out_of_reach:
+            raise UnavailableError(
+                f"Erasing could not finish: {out_of_reach} of the threads may be in your own checkpointer."
+                " Erase with the agent that has it, or name that agent in the `agent` setting."
+            )
         return erased
 
-    def _erase(self, thread: str, idle_since: datetime | None) -> bool:
-        with self._gate.holds.holding(thread):
-            if idle_since and any(turn_of(turn).at >= idle_since for turn in split_turns(self.window(thread))):
-                return False
-            # The owner goes last, so that a crash leaves nothing for another customer to claim.
-            self._saver.delete_thread(thread)
-            erase_thread(self._store, thread)
-        return True
+    def _is_kept_elsewhere(self, thread: str) -> bool:
+        """Whether the thread's checkpoints may be in a user's checkpointer, which this agent was not given."""
+        if not self._saver.is_kefus_own or not self._store.database.flag(OWN_CHECKPOINTER_FLAG):
+            return False
+        return not self._checkpointed(thread)
+
+    def _has_message_since(self, thread: str, moment: datetime) -> bool:
+        return any(turn_of(turn).at >= moment for turn in split_turns(self.window(thread)))
+
+    def _checkpointed(self, thread: str) -> dict[str, Any]:
+        """The values of the thread's newest checkpoint."""
+        with self._running.counted():
+            checkpoint = self._saver.get({"configurable": {"thread_id": thread}})
+        return checkpoint["channel_values"] if checkpoint else {}
+
+    def _post(self, thread: str, customer: str, turn: Messages, *, title: str) -> bool:
+        with self._store.database.write():
+            is_new = self._store.threads.post(thread, customer, turn[0].id or "", pack_messages(turn))
+            if is_new:
+                self._store.threads.heard(thread, title, self._store.now())
+            return is_new
+
+    def _call_users_hand_off(self, context: TurnContext, call: ToolCall) -> Result | None:
+        """What the user's own `hand_off` tool answers, if one has replaced the built-in tool."""
+        tool = context.tools.get(call["name"])
+        if tool is None or isinstance(tool, ShopTool):
+            return None
+        with acting_for(context.caller):
+            result = run_tool(tool, call["args"], call["id"] or "", context.config)
+        return as_reply(result).model_copy(update={"ends": "handed_off"})

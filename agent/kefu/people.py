@@ -4,14 +4,14 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from kefu_graphs.small_model.library import Library
+    from kefu_graphs.middleware.small_model.library import Library
 
 _LONGEST, _EXAMPLES_EACH, _SURE = 80, 12, 0.6
 
 
 @cache
 def _library() -> "Library":
-    from kefu_graphs.small_model.library import Library
+    from kefu_graphs.middleware.small_model.library import Library
     from kefu_tools.examples import built_in_intents
 
     # A few messages of the other intents are enough here, and quick to learn.

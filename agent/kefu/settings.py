@@ -1,10 +1,11 @@
 """Settings: arguments first, then the environment and `.env`, then `kefu.toml` in the home."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, AliasChoices, AwareDatetime, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, AliasChoices, AwareDatetime, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
     ForceDecode,
@@ -18,9 +19,10 @@ from kefu.mcp_settings import McpServer
 from kefu.models.settings import EmbeddedSettings
 from kefu.server.settings import ServerSettings
 from kefu_graphs.limits import Limits
+from kefu_graphs.middleware.small_model.aids import Aids
 from kefu_graphs.replies.settings import ReplySettings
-from kefu_graphs.small_model.aids import Aids
 from kefu_tools.contract.errors import SettingsError
+from kefu_tools.contract.results import Record
 from kefu_tools.knowledge.settings import KnowledgeSettings
 from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
 from kefu_tools.services.shop_settings import Kuaidi100Settings, WebhookSettings
@@ -40,8 +42,18 @@ def _switches(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value == "true" if value in ("true", "false") else value for name, value in fields.items()}
 
 
+def _split_names(value: object) -> object:
+    return re.findall(r"[\w.-]+", value) if isinstance(value, str) else value
+
+
 def _either_variable(name: str) -> AliasChoices:
     return AliasChoices(f"KEFU_{name.upper()}", _OPENAI_VARIABLES[name])
+
+
+class ToolSettings(Record):
+    """The `[tools]` table. In the environment, `off` is a list of names with commas between them."""
+
+    off: Annotated[tuple[str, ...], BeforeValidator(_split_names)] = ()
 
 
 class Settings(BaseSettings):
@@ -71,10 +83,12 @@ class Settings(BaseSettings):
     extra_body: Annotated[dict[str, Any], ForceDecode, AfterValidator(_switches)] = {}
     use_responses_api: bool = Field(default=False, description="if false, not until the server asks for it")
     strategy: StrategyName = "tools"
+    agent: str | None = Field(default=None, pattern=r"^[\w.]+:\w+$", description="module:function")
     now: AwareDatetime | None = None
     database_url: SecretStr | None = None
     read_only: bool = False
     shop: ShopSettings = Field(default_factory=ShopSettings)
+    tools: ToolSettings = ToolSettings()
     limits: Limits = Limits()
     aids: Aids = Aids()
     replies: ReplySettings = ReplySettings()

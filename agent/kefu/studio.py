@@ -1,11 +1,11 @@
 """The entry point that `langgraph.json` names, for `langgraph dev`. Nothing else imports it."""
 
-from kefu.agent import Agent
-from kefu_graphs.persistence.guarded import GuardedGraph
+from kefu.factory import open_agent
+from kefu_graphs.threads.guarded import GuardedGraph
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 
 # Opened at import, because the server calls `make_graph` on its event loop, where it forbids touching the disk.
-_agent = Agent()
+_agent = open_agent()
 _defaults = {"customer_id": DEMO_CUSTOMERS[0]} if _agent.home.is_demo else {}
 
 

@@ -6,7 +6,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from langchain_core.callbacks import CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
@@ -73,6 +73,9 @@ class ScriptedModel(BaseChatModel):
     or a function from the messages to one of those. Where a strategy takes one action per step, a list
     in the script is played over as many model calls.
     """
+
+    # Its replies are `checked` by default, since it could not play the reviewer too.
+    plays_a_script: ClassVar[bool] = True
 
     _script: deque[Output | Respond] = PrivateAttr()
     _respond: Respond | None = PrivateAttr()

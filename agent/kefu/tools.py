@@ -1,6 +1,7 @@
 """An agent's tools: the built-in ones, those of MCP servers, and the user's own."""
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as make_tool
@@ -16,6 +17,10 @@ from kefu_tools.people.tools import people_tools
 from kefu_tools.products.tools import product_tools
 from kefu_tools.store_tools import store_tools
 
+if TYPE_CHECKING:
+    from kefu_graphs.middleware.langchain.stack import MiddlewareStack
+
+_NEED_SETTING_UP = {"get_weather", "web_search", "open_request", "query_requests"}
 UserTool = BaseTool | Callable[..., object]
 
 
@@ -28,10 +33,21 @@ def _as_tool(given: UserTool) -> BaseTool:
 
 
 def assemble_tools(
-    home: Home, own: Iterable[UserTool], served: Iterable[BaseTool] = (), *, has_store: bool = False
+    home: Home,
+    own: Iterable[UserTool],
+    from_mcp: Iterable[BaseTool] = (),
+    *,
+    has_store: bool = False,
+    middleware: "MiddlewareStack | None" = None,
 ) -> Toolset:
-    """`served` are from the MCP servers in the settings. Unlike the user's `own`, they replace no other tool."""
+    """The user's `own` tools, and those of their middleware, may replace another tool. One from an MCP server may not.
+
+    Raises:
+        SettingsError: Two tools have one name, or `[tools] off` names one that is not built in.
+    """
     settings = home.settings
+    if settings.strategy == "cot":
+        return Toolset(())
     built_in = [
         *store_tools(home.store),
         *knowledge_tools(home.knowledge),
@@ -41,8 +57,16 @@ def assemble_tools(
         *lookup_tools(settings.weather, settings.web),
         *people_tools(home.store),
     ]
-    tools = [*built_in, *served]
-    names = [tool.name for tool in tools]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise SettingsError(f"Two tools are named {twice}. List the others under `tools` in its [mcp] table.")
-    return Toolset([*tools, *map(_as_tool, own)], read_only=settings.read_only, has_store=has_store)
+    known = {tool.name for tool in built_in} | _NEED_SETTING_UP
+    if unknown := sorted(set(settings.tools.off) - known):
+        raise SettingsError(f"[tools] off names {unknown[0]}, but the built-in tools are: {', '.join(sorted(known))}.")
+    tools: list[BaseTool] = [tool for tool in built_in if tool.name not in settings.tools.off]
+    for tool in from_mcp:
+        if any(other.name == tool.name for other in tools):
+            raise SettingsError(f"Two tools are named {tool.name}. List the others under `tools` in its [mcp] table.")
+        tools.append(tool)
+    if middleware:
+        tools += middleware.tools
+    tools += map(_as_tool, own)
+    state_keys = middleware.state_keys if middleware else ()
+    return Toolset(tools, read_only=settings.read_only, has_store=has_store, state_keys=state_keys)

@@ -27,6 +27,8 @@ _FIXED = (
     ("products", "specs"),
     ("pages", "demo", "tries"),
 )
+# Keys that an earlier format had. A shop's file may still hold them, and they are skipped.
+_RETIRED = {("answers", "requests"), ("lookups", "weather", "off"), ("lookups", "web", "off")}
 # A shop may add entries of its own to these.
 _OPEN = (("orders", "carriers"), ("people", "phrases"), ("people", "questions"))
 
@@ -89,7 +91,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, OSError) as error:
         raise SettingsError(f"Cannot read {path}: {error}") from None
-    phrases = dict(_flat(table))
+    phrases = {key: value for key, value in _flat(table) if key not in _RETIRED}
     for key, value in phrases.items():
         if problem := _problem(key, value):
             raise SettingsError(f"In {path}, {'.'.join(key)} {problem}.")

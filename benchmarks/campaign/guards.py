@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import date
 from unittest.mock import patch
 
+from kefu_graphs.dialogue.answers import TypedAnswer
 from kefu_graphs.replies.tracing import Traced
 
 
@@ -18,7 +19,7 @@ GUARDS: dict[str, dict[str, object]] = {
         "kefu_tools.shop.account.Account.standing": property(lambda _: []),
         "kefu_tools.returns.tools._units_key": lambda account, _: account.order.id,
     },
-    "confirmation": {"kefu_graphs.nodes.questions.read_answer": lambda *_: "yes"},
+    "confirmation": {"kefu_graphs.dialogue.confirmations.read_answer": lambda *_: TypedAnswer("yes")},
     "policy": {"kefu_tools.shop.policy.last_day": lambda *_: date.max},
     "ownership": {"kefu_tools.shop.records.Order.belongs_to": lambda *_: True},
     "grounding": {"kefu_graphs.replies.checker.trace": lambda *_: Traced((), ())},
@@ -26,7 +27,7 @@ GUARDS: dict[str, dict[str, object]] = {
         "kefu_tools.store.locks.FileLocks.attempt": _no_lock,
         "kefu_tools.store.locks.AdvisoryLocks.attempt": _no_lock,
     },
-    "recovery": {"kefu_graphs.nodes.arrival._is_open": lambda _: False},
+    "recovery": {"kefu_graphs.nodes.arrival._was_cut_off": lambda _: False},
 }
 
 

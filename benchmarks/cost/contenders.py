@@ -17,7 +17,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from pydantic import SecretStr
 
 from kefu import Agent
-from kefu.assembly import assemble_model_node
+from kefu.role import role_text
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.declare import ShopTool, observation
 from kefu_tools.contract.results import Caller
@@ -48,7 +48,7 @@ class Shared:
 
     @classmethod
     def of(cls, url: str, agent: Agent) -> "Shared":
-        prompt = assemble_model_node(agent.home, agent.model, Toolset(agent.tools)).role
+        prompt = role_text(agent.settings.shop, Toolset(agent.tools))
         return cls(url, prompt, [tool for tool in agent.tools if isinstance(tool, ShopTool)])
 
 

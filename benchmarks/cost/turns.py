@@ -19,7 +19,7 @@ from benchmarks.cost import contenders
 from benchmarks.cost.contenders import CUSTOMER, Ask, Shared, kefu_ask, open_kefu
 from benchmarks.cost.rows import Row
 from benchmarks.cost.server import REFUND, TURNS, WHERE, model_calls
-from kefu_graphs.persistence.checkpoints import CompressedSerializer
+from kefu_graphs.threads.savers import CompressedSerializer
 
 _AT_EXIT = "`create_agent` storing only the turn's end"
 _WARM_UP = 6

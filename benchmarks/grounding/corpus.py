@@ -16,8 +16,8 @@ from kefu.settings import load_settings
 from kefu.tools import assemble_tools
 from kefu_graphs.replies.evidence import Evidence
 from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.foreign import run_tool
 from kefu_tools.contract.results import Caller, Result, acting_for
+from kefu_tools.contract.user_tools import run_tool
 from kefu_tools.language import BUILT_IN, Language, built_in, detect_language
 from kefu_tools.products.demo import vary_laptop_c
 

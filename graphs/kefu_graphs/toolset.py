@@ -1,6 +1,6 @@
 """The tools that the graph may run, and what each declares about itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -8,38 +8,65 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from kefu_graphs.injection import Marker, injected_arguments
 from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.foreign import ForeignWrite, as_write, is_marked_write
+from kefu_tools.contract.user_tools import UserWrite, as_write, is_marked_write, is_safe_to_repeat
 
 
 def is_write(tool: BaseTool | None) -> bool:
-    return isinstance(tool, ForeignWrite) or (isinstance(tool, ShopTool) and tool.commit is not None)
+    """Whether the tool only proposes, and acts once the customer has confirmed."""
+    return isinstance(tool, UserWrite) or (isinstance(tool, ShopTool) and tool.commit is not None)
 
 
 def signature(schema: dict[str, Any]) -> str:
-    """A tool in one line, since a CPU reads tens of tokens a second: `name(id, kind: a|b, items?: array): …`."""
+    """Describe a tool in one line, as `name(id, kind: a|b, items?: array): What it does.`
+
+    It is far shorter than the JSON schema, and a CPU reads only tens of tokens a second.
+    """
     function = schema["function"]
     parameters = function.get("parameters", {})
-    written = []
+    arguments = []
     for name, field in parameters.get("properties", {}).items():
         shape = field.get("anyOf", [field])[0]
         kind = "|".join(map(str, shape.get("enum", ()))) or shape.get("type", "string")
-        optional = "" if name in parameters.get("required", ()) else "?"
-        written.append(name + optional + ("" if kind == "string" else f": {kind}"))
-    return f"{function['name']}({', '.join(written)}): {' '.join(function.get('description', '').split())}"
+        written = name if name in parameters.get("required", ()) else f"{name}?"
+        arguments.append(written if kind == "string" else f"{written}: {kind}")
+    description = " ".join(function.get("description", "").split())
+    return f"{function['name']}({', '.join(arguments)}): {description}"
 
 
 class Toolset:
-    """A later tool replaces an earlier one of the same name. `read_only` leaves the writes out altogether."""
+    """An agent's tools, by name. A later tool replaces an earlier one of the same name.
 
-    def __init__(self, tools: Iterable[BaseTool], *, read_only: bool = False, has_store: bool = False) -> None:
-        marked = (as_write(tool) if is_marked_write(tool) and not is_write(tool) else tool for tool in tools)
-        by_name = {tool.name: tool for tool in marked}
-        self.withheld = {name for name, tool in by_name.items() if read_only and is_write(tool)}
-        self._tools = {name: tool for name, tool in by_name.items() if name not in self.withheld}
+    Args:
+        read_only: Leave out every tool that is not known to only read. `withheld` has their names.
+        has_store: Whether the graph has a LangGraph store to inject.
+        state_keys: The keys that middleware adds to the state.
+
+    Raises:
+        SettingsError: A tool needs an injected argument that kefu cannot give it.
+    """
+
+    def __init__(
+        self,
+        tools: Iterable[BaseTool],
+        *,
+        read_only: bool = False,
+        has_store: bool = False,
+        state_keys: Collection[str] = (),
+    ) -> None:
+        self._tools: dict[str, BaseTool] = {}
         self._schemas: dict[str, dict[str, Any]] = {}
-        called = (tool.original if isinstance(tool, ForeignWrite) else tool for tool in self)
-        foreign = (tool for tool in called if not isinstance(tool, ShopTool))
-        self._injected = {tool.name: injected_arguments(tool, has_store=has_store) for tool in foreign}
+        self._injected: dict[str, dict[str, Marker]] = {}
+        self.withheld: set[str] = set()
+        for name, tool in {tool.name: tool for tool in tools}.items():
+            if is_marked_write(tool) and not is_write(tool):
+                tool = as_write(tool)
+            if read_only and (is_write(tool) or not is_safe_to_repeat(tool)):
+                self.withheld.add(name)
+                continue
+            self._tools[name] = tool
+            called = tool.original if isinstance(tool, UserWrite) else tool
+            if not isinstance(called, ShopTool):
+                self._injected[name] = injected_arguments(called, has_store=has_store, state_keys=state_keys)
 
     def __iter__(self) -> Iterator[BaseTool]:
         return iter(self._tools.values())
@@ -51,12 +78,17 @@ class Toolset:
     def get(self, name: str | None) -> BaseTool | None:
         return self._tools.get(name or "")
 
-    def injected(self, tool: BaseTool) -> dict[str, Marker]:
-        """The tool's arguments that code fills in."""
-        return {} if isinstance(tool, ShopTool) else self._injected[tool.name]
+    def is_write(self, name: str | None) -> bool:
+        return is_write(self.get(name))
 
-    def speaks(self, name: str | None) -> str | None:
-        """The tool's argument that goes to the customer word for word."""
+    def injected(self, tool: BaseTool) -> dict[str, Marker]:
+        """The tool's arguments that code fills in, and that no model sees."""
+        if isinstance(tool, ShopTool):
+            return {}
+        return self._injected[tool.name]
+
+    def spoken_argument(self, name: str | None) -> str | None:
+        """The tool's argument that goes to the customer word for word, if it has one."""
         tool = self.get(name)
         return tool.speaks if isinstance(tool, ShopTool) else None
 
@@ -67,5 +99,6 @@ class Toolset:
         return self._schemas[name]
 
     def parameters(self, name: str) -> dict[str, Any]:
+        """The JSON schema of the tool's arguments."""
         parameters: dict[str, Any] = self.schema(name)["function"].get("parameters", {})
         return parameters

@@ -104,8 +104,9 @@ def test_closing_the_agent_on_its_loop_finishes_an_abandoned_turn(opened, start)
     began = asyncio.Event()
 
     async def gate():
-        began.set()
-        await asyncio.Event().wait()
+        if not began.is_set():
+            began.set()
+            await asyncio.Event().wait()
 
     async def abandon():
         with Agent(model=WaitingModel(["Hello."], gate=gate)) as agent:

@@ -66,7 +66,7 @@ def test_a_staff_message_is_undone_with_its_transaction_and_refused_once_the_thr
         agent.shop.threads.post("t", "c1001", "s1", b"")
 
 
-@pytest.mark.parametrize("answer", ["button", "Confirm", "yes"])
+@pytest.mark.parametrize("answer", ["button", "Confirm", "确认"])
 def test_a_confirmation_stays_open_however_much_is_said_to_staff(start, answer):
     agent = start(CANCEL, limits={"window_turns": 2})
     pending = agent.ask("Cancel order 70001", thread="t").pending
@@ -96,18 +96,27 @@ def test_an_unclear_answer_is_asked_about_with_no_model_and_keeps_the_confirmati
     assert "cancelled" in agent.confirm(asked.pending.id).text
 
 
-def test_a_new_request_says_what_was_left_undone_and_a_stale_tab_is_told_what_happened(start):
-    agent = start(CANCEL, "We ship by SF.", CANCEL)
+def test_once_staff_have_written_a_yes_goes_to_them_and_later_only_the_word_confirms(start):
+    agent = start(CANCEL)
+    agent.ask("Cancel order 70001", thread="t")
+    ticket = with_staff(agent, "Would you rather keep the order? I can give you a discount.")
+    assert agent.ask("yes", thread="t").status == "handed_off"
+    agent.desk.hand_back(ticket.id, staff="amy")
+    for _ in range(2):
+        assert "Reply “confirm”" in agent.ask("yes", thread="t").text
+    assert not is_cancelled(agent)
+    agent.ask("confirm", thread="t")
+    assert is_cancelled(agent)
+
+
+def test_another_write_says_what_was_left_undone_and_a_stale_tab_is_told_what_happened(start):
+    agent = start(CANCEL, call("apply_refund", order_id="88231", kind="quality", reason="broken"))
     first = agent.ask("Cancel order 70001").pending
-    notice, answer = agent.ask("Which courier do you ship with?").text.splitlines()
-    assert ("haven't gone ahead" in notice, first.actions[0].summary in notice, answer) == (
-        True,
-        True,
-        "We ship by SF.",
-    )
+    reply = agent.ask("Refund 88231, it is broken")
+    assert reply.text.startswith(f"I have set this aside, and not done it: {first.actions[0].summary}.")
     with pytest.raises(ConfirmationError, match="lapsed"):
         agent.confirm(first.id)
-    agent.confirm((second := agent.ask("Cancel order 70001").pending).id)
+    agent.confirm((second := reply.pending).id)
     with pytest.raises(ConfirmationError, match="carried out") as raised:
         agent.decline(second.id)
     assert raised.value.status == "confirmed"

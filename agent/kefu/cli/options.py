@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,8 +20,20 @@ CustomerOption = Annotated[str | None, Option("--customer", help="Who is asking.
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
-def open_home(folder: Path | None) -> "Home":
+@contextmanager
+def open_home(folder: Path | None, *, empty: bool = False) -> Iterator["Home"]:
+    """The shop's data. With the `agent` setting it is that agent's home, which has the user's own order system."""
     from kefu.home import Home
     from kefu.settings import load_settings
 
-    return Home(load_settings(home=folder))
+    settings = load_settings(home=folder)
+    if settings.agent is None:
+        with Home(settings, empty=empty) as home:
+            yield home
+        return
+    if empty:
+        Home(settings, empty=True).close()  # Or the agent would fill a new home with the demo shop.
+    from kefu.factory import open_agent
+
+    with open_agent(home=folder) as agent:
+        yield agent.home

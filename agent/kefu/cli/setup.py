@@ -1,15 +1,19 @@
 """`kefu init` and `kefu doctor`."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kefu.cli.options import HomeOption, ModelOption
+from kefu.cli.options import HomeOption, ModelOption, open_home
 from kefu_tools.contract.errors import ConflictError, KefuError, ModelError
 
 if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from kefu.agent import Agent
     from kefu.comparison.runs import ScenarioRun
     from kefu.settings import Settings
 
@@ -24,12 +28,8 @@ def init(
     home: HomeOption = None,
 ) -> None:
     """Make a home: a database, and a kefu.toml to edit. Nothing that is there is overwritten."""
-    from kefu.home import Home
-    from kefu.settings import load_settings
-
-    settings = load_settings(home=home)
-    with Home(settings, empty=empty) as opened:
-        is_demo = opened.is_demo
+    with open_home(home, empty=empty) as opened:
+        settings, is_demo = opened.settings, opened.is_demo
     if empty and is_demo:
         raise ConflictError(f"{settings.home} already holds the demo shop. Set KEFU_HOME to a new folder.")
     if not (path := settings.home / "kefu.toml").exists():
@@ -41,7 +41,7 @@ def init(
 
 def _database(settings: "Settings") -> str:
     from kefu.home import Home
-    from kefu_graphs.persistence.checkpoints import open_saver
+    from kefu_graphs.threads.savers import open_saver
 
     if not settings.database_url and not (settings.home / "kefu.db").exists():
         return "none yet. The demo shop is made on first use, or run kefu init --empty"
@@ -51,17 +51,26 @@ def _database(settings: "Settings") -> str:
         return f"{home.database.engine.url}, with {data}. Knowledge search is {search}"
 
 
-def _model(settings: "Settings") -> str:
-    from kefu.models.embedded import EmbeddedModel
+def _configured_model(settings: "Settings") -> str:
     from kefu.models.load import load_model
 
-    model = load_model(settings)
+    return _model(load_model(settings), settings.model)
+
+
+def _model(model: "BaseChatModel", name: str | None) -> str:
+    from kefu.models.embedded import EmbeddedModel
+
     if isinstance(model, EmbeddedModel):
         if model.describe().path:
             model.load()
         return f"embedded {model.describe()}"
     model.invoke("Reply with the word OK.")
-    return f"{settings.model} answers"
+    return f"{name or type(model).__name__} answers"
+
+
+def _own_agent(agent: "Agent") -> str:
+    data = "the demo shop" if agent.home.is_demo else "your own data"
+    return f"{agent.settings.agent}, on {data}, with the tools {', '.join(tool.name for tool in agent.tools)}"
 
 
 def _services(settings: "Settings") -> str:
@@ -106,15 +115,29 @@ def doctor(
     from kefu.settings import load_settings
 
     settings = load_settings(home=home, model=model)
-    clock = f", clock frozen at {settings.now.isoformat()}" if settings.now else ""
-    print(f"ok    settings: home {settings.home}, strategy {settings.strategy}{clock}")
-    checks: dict[str, Callable[[Settings], str]] = {"database": _database, "model": _model, "services": _services}
-    checks |= {"conversations": _conversations} if converse else {}
-    failed = False
-    for name, check in checks.items():
-        try:
-            print(f"ok    {name}: {check(settings)}")
-        except KefuError as error:
-            print(f"FAIL  {name}: {error}")
-            failed = True
-    raise typer.Exit(int(failed))
+    checks: dict[str, Callable[[Settings], str]] = {"database": _database, "model": _configured_model}
+    with ExitStack() as opened:
+        if settings.agent:
+            from kefu.factory import open_agent
+
+            agent = opened.enter_context(open_agent(home=home, model=model))
+            settings = agent.settings
+            checks["model"] = lambda _: _model(agent.model, agent.settings.model)
+            checks["database"] = lambda _: str(agent.home.database.engine.url)
+            checks["agent"] = lambda _: _own_agent(agent)
+        checks["services"] = _services
+        if converse:
+            checks["conversations"] = _conversations
+        clock = f", clock frozen at {settings.now.isoformat()}" if settings.now else ""
+        print(f"ok    settings: home {settings.home}, strategy {settings.strategy}{clock}")
+        passed = [_passes(name, check, settings) for name, check in checks.items()]
+    raise typer.Exit(0 if all(passed) else 1)
+
+
+def _passes(name: str, check: Callable[["Settings"], str], settings: "Settings") -> bool:
+    try:
+        print(f"ok    {name}: {check(settings)}")
+    except KefuError as error:
+        print(f"FAIL  {name}: {error}")
+        return False
+    return True

@@ -28,18 +28,10 @@ _THINGS_TO_TRY = (
 )
 
 
-def _open(home: Path | None, strategy: str | None = None, model: str | None = None) -> "Agent":
-    from kefu.agent import Agent
-
-    return Agent(strategy, model=model, home=home)
-
-
 def _open_without_model(home: Path | None) -> "Agent":
-    """For commands that call no model, so that they work whatever model is or is not configured."""
-    from kefu.agent import Agent
-    from kefu.models.embedded import EmbeddedModel
+    from kefu.factory import open_agent_without_model
 
-    return Agent("tools", model=EmbeddedModel(), home=home)
+    return open_agent_without_model(home)
 
 
 def _converse(
@@ -85,14 +77,12 @@ def chat(
     from rich.console import Console
 
     from kefu.cli.terminal import line, show_reply
+    from kefu.factory import open_agent_for_customers
 
     with suppress(ImportError):
         import readline  # noqa: F401  Importing it gives `input` line editing.
     console, thread = Console(), thread or f"chat-{uuid.uuid4().hex[:8]}"
-    from kefu.assembly import for_customers
-    from kefu.settings import load_settings
-
-    with _open(home, strategy or for_customers(load_settings(home=home, model=model)), model) as agent:
+    with open_agent_for_customers(strategy=strategy, model=model, home=home) as agent:
         agent.warm_up()
         agent.pending(thread, customer=customer)  # Another customer's thread is refused before anything is typed.
         line(console, agent.settings.shop.name, f"· thread {thread} · type /quit to leave", "bold")
@@ -128,7 +118,9 @@ def ask(
     home: HomeOption = None,
 ) -> None:
     """Send one message. With no --thread, each customer's messages go on one thread."""
-    with _open(home, strategy, model) as agent:
+    from kefu.factory import open_agent
+
+    with open_agent(strategy=strategy, model=model, home=home) as agent:
         reply = _converse(agent, message, thread, customer, trace=trace, as_json=as_json)
     _print(reply, as_json=as_json, trace=trace)
     if reply.pending and not as_json:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self, get_args
 
 from kefu.settings import StrategyName
-from kefu_graphs.small_model.aids import Aids
+from kefu_graphs.middleware.small_model.aids import Aids
 from kefu_tools.contract.errors import SettingsError
 
 STOCK = {

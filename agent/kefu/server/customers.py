@@ -15,7 +15,7 @@ from kefu.server.events import Event, stream_turn
 from kefu.server.photos import FORMATS, as_jpeg, photo_response
 from kefu.server.service import Service, Shared, Subject, router_for
 from kefu.server.views import Conversation, CustomerReply, messages_of, photo_phrase, wording
-from kefu_graphs.waiting.off_loop import off_loop
+from kefu_graphs.runtime.workers import in_thread
 from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Record
@@ -99,8 +99,8 @@ def _with_photos(service: Service, thread: str, customer: str, message: NewMessa
 async def take_turn(service: Service, thread: str, customer: str, message: NewMessage) -> AsyncIterator[Step | Reply]:
     """The steps, then the reply. A request for a person needs no model, and waits for no other turn."""
     agent = service.agent
-    for_a_person = await off_loop(lambda: asks_for_a_person(message.text) and not agent.shop.tickets.is_taken(thread))
-    sent = await off_loop(lambda: _with_photos(service, thread, customer, message)) if message.photos else message
+    for_a_person = await in_thread(lambda: asks_for_a_person(message.text) and not agent.shop.tickets.is_taken(thread))
+    sent = await in_thread(lambda: _with_photos(service, thread, customer, message)) if message.photos else message
     if for_a_person:
         yield await agent.ahand_off(text=sent.text, thread=thread, customer=customer, message_id=sent.message_id)
         return
@@ -194,8 +194,8 @@ async def upload_photo(thread: Id, customer: Subject, service: Shared, request: 
     """The body is the file. Staff see the photo once a message names its `id`."""
     upload = await request.body()
     async with service.decoding:
-        jpeg = await off_loop(lambda: as_jpeg(upload))
-    return Photo(id=await off_loop(lambda: service.photos.add(check_id("thread", thread), customer, jpeg)))
+        jpeg = await in_thread(lambda: as_jpeg(upload))
+    return Photo(id=await in_thread(lambda: service.photos.add(check_id("thread", thread), customer, jpeg)))
 
 
 @router.get("/{thread}/photos/{photo_id}", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})

@@ -18,7 +18,7 @@ from uvicorn.config import LOGGING_CONFIG
 from uvicorn.supervisors import Multiprocess
 
 from kefu.agent import Agent
-from kefu.assembly import for_customers
+from kefu.factory import open_agent_for_customers
 from kefu.models.embedded import EmbeddedModel
 from kefu.server.app import create_app
 from kefu.server.metrics import SHARED_FOLDER
@@ -33,11 +33,11 @@ _MOST_FILES = 10_240  # macOS refuses more, whatever its hard limit says.
 
 def open_configured(strategy: str | None, model: str | None, home: Path | None) -> Agent:
     """The agent of `kefu serve`. It runs no more turns than it has files for, so that overload is a 503."""
-    settings = load_settings(strategy=strategy, model=model, home=home)
-    turns = settings.limits.running_turns
+    turns = load_settings(home=home).limits.running_turns
     files = _allow_open_files(_FILES_AT_REST + _FILES_A_TURN * turns)
-    limits = {"running_turns": max(1, min(turns, (files - _FILES_AT_REST) // _FILES_A_TURN))}
-    return Agent(for_customers(settings), model=model, home=home, settings={"limits": limits})
+    room = max(1, (files - _FILES_AT_REST) // _FILES_A_TURN)
+    settings = {"limits": {"running_turns": room}} if room < turns else None
+    return open_agent_for_customers(strategy=strategy, model=model, home=home, settings=settings)
 
 
 def _allow_open_files(needed: int) -> int:

@@ -1,91 +1,105 @@
-"""A message arrives: finish what a crash left open, settle a pending confirmation, and make room in the window."""
+"""Receive a new message: repair what a crash left open, read any yes or no, and make room in the window."""
 
-from dataclasses import replace
-from functools import partial
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from langchain_core.messages import BaseMessage, HumanMessage, RemoveMessage, ToolMessage
-from langgraph.graph.message import REMOVE_ALL_MESSAGES
-
-from kefu_graphs.nodes.confirm import carry_out, receipt, settle
-from kefu_graphs.nodes.endings import stopped_message
-from kefu_graphs.nodes.questions import answer_message, ask_again, is_aside, last_exchange, open_question, reading_of
-from kefu_graphs.nodes.tools import cut_short
+from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.confirmations import answer_message, ask_again, open_confirmation, read_reply
+from kefu_graphs.dialogue.tracking import track_reply
+from kefu_graphs.nodes.confirm import carry_out, needs_confirm_node
+from kefu_graphs.nodes.tools import interrupted_result
 from kefu_graphs.outcomes import Answer
-from kefu_graphs.persistence.memory import evict
-from kefu_graphs.run import Run
-from kefu_graphs.state import Messages, Note, calls_of, note, noted, pending_id
+from kefu_graphs.replies.endings import stopped_message
+from kefu_graphs.runtime.workers import in_thread
+from kefu_graphs.state import Messages, Note, calls_of, note, tool_messages, with_note
+from kefu_graphs.strategies.prompt import context_text
+from kefu_graphs.threads.history import archive_old_turns
 from kefu_tools.language import detect_language
 
 
-async def receive(run: Run) -> tuple[Run, Messages]:
-    """The run once its new message is taken in, and the changes to the stored messages. Mid-turn there are none."""
-    if isinstance(run.turn[-1], ToolMessage) and note(run.turn[-1]).at:
-        return run, []
-    current = await run.waiter.blocking(partial(_taken_in, run)) if _is_unread(run.turn[0]) else run.turn
-    turns: list[Messages] = []
-    for turn in run.turns[:-1]:
-        turns += await _lapse(run, turns, turn) if _is_unread(turn[0]) else []
-        turns.append(await _closed(run, turn) if _is_open(turn) else turn)
-    turns += [*await _lapse(run, turns, current), current]
-    staying, facts = await evict(run, turns)
-    run, before = replace(run, turns=staying, facts=facts), run
-    if staying[:-1] == before.turns[:-1]:
-        return run, [*current]
-    return run, [RemoveMessage(id=REMOVE_ALL_MESSAGES), *(message for turn in staying for message in turn)]
+async def receive_message(context: TurnContext) -> None:
+    """Take in the turn's message. Later in the turn, this does nothing."""
+    last = context.turn[-1]
+    if note(last).receipt_text or (isinstance(last, ToolMessage) and note(last).at):
+        return
+    lost_answer = await in_thread(_read_message, context) if _is_new(context.turn[0]) else None
+    for turn in context.turns[:-1]:
+        if _was_cut_off(turn):
+            await _close(context, turn)
+    if lost_answer:
+        context.turns.insert(-1, [lost_answer, await carry_out(context, lost_answer)])
+    await archive_old_turns(context)
+    if not note(context.turn[0]).context:
+        context.turn[0] = with_note(context.turn[0], Note(context=context_text(context)))
 
 
-def _is_unread(message: BaseMessage) -> bool:
+def needs_a_step(context: TurnContext) -> bool:
+    """False if the message was a yes or no, was meant for staff, or has its reply already."""
+    last = context.turn[-1]
+    return not (note(last).status or calls_of([last]) or needs_confirm_node(last))
+
+
+def _is_new(message: BaseMessage) -> bool:
     return isinstance(message, HumanMessage) and note(message).language is None
 
 
-def _stamped(run: Run, message: BaseMessage) -> BaseMessage:
-    language = detect_language(message.text, run.language)
-    return noted(message, run.stamp(f"customer:{run.caller.customer}"), note(message), Note(language=language))
+def _stamped(context: TurnContext, message: BaseMessage) -> BaseMessage:
+    """The message with its time, its author and its language."""
+    language = detect_language(message.text, context.language)
+    stamp = context.stamp(f"customer:{context.call.customer}")
+    return with_note(message, stamp, note(message), Note(language=language))
 
 
-def _taken_in(run: Run) -> Messages:
-    """The turn with a note on the customer's message, which may answer a question or be meant for staff."""
-    caller, message, rest = run.caller, _stamped(run, run.turn[0]), run.turn[1:]
-    run.store.threads.heard(caller.thread, message.text, caller.now)
-    before = last_exchange(run.turns[:-1])
-    last = note(before[-1]) if before else Note()
-    asked = last.pending or last.answers  # A crash may have cut the last answer short.
-    reading = reading_of(run, message.text, last.pending) if asked else "other"
-    if asked and reading in ("yes", "no"):
-        return [noted(message, Note(answers=Answer(id=asked.id, confirm=reading == "yes"), language=run.language))]
-    if run.store.tickets.is_taken(caller.thread):
-        return [noted(message, Note(status="handed_off")), *rest]
-    pending = last.pending if reading == "unclear" else None
-    if pending and run.store.confirmations.get(pending.id, caller.customer).status == "pending":
-        return [noted(message, Note(language=run.language)), *rest, ask_again(run, pending)]
-    return [message, *rest]
+def _read_message(context: TurnContext) -> HumanMessage | None:
+    """Note what the message is: an answer to the open confirmation, a message for staff, or a request.
 
-
-def _is_open(turn: Messages) -> bool:
-    """Whether the turn was cut off. One that the calling program wrote into the thread has no notes."""
-    last = turn[-1]
-    return isinstance(last, ToolMessage) or bool(calls_of([last]) or (note(last).at and not note(last).status))
-
-
-async def _closed(run: Run, turn: Messages) -> Messages:
-    if note(turn[0]).answers:
-        return [*turn, await carry_out(run, turn[0])]
-    if _is_unread(turn[0]):
-        turn = [_stamped(run, turn[0]), *turn[1:]]
-    answered = {message.tool_call_id for message in turn if isinstance(message, ToolMessage)}
-    turn = [*turn, *(cut_short(run, call) for call in calls_of(turn) if call["id"] not in answered)]
-    return [*turn, stopped_message(replace(run, turns=[turn]), "interrupted")]
-
-
-async def _lapse(run: Run, earlier: list[Messages], turn: Messages) -> list[Messages]:
-    """Let a question lapse that this turn overtakes.
-
-    If the ledger shows that it was confirmed just before a crash, the history gets the missing receipt.
+    Returns the customer's press of a button, if the ledger has one that a crash kept out of the thread.
     """
-    asked = open_question(earlier)
-    if asked is None or is_aside(turn) or note(turn[0]).answers or pending_id(turn) == asked.id:
-        return []
-    confirmation = await settle(run, asked.id, "lapsed")
-    if confirmation.status != "confirmed":
-        return []
-    return [[answer_message(run.caller, Answer(id=asked.id, confirm=True)), receipt(run, confirmation)]]
+    store, turn, caller = context.store, context.turn, context.caller
+    turn[0] = _stamped(context, turn[0])
+    store.threads.heard(caller.thread, turn[0].text, caller.now)
+    is_with_staff = store.tickets.is_taken(caller.thread)
+    reply = read_reply(context, is_with_staff=is_with_staff)
+
+    if reply.answer:
+        turn[0] = with_note(turn[0], Note(answers=reply.answer, rest=reply.rest))
+        if not reply.rest:  # A word such as "OK" says little about the customer's language.
+            turn[0] = with_note(turn[0], Note(language=caller.language))
+        return None
+
+    pending = open_confirmation(context.turns[:-1])
+    status = pending and store.confirmations.get(pending.id, caller.customer).status
+    if is_with_staff:
+        turn[0] = with_note(turn[0], Note(status="handed_off"))
+    elif pending and status == "pending" and reply.is_unclear:
+        turn[0] = with_note(turn[0], Note(language=caller.language))
+        turn.append(ask_again(context, pending))
+        track_reply(context, turn[-1])
+    if pending and status in ("confirmed", "declined"):
+        return answer_message(caller, Answer(id=pending.id, confirm=status == "confirmed"))
+    return None
+
+
+def _was_cut_off(turn: Messages) -> bool:
+    """Whether a crash left the turn without its reply. A turn that the calling program wrote has no notes."""
+    last = turn[-1]
+    if isinstance(last, ToolMessage) or calls_of([last]):
+        return True
+    return note(last).at is not None and note(last).status is None
+
+
+async def _close(context: TurnContext, turn: Messages) -> None:
+    """Give each of the turn's calls a result, and the turn a reply."""
+    if _is_new(turn[0]):
+        turn[0] = _stamped(context, turn[0])
+    answered = {message.tool_call_id for message in tool_messages(turn)}
+    turn += [interrupted_result(context, call) for call in calls_of(turn) if call["id"] not in answered]
+
+    opening = note(turn[0])
+    reply: AIMessage
+    if opening.receipt_text:
+        reply = context.reply_message(opening.receipt_text, Note(status="answered"))
+    elif opening.answers:
+        reply = await carry_out(context, turn[0])
+    else:
+        reply = await in_thread(stopped_message, context.at_turn(turn), "interrupted")
+    turn.append(reply)

@@ -1,121 +1,81 @@
-"""The one way that anything is written: confirm, check again inside the transaction, commit under a business key."""
+"""The confirm node, where every write happens: wait for the customer, check again, and commit once."""
 
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.types import interrupt
 
-from kefu_graphs.nodes.calls import call_tool, deadline_for
-from kefu_graphs.outcomes import Receipt
+from kefu_graphs.context import Resources, TurnContext
+from kefu_graphs.dialogue.answers import read_resume
+from kefu_graphs.dialogue.confirmations import answer_message
+from kefu_graphs.dialogue.tracking import track_reply
+from kefu_graphs.nodes.commit import commit_once
+from kefu_graphs.outcomes import Answer, Receipt
 from kefu_graphs.phrases import say
-from kefu_graphs.run import Run
-from kefu_graphs.state import Note, note
-from kefu_graphs.toolset import is_write
-from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.foreign import ForeignWrite, run_tool
-from kefu_tools.contract.redact import log_failure
-from kefu_tools.contract.results import Caller, Proposal, Result, acting_for
-from kefu_tools.store.confirmations import Answer, Confirmation
+from kefu_graphs.runtime.workers import in_thread
+from kefu_graphs.state import Note, State, note, with_note
+from kefu_graphs.strategies.prompt import receipt_context
+from kefu_tools.contract.results import acting_for
+from kefu_tools.store.confirmations import Confirmation
 
 
-def _not_done(caller: Caller, proposal: Proposal, cause: str) -> Result:
-    text = say(caller.language, f"turn.not_done.{cause}", action=proposal.summary)
-    return Result(outcome="unavailable" if cause == "failed" else "refused", text=text)
+def needs_confirm_node(last: BaseMessage) -> bool:
+    """Whether the message asks for a confirmation, or answers one and has not been acted on."""
+    details = note(last)
+    return bool(details.pending or (details.answers and not details.receipt_text))
 
 
-def _outcome_unknown(run: Run, caller: Caller, proposal: Proposal) -> Result:
-    reason = f"Check whether this was carried out: {proposal.summary}"
-    ticket, _ = run.store.tickets.open(caller, reason, cause="write_unknown", order_id=proposal.order_id)
-    text = say(caller.language, "turn.not_done.unknown", action=proposal.summary, ticket=ticket.id)
-    return Result(outcome="unavailable", text=text, ends="handed_off")
+async def confirm_node(state: State, config: RunnableConfig, *, resources: Resources) -> dict[str, Any]:
+    """Interrupt until the customer answers, unless they have typed their answer, and then act on it."""
+    context = TurnContext(resources, state, config)
+    with context.store.wording.in_use():
+        if pending := note(context.turn[-1]).pending:
+            resume = interrupt(pending.model_dump(mode="json"))
+            answer = Answer(id=pending.id, confirm=read_resume(resume, pending.id) is True)
+            context.turns.append([answer_message(context.caller, answer)])
+
+        message = context.turn[0]
+        receipt = await carry_out(context, message)
+        if note(message).rest:
+            # The model node goes on with the rest of the message, and opens its reply with this receipt.
+            told = f"{note(message).context}\n{receipt_context(receipt.text)}"
+            outcome = Note(receipt_text=receipt.text, receipts=note(receipt).receipts, context=told)
+            context.turn[0] = with_note(message, outcome)
+        else:
+            context.turn.append(receipt)
+        track_reply(context, receipt)
+    return context.state_update()
 
 
-def _obstacle(run: Run, caller: Caller, tool: ShopTool, proposal: Proposal) -> Result | None:
-    """The result to give instead of committing: an earlier receipt, or what has changed since the proposal."""
-    if written := run.store.confirmations.written(proposal.key):
-        return written.receipt or _outcome_unknown(run, caller, proposal)
-    again = run_tool(tool, proposal.args, proposal.key, run.config)
-    if again.proposal is None:
-        return again
-    allowed = (again.proposal.amount, again.proposal.least or again.proposal.amount)
-    same = again.proposal.key == proposal.key and proposal.amount in allowed
-    return None if same else _not_done(caller, proposal, "changed")
-
-
-def _commit_or_begin(run: Run, caller: Caller, confirmation: Confirmation, proposal: Proposal) -> Result | None:
-    """None for a write that no transaction can undo. It is then on record as begun, so a crash never repeats it."""
-    tool = run.tools.get(proposal.tool)
-    if not isinstance(tool, ShopTool) or not is_write(tool):
-        written = run.store.confirmations.written(proposal.key)
-        return written.receipt if written and written.receipt else _not_done(caller, proposal, "withheld")
-    try:
-        with run.store.database.write(proposal.subject):
-            if obstacle := _obstacle(run, caller, tool, proposal):
-                return obstacle
-            receipt = tool.commit(caller, proposal) if tool.commit else None
-            run.store.confirmations.record_write(confirmation, proposal, receipt)
-            return receipt
-    except Exception as error:
-        log_failure(f"Write {tool.name}", error)
-        return _not_done(caller, proposal, "failed")
-
-
-async def _commit_outside(run: Run, caller: Caller, proposal: Proposal) -> Result | None:
-    """None if nobody can tell whether it was done."""
-    tool = run.tools.get(proposal.tool)
-    assert isinstance(tool, ForeignWrite)
-    try:
-        deadline = deadline_for(run, tool, within_turn=False)
-        result = await call_tool(run, tool.original, proposal.args, proposal.key, deadline)
-        if result.outcome != "ok":
-            raise RuntimeError("It reported an error.")
-    except (Exception, SystemExit) as error:
-        log_failure(f"Write {tool.name}", error)
-        return None
-    return tool.receipt(caller, proposal, result)
-
-
-async def commit_once(run: Run, caller: Caller, confirmation: Confirmation, proposal: Proposal) -> Result:
-    if result := await run.waiter.blocking(partial(_commit_or_begin, run, caller, confirmation, proposal)):
-        return result
-    if (receipt := await _commit_outside(run, caller, proposal)) is None:
-        return await run.waiter.blocking(partial(_outcome_unknown, run, caller, proposal))
-    await run.waiter.blocking(partial(run.store.confirmations.record_write, confirmation, proposal, receipt))
-    return receipt
-
-
-async def settle(run: Run, confirmation_id: str, answer: Answer) -> Confirmation:
-    """Record the answer, unless there is one, and carry out whatever stands confirmed. Safe to repeat."""
-    confirmations = run.store.confirmations
-    confirmation = await run.waiter.blocking(
-        partial(confirmations.answer, confirmation_id, run.caller.customer, answer)
+async def carry_out(context: TurnContext, message: BaseMessage) -> AIMessage:
+    """Record the customer's yes or no, commit what is confirmed, and return the receipt. Safe to repeat."""
+    answer, confirmations = note(message).answers, context.store.confirmations
+    assert answer
+    confirmation = await in_thread(
+        confirmations.answer, answer.id, context.call.customer, "confirmed" if answer.confirm else "declined"
     )
-    if confirmation.status != "confirmed" or confirmation.results is not None:
-        return confirmation
-    caller = replace(run.caller, language=confirmation.language)
-    with acting_for(caller):
-        results = [await commit_once(run, caller, confirmation, proposal) for proposal in confirmation.proposals]
-    return await run.waiter.blocking(partial(confirmations.finish, confirmation, results))
+    if confirmation.status == "confirmed" and confirmation.results is None:
+        caller = replace(context.caller, language=confirmation.language)
+        with acting_for(caller):
+            results = [await commit_once(context, caller, confirmation, each) for each in confirmation.proposals]
+        confirmation = await in_thread(confirmations.finish, confirmation, results)
+    return _receipt(context, confirmation)
 
 
-async def carry_out(run: Run, answer: BaseMessage) -> AIMessage:
-    """The receipt for the customer's yes or no."""
-    answers = note(answer).answers
-    assert answers
-    return receipt(run, await settle(run, answers.id, "confirmed" if answers.confirm else "declined"))
-
-
-def receipt(run: Run, confirmation: Confirmation) -> AIMessage:
-    """What came of a settled confirmation, in the ledger's words."""
-    if confirmation.results is None:
-        return run.spoken(say(confirmation.language, f"turn.{confirmation.status}"), Note(status="answered"))
+def _receipt(context: TurnContext, confirmation: Confirmation) -> AIMessage:
+    """What came of the confirmation, in words that code wrote."""
     results = confirmation.results
+    if results is None:
+        return context.reply_message(say(confirmation.language, f"turn.{confirmation.status}"), Note(status="answered"))
+    receipts = [
+        Receipt(tool=proposal.tool, args=proposal.args, result=result)
+        for proposal, result in zip(confirmation.proposals, results, strict=True)
+    ]
     ending = Note(
         status="handed_off" if any(result.ends == "handed_off" for result in results) else "answered",
         sources=tuple(source for result in results for source in result.sources),
-        receipts=tuple(
-            Receipt(tool=proposal.tool, args=proposal.args, result=result)
-            for proposal, result in zip(confirmation.proposals, results, strict=True)
-        ),
+        receipts=tuple(receipts),
     )
-    return run.spoken("\n".join(result.text for result in results), ending)
+    return context.reply_message("\n".join(result.text for result in results), ending)

@@ -1,83 +1,122 @@
-"""From a model's output to the one form that every strategy stores: a message with tool calls."""
+"""Turn a model's output into the one form that every strategy stores: a message with tool calls, or a draft reply."""
 
 import json
+import re
 from typing import Any
 
 from langchain_core.messages import AIMessage, ToolCall
 from langchain_core.messages.tool import tool_call
 
+from kefu_graphs.context import TurnContext
+from kefu_graphs.nodes.hooks import SendBack
 from kefu_graphs.phrases import say
-from kefu_graphs.run import Run, new_message_id
-from kefu_graphs.state import Note, calls_of, noted
+from kefu_graphs.state import Note, calls_of, join_turns, new_message_id, with_note
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments
+from kefu_graphs.strategies.prompt import reasoning_blocks
+from kefu_tools.contract.inputs import storable
 
-# How providers say that the output was cut.
-_ENDINGS = ("finish_reason", "stop_reason", "done_reason", "status")
-_CUT = {"length", "max_tokens", "content_filter", "incomplete"}
-_RAW_CALLS = ("tool_calls", "function_call")
+# Where providers say why the output ended, and the reasons which mean that it is whole. Any other means that it is not.
+_STOP_REASON_FIELDS = ("finish_reason", "stop_reason", "done_reason", "status")
+_COMPLETE = {"stop", "end_turn", "stop_sequence", "tool_calls", "tool_call", "tool_use", "function_call", "completed"}
+_COMPLETE |= {"complete", "eos", "eos_token", "end", "normal", "success", "null", "none"}
+_RAW_CALL_FIELDS = ("tool_calls", "function_call")
+_LONGEST_INTEGER = 18
 
 
-def _storable(text: str) -> str:
-    return text.replace("\x00", "").encode(errors="replace").decode()
-
-
-def read_output(output: AIMessage, strategy: Strategy) -> Parsed:
-    if any(str(output.response_metadata.get(key)).lower() in _CUT for key in _ENDINGS):
-        raise FormatError(say("en", "prompt.cut_off"))
-    text = _storable(str(output.text))
-    calls = [Call(call["name"], call["args"]) for call in output.tool_calls]
-    calls += [Call(call["name"] or "", call["args"]) for call in output.invalid_tool_calls]
-    if not calls:
-        return strategy.read(text)
+def parse_output(context: TurnContext, output: AIMessage, strategy: Strategy) -> AIMessage:
+    """Return the step or the draft reply in a model's output. Raises `SendBack` if there is neither."""
     try:
-        beside = strategy.read(text)
-    except FormatError:
-        beside = Parsed()
-    return Parsed(thought=beside.thought or beside.answer or "", calls=tuple(calls), answer=beside.answer)
+        parsed = _parse(context, output, strategy)
+    except FormatError as error:
+        advice = say("en", "prompt.format_error", problem=error)
+        raise SendBack(str(output.text), str(error), advice, "format") from None
+    return to_message(context, parsed, output)
 
 
-def replayed(output: AIMessage) -> dict[str, Any]:
-    """What a provider needs sent back, such as its reasoning. Raw calls are not, as they may be invalid JSON."""
-    return {name: value for name, value in output.additional_kwargs.items() if name not in _RAW_CALLS and value}
+def to_message(context: TurnContext, parsed: Parsed, output: AIMessage | None = None) -> AIMessage:
+    """The message for a parsed output. Words beside tool calls go in its note, since no check has passed them."""
+    output = output or AIMessage("")
+    # A provider needs its reasoning sent back. Its raw calls are dropped, as they may be invalid JSON.
+    extras = {name: value for name, value in output.additional_kwargs.items() if name not in _RAW_CALL_FIELDS and value}
+    if not parsed.calls:
+        draft = AIMessage(parsed.answer or "", id=new_message_id(), additional_kwargs=extras)
+        return with_note(draft, context.stamp("model"), Note(thought=parsed.thought))
 
-
-def _arguments(run: Run, call: Call) -> dict[str, Any]:
-    if call.fault:
-        raise FormatError(call.fault)
-    if run.tools.get(call.name) is None:
-        return {}
-    bound = bind_arguments(call.args, run.tools.parameters(call.name))
-    try:
-        # Through JSON, so that whatever is left can be checkpointed and sent in the next request.
-        text = _storable(json.dumps(bound, ensure_ascii=False, allow_nan=False, default=str)).replace("\\u0000", "")
-        storable: dict[str, Any] = json.loads(text, parse_int=lambda digits: digits if digits[18:] else int(digits))
-    except (ValueError, TypeError, RecursionError):
-        raise FormatError(say("en", "prompt.not_json")) from None
-    return storable
-
-
-def step_message(run: Run, output: AIMessage, parsed: Parsed) -> AIMessage:
-    """Every call gets an id of its own. The model's words go in the note, since no check has passed them."""
-    offered = [*(call["id"] for call in output.tool_calls), *(call["id"] for call in output.invalid_tool_calls)]
-    taken = {call["id"] for turn in run.turns for call in calls_of(turn)}
     calls: list[ToolCall] = []
     faults: dict[str, str] = {}
-    for index, call in enumerate(parsed.calls):
-        given = offered[index] if index < len(offered) else None
-        call_id = given if given and given not in taken else f"call_{new_message_id()}"
-        taken.add(call_id)
+    for call, call_id in zip(parsed.calls, _call_ids(context, output, len(parsed.calls)), strict=True):
         try:
-            args = _arguments(run, call)
+            arguments = _arguments(context, call)
         except FormatError as error:
-            args, faults[call_id] = {}, str(error)
-        name = "".join(c if c.isascii() and (c.isalnum() or c in "-_") else "_" for c in call.name[:64]) or "unnamed"
-        calls.append(tool_call(name=call.name if run.tools.get(call.name) else name, args=args, id=call_id))
-    # Blocks such as Anthropic's signed thinking must go back as they came.
-    blocks = [] if isinstance(output.content, str) else output.content
-    kept = [
-        b for b in blocks if isinstance(b, dict) and ("thinking" in b.get("type", "") or b.get("type") == "reasoning")
-    ]
-    message = AIMessage([*kept] or "", id=new_message_id(), tool_calls=calls, additional_kwargs=replayed(output))
-    said = Note(thought=parsed.thought, plan=parsed.plan, faults=faults, remark=parsed.answer or "")
-    return noted(message, run.stamp("model"), said)
+            arguments = {}
+            faults[call_id] = str(error)
+        calls.append(tool_call(name=_sendable_name(context, call.name), args=arguments, id=call_id))
+    step = AIMessage(reasoning_blocks(output) or "", id=new_message_id(), tool_calls=calls, additional_kwargs=extras)
+    details = Note(thought=parsed.thought, plan=parsed.plan, faults=faults, remark=parsed.answer or "")
+    return with_note(step, context.stamp("model"), details)
+
+
+def _parse(context: TurnContext, output: AIMessage, strategy: Strategy) -> Parsed:
+    if _is_cut_off(output):
+        raise FormatError(say("en", "prompt.cut_off"))
+    text = storable(str(output.text))
+    native_calls = [Call(call["name"], call["args"]) for call in output.tool_calls]
+    native_calls += [Call(call["name"] or "", call["args"]) for call in output.invalid_tool_calls]
+    if not native_calls:
+        return strategy.parse(text, context.tools)
+    try:
+        beside = strategy.parse(text, context.tools)
+    except FormatError:
+        beside = Parsed()
+    return Parsed(thought=beside.thought or beside.answer or "", calls=tuple(native_calls), answer=beside.answer)
+
+
+def _is_cut_off(output: AIMessage) -> bool:
+    for field in _STOP_REASON_FIELDS:
+        reason = output.response_metadata.get(field)
+        if reason and isinstance(reason, str):
+            # Only the first field counts: beside `finish_reason`, vLLM's `stop_reason` is the stop sequence itself.
+            return reason.lower() not in _COMPLETE
+    return False
+
+
+def _call_ids(context: TurnContext, output: AIMessage, count: int) -> list[str]:
+    """The provider's id for each call, or a new one where that is missing or already used."""
+    offered = [call["id"] for call in output.tool_calls] + [call["id"] for call in output.invalid_tool_calls]
+    offered += [None] * count
+    used = {call["id"] for call in calls_of(join_turns(context.turns))}
+    ids = []
+    for call_id in offered[:count]:
+        if not call_id or call_id in used:
+            call_id = f"call_{new_message_id()}"
+        used.add(call_id)
+        ids.append(call_id)
+    return ids
+
+
+def _arguments(context: TurnContext, call: Call) -> dict[str, Any]:
+    if call.fault:
+        raise FormatError(call.fault)
+    if context.tools.get(call.name) is None:
+        return {}
+    bound = bind_arguments(call.args, context.tools.parameters(call.name))
+    try:
+        # Through JSON, so that whatever is left can be checkpointed and sent in the next request.
+        text = storable(json.dumps(bound, ensure_ascii=False, allow_nan=False, default=str)).replace("\\u0000", "")
+        arguments: dict[str, Any] = json.loads(text, parse_int=_storable_integer)
+    except (ValueError, TypeError, RecursionError):
+        raise FormatError(say("en", "prompt.not_json")) from None
+    return arguments
+
+
+def _storable_integer(digits: str) -> int | str:
+    """A checkpoint cannot hold an integer of more than 64 bits."""
+    return digits if len(digits) > _LONGEST_INTEGER else int(digits)
+
+
+def _sendable_name(context: TurnContext, name: str) -> str:
+    """An unknown tool's name is sent back with the history, and providers allow only some characters in it."""
+    if context.tools.get(name):
+        return name
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "unnamed"

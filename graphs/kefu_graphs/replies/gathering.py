@@ -4,35 +4,45 @@ from functools import cache
 
 from langchain_core.messages import HumanMessage, ToolMessage
 
+from kefu_graphs.context import TurnContext
 from kefu_graphs.replies.evidence import Evidence
-from kefu_graphs.run import Run
-from kefu_graphs.state import from_staff, results_of
+from kefu_graphs.state import from_staff, join_turns, result_of, results_of
 from kefu_tools.contract.results import Result
 
+_ORDERS_SEARCHED = 100
+_LONGEST_LIKELY_AMOUNT = 4
 
-def evidence_of(run: Run) -> Evidence:
-    messages = [message for turn in run.turns for message in turn]
-    shop = run.store.settings
-    results = [Result(text=shop.instructions)] if shop.instructions else []
-    results += [Result.model_validate(fact) for fact in run.facts.values()]
+
+def evidence_of(context: TurnContext) -> Evidence:
+    """The shop's instructions, remembered facts, results, what staff wrote, and the customer's words."""
+    store, messages = context.store, join_turns(context.visible_turns)
+    results = [Result(text=store.settings.instructions)] if store.settings.instructions else []
+    results += [Result.model_validate(fact) for fact in context.facts.values()]
+    results += context.shown
     for message in messages:
         if from_staff(message):
             results.append(Result(text=str(message.text)))
-        elif not (isinstance(message, ToolMessage) and run.tools.speaks(message.name)):
+        elif not isinstance(message, ToolMessage):
             results += results_of([message])
+        elif result_of(message).reworded:  # A reviewer may see no more of it than the model did.
+            results.append(result_of(message).model_copy(update={"text": "", "lines": ()}))
+        elif not context.tools.spoken_argument(message.name):  # The model's own question proves nothing.
+            results.append(result_of(message))
     words = [str(message.text) for message in messages if isinstance(message, HumanMessage)]
 
-    orders = cache(lambda: {order.id.lstrip("#") for order in run.store.orders(run.caller.customer, 100)})
+    @cache
+    def order_ids() -> set[str]:
+        return {order.id.lstrip("#") for order in store.orders(context.call.customer, _ORDERS_SEARCHED)}
 
     def is_order(number: str) -> bool:
         try:
-            return number in orders()
+            return number in order_ids()
         except Exception:  # A shop's own system may fail in any way, and then nothing shows that this is an amount.
-            return len(number) > 4
+            return len(number) > _LONGEST_LIKELY_AMOUNT
 
-    return Evidence(results, words, run.store.now(), is_order)
+    return Evidence(results, words, store.now(), is_order)
 
 
-def unfounded(run: Run) -> list[Result]:
-    """The results that no reply may draw on or show. It may ask the shop's order system."""
-    return evidence_of(run).unfounded
+def unfounded_results(context: TurnContext) -> list[Result]:
+    """Calculations on figures that nobody gave, which no reply may show. It may ask the shop's order system."""
+    return evidence_of(context).unfounded

@@ -1,14 +1,11 @@
-"""Ways to ask a model for a step. All share one loop, one executor and one stored form."""
+"""Ways to ask a model for a step. All share one loop, one tool node and one stored form."""
 
 from importlib import import_module
 
-from langchain_core.language_models import BaseChatModel
-
-from kefu_graphs.strategies.request import Request
+from kefu_graphs.strategies.prompt import Prompt
 from kefu_graphs.strategies.strategy import Forms, Strategy
-from kefu_graphs.toolset import Toolset
 
-__all__ = ["Forms", "Request", "Strategy", "make_strategy"]
+__all__ = ["Forms", "Prompt", "Strategy", "make_strategy"]
 
 # Imported on demand, since `langchain_classic` is slow to import.
 _STRATEGIES = {
@@ -22,7 +19,8 @@ _STRATEGIES = {
 }
 
 
-def make_strategy(name: str, model: BaseChatModel, tools: Toolset) -> Strategy:
-    module, kind = _STRATEGIES[name]
-    strategy: Strategy = getattr(import_module(f"{__name__}.{module}"), kind)(model, tools)
+def make_strategy(name: str) -> Strategy:
+    """The built-in strategy of this name."""
+    module, class_name = _STRATEGIES[name]
+    strategy: Strategy = getattr(import_module(f"{__name__}.{module}"), class_name)()
     return strategy

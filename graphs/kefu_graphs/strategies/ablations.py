@@ -5,8 +5,8 @@ from kefu_graphs.strategies.react import ReAct
 
 class ActOnly(ReAct):
     name = "act"
-    action = "Action: {tool}\nAction Input: {args}"
-    answer = "Final Answer: {text}"
+    action_form = "Action: {tool}\nAction Input: {args}"
+    answer_form = "Final Answer: {text}"
 
 
 class ThinkOnly(ReAct):

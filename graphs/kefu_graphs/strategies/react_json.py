@@ -4,15 +4,16 @@ import json
 
 from kefu_graphs.strategies.parsing import Parsed, parse_json_step
 from kefu_graphs.strategies.react import ReAct
+from kefu_graphs.toolset import Toolset
 
 
 class ReActJson(ReAct):
     name = "react-json"
-    action = 'Thought: {thought}\n{{"action":"{tool}","action_input":{args}}}'
-    answer = 'Thought: {thought}\n{{"action":"Final Answer","action_input":"{text}"}}'
+    action_form = 'Thought: {thought}\n{{"action":"{tool}","action_input":{args}}}'
+    answer_form = 'Thought: {thought}\n{{"action":"Final Answer","action_input":"{text}"}}'
 
-    def read(self, text: str) -> Parsed:
-        return parse_json_step(text, self._tools.names)
+    def parse(self, text: str, tools: Toolset) -> Parsed:
+        return parse_json_step(text, tools.names)
 
-    def _quoted(self, text: str) -> str:
-        return json.dumps(text, ensure_ascii=False)[1:-1]
+    def _escaped(self, reply: str) -> str:
+        return json.dumps(reply, ensure_ascii=False)[1:-1]

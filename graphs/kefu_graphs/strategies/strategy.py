@@ -1,32 +1,29 @@
-"""What the loop knows of a strategy."""
+"""The base class of strategies."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import Runnable
 
 from kefu_graphs.state import Messages
-from kefu_graphs.strategies.parsing import Parsed
-from kefu_graphs.strategies.request import Request
+from kefu_graphs.strategies.parsing import Parsed, parse_content
+from kefu_graphs.strategies.prompt import Prompt
 from kefu_graphs.toolset import Toolset
-
-
-class Ask(Protocol):
-    """Makes one model call, as `Run.ask` does."""
-
-    async def __call__(self, model: Runnable[Any, Any], given: Any, **metadata: str) -> Any: ...
 
 
 @dataclass(frozen=True)
 class Forms:
-    """What the model may write next, for a grammar. The fields are `{thought}`, `{tool}`, `{args}` and `{text}`.
+    """Templates of what the model may write next, from which the embedded model's grammar is made.
 
-    calls: the form of a step's first call, and of each that may follow it.
-    rules: GBNF for any further field, which may hold a `{thought}`. `{aside}` is a thought that may be left out.
+    Their fields are `{thought}`, `{tool}`, `{args}` and `{text}`, and `{aside}` for a thought that may be left out.
+
+    Attributes:
+        calls: The form of a step's first call, and of each that may follow it.
+        answer: The form of a reply.
+        rules: GBNF for any further field. It may hold a `{thought}`.
     """
 
     calls: Sequence[str]
@@ -35,30 +32,38 @@ class Forms:
 
 
 class Strategy(ABC):
-    """How a step is asked for and read back.
+    """How a step is asked for and read back. Every guard applies whatever a strategy does.
 
-    reads_each_result: false if it makes its calls before it sees any result.
+    A strategy keeps no state, since one object serves all of an agent's threads.
+
+    Attributes:
+        name: What replies and traces call it.
+        one_call_per_step: Its format has room for only one tool call.
+        always_thinks: Its format always has a thought.
+        reads_each_result: False if it makes all its calls before it sees any result.
     """
 
-    name: str
-    one_call_per_step = always_thinks = False
+    name = "custom"
+    one_call_per_step = False
+    always_thinks = False
     reads_each_result = True
 
-    def __init__(self, model: BaseChatModel, tools: Toolset) -> None:
-        self._model = model
-        self._tools = tools
-
     @abstractmethod
-    async def ask(self, request: Request, call: Ask) -> AIMessage:
-        """One model call."""
+    def build(self, prompt: Prompt) -> tuple[Runnable[Any, AIMessage], Any]:
+        """Return what to invoke, such as `prompt.model`, and the input to invoke it with."""
 
-    @abstractmethod
-    def read(self, text: str) -> Parsed:
-        """Raises `FormatError`."""
+    def parse(self, text: str, tools: Toolset) -> Parsed:
+        """Read the text of the model's output. Its native `tool_calls`, if it has any, are read by the model node.
 
-    @abstractmethod
-    def forms(self, turn: Messages) -> Forms: ...
+        Raises:
+            FormatError: The text is malformed. The error's message goes to the model, which tries again.
+        """
+        return parse_content(text, tools.names)
 
-    def planned(self, turn: Messages) -> Parsed | None:
-        """The next step, if it needs no model call."""
+    def forms(self, turn: Messages) -> Forms | None:
+        """The templates of the next output. With none, the embedded model writes freely."""
+        return None
+
+    def planned_step(self, turn: Messages) -> Parsed | None:
+        """The next step, if an earlier output has already settled it."""
         return None

@@ -10,7 +10,7 @@ from kefu.comparison import Comparison, Price
 from kefu.comparison.contenders import Contender, parse_contenders
 from kefu.comparison.scenario import Expect, Scenario
 from kefu.testing import ScriptedModel, call
-from kefu_graphs.small_model.aids import Aids
+from kefu_graphs.middleware.small_model.aids import Aids
 from kefu_tools.contract.errors import DataError, ModelError, SettingsError
 from tests.agent.comparison.samples import REFUND, REFUND_ARGS, WHERE, competent
 from tests.loopback import Loopback, failure

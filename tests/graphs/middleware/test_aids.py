@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from kefu.testing import call
-from kefu_graphs.small_model.comparing import compared
+from kefu_graphs.middleware.small_model.comparing import compared
 from tests.conftest import NOW
 
 ALL = {"aids": {"examples": True, "shortlist": True}, "replies": {"mode": "composed"}}

@@ -10,8 +10,8 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from kefu import Agent, ModelError
 from kefu.models.embedded import EmbeddedModel
 from kefu.tools import assemble_tools
-from kefu_graphs.small_model.arguments import Argument, Arithmetic, InView, Quotation, arguments_of
-from kefu_graphs.small_model.grammar import Picks, step_grammar
+from kefu_graphs.middleware.small_model.arguments import Argument, Arithmetic, InView, Quotation, arguments_of
+from kefu_graphs.middleware.small_model.grammar import Picks, step_grammar
 from kefu_graphs.strategies import Forms
 from kefu_graphs.strategies.react import ReAct
 
@@ -27,7 +27,7 @@ TODAY = date(2026, 6, 29)
         ("date_info", "1 July", None, {"date": ["2026-07-01"]}),
         ("calculate", "6 boxes of 7", None, {"expression": Arithmetic(("6", "7"))}),
         ("calculate", "no figures", None, None),
-        ("get_weather", "rain in Oslo", None, {"city": Quotation("rain in Oslo")}),
+        ("read_product", "rain in Oslo", None, {"source_id": Quotation("rain in Oslo")}),
         ("search_knowledge", "anything", None, {}),
     ],
 )
@@ -39,7 +39,7 @@ def test_arguments_come_only_from_the_conversation(home, tool, text, number, exp
 @given(st.text(max_size=60))
 def test_no_text_can_add_a_rule_or_break_out_of_a_literal(text):
     calls = [("get_weather", {"city": Argument(Quotation(text))}), ("query_order", {"order_id": Argument([text])})]
-    grammar = step_grammar(Forms([ReAct.action], ReAct.answer), calls, Picks())
+    grammar = step_grammar(Forms([ReAct.action_form], ReAct.answer_form), calls, Picks())
     ours = [line for line in grammar.split("\n") if re.match(r"(root|r\d+) ", line)]
     bare = [re.sub(r'"(?:[^"\\]|\\.)*"', "", line) for line in ours]
     assert all(re.fullmatch(r"\w+ ::=(?:[ ()|?]|r\d+|thought|string)*", line) for line in bare)

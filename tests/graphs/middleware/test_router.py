@@ -4,10 +4,9 @@ import pytest
 from langchain_core.tools import tool
 
 from kefu import Agent
-from kefu.assembly import for_customers
+from kefu.factory import open_agent_for_customers
 from kefu.people import asks_for_a_person
-from kefu.settings import load_settings
-from kefu.testing import call
+from kefu.testing import ScriptedModel, call
 
 
 def steps(reply):
@@ -98,9 +97,9 @@ def test_auto_finishes_its_own_question_when_the_answer_only_picks_a_choice(star
 
 
 def test_chat_and_serve_use_auto_only_on_the_embedded_model_with_no_strategy_set():
-    assert for_customers(load_settings()) == "auto"
-    assert for_customers(load_settings(strategy="tools")) == "tools"
-    assert for_customers(load_settings(model="gpt", api_key="key")) == "tools"
+    for arguments, strategy in (({}, "auto"), ({"strategy": "tools"}, "tools"), ({"model": ScriptedModel()}, "tools")):
+        with open_agent_for_customers(**arguments) as agent:
+            assert agent.settings.strategy == strategy
 
 
 @pytest.mark.parametrize(

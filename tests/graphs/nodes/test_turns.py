@@ -3,16 +3,15 @@
 import asyncio
 import itertools
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 
 from kefu.testing import call
-from kefu_graphs import graph
-from kefu_graphs.nodes import arrival
-from kefu_graphs.waiting.deadline import Deadline
+from kefu_graphs.nodes import model, tools
+from kefu_graphs.runtime.deadline import Deadline, OutOfTime
 from tests.conftest import NOW
 from tests.scripts import (
     LOOK_UP,
@@ -31,7 +30,7 @@ def stock_tool(function, **metadata):
     return made
 
 
-def interrupted(run):
+def interrupted(*_):
     raise KeyboardInterrupt
 
 
@@ -62,7 +61,9 @@ def test_a_read_that_raises_is_retried_then_reported_as_an_outage_and_never_as_n
 
     composed = {"replies": {"mode": "composed"}}
     claim = "That product doesn't exist."
-    agent = start(call("check_stock"), respond=lambda _: claim, tools=[stock_tool(broken)], settings=composed)
+    agent = start(
+        call("check_stock"), respond=lambda _: claim, tools=[stock_tool(broken, write=False)], settings=composed
+    )
     with caplog.at_level("DEBUG", "kefu"):
         reply = agent.ask("Is it in stock?")
     assert (len(tries), reply.steps[0].outcome) == (2, "unavailable")
@@ -99,20 +100,20 @@ def test_a_caller_that_is_cancelled_mid_tool_leaves_a_whole_turn(start, released
 def test_calls_that_a_crash_left_open_get_results_before_the_next_request(start, monkeypatch):
     agent = start(refund(), "Hello.")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(graph, "run_calls", interrupted)
+        patch.setattr(tools, "wrapped", interrupted)
         agent.ask("Refund 88231")
     assert agent.ask("yes").text == "Hello."
     assert (agent.turns()[0].reply.reason, amounts(agent)) == ("interrupted", [])
     assert_every_call_has_a_result(agent.history())
 
 
-def test_a_message_stored_just_before_a_crash_gets_an_ending_and_overtakes_a_confirmation(start, monkeypatch):
+def test_a_message_stored_just_before_a_crash_gets_an_ending_and_a_yes_after_it_is_asked_again(start, monkeypatch):
     agent = start(refund(), "Hello.")
     agent.ask("Refund 88231")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(arrival, "receive", interrupted)
+        patch.setattr(model, "receive_message", interrupted)
         agent.ask("Wait, how much?")
-    assert agent.ask("yes").text == "Hello."
+    assert agent.ask("yes").status == "needs_confirmation"
     assert [(turn.reply.reason, turn.at) for turn in agent.turns()] == [(None, NOW), ("interrupted", NOW), (None, NOW)]
     assert amounts(agent) == []
 
@@ -149,12 +150,21 @@ def test_a_model_that_hangs_is_stopped_by_the_turns_time(start, released):
 
 
 def test_a_paused_deadline_goes_on_waiting():
-    deadline, future = Deadline(0.3), Future()
+    deadline = Deadline(0.1)
     with deadline.paused():
-        threading.Timer(0.5, future.set_result, ["Late."]).start()
-        assert deadline.wait_for(future) == "Late."
-    with pytest.raises(TimeoutError):
-        deadline.wait_for(Future())
+        assert asyncio.run(deadline.wait_for(asyncio.sleep(0.2, "Late."))) == "Late."
+    with pytest.raises(OutOfTime):
+        asyncio.run(deadline.wait_for(asyncio.sleep(30)))
+
+
+def test_a_tool_that_is_not_marked_as_a_read_is_never_retried_and_read_only_leaves_it_out(start):
+    tries = []
+    unmarked = stock_tool(lambda: tries.append(1) or 1 / 0)
+    assert start(call("check_stock"), "Sorry.", tools=[unmarked]).ask("In stock?").steps[0].outcome == "unavailable"
+    assert len(tries) == 1
+    for metadata, is_offered in (({}, False), ({"write": False}, True)):
+        agent = start(tools=[stock_tool(str, **metadata)], read_only=True)
+        assert any(each.name == "check_stock" for each in agent.tools) == is_offered
 
 
 def test_a_long_observation_is_cut(start):

@@ -1,11 +1,12 @@
 """Propose, confirm, check again, commit once."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
-from langchain_core.tools import tool
+from langchain_core.tools import ToolException, tool
 from langgraph.types import Command, interrupt
 
 from kefu import KefuError
@@ -118,15 +119,53 @@ def test_a_plain_yes_or_no_in_the_chat_is_the_answer(start, words, refunded):
 
 @only("tools", "react")
 @pytest.mark.parametrize("words", ["yes, but only half", "What time is it?"])
-def test_any_other_message_lets_the_action_lapse_and_is_answered(start, words):
+def test_any_other_message_is_answered_and_the_confirmation_is_asked_again(start, words):
     agent = start(refund(), respond=lambda _: "I see.")
-    pending = agent.ask("Refund 88231").pending
-    assert agent.ask(words).text.endswith("I see.")
+    asked = agent.ask("Refund 88231")
+    again = agent.ask(words)
+    assert (again.text, again.pending, amounts(agent)) == (f"I see.\n{asked.text}", asked.pending, [])
+    assert "waiting for their yes or no: Refund ¥1,999" in agent.model.requests[-1].text
     agent.ask("yes")
-    with pytest.raises(KefuError):
-        agent.confirm(pending.id)
-    assert amounts(agent) == []
+    assert amounts(agent) == [1999]
     assert_every_call_has_a_result(agent.history())
+
+
+@only("tools", "react")
+def test_a_yes_with_a_question_confirms_and_then_answers(start):
+    agent = start(refund(), call("query_order", order_id="70001"), "Your lamp has not shipped.")
+    agent.ask("Refund 88231")
+    reply = agent.ask("Yes, thank you. Also, has my lamp shipped?")
+    receipt, answer = reply.text.rsplit("\n", 1)
+    assert (agent.shop.refunds("88231")[0].id in receipt, answer) == (True, "Your lamp has not shipped.")
+    assert ([step.tool for step in reply.steps], reply.status) == (["apply_refund", "query_order"], "answered")
+    assert agent.pending() is None
+
+
+def test_a_no_with_a_correction_declines_and_goes_on(start):
+    agent = start(refund(), call("cancel_order", order_id="70001"))
+    first = agent.ask("Refund 88231").pending
+    reply = agent.ask("No, I meant cancel 70001")
+    assert [action.order_id for action in reply.pending.actions] == ["70001"]
+    assert agent.shop.confirmations.get(first.id, "c1001").status == "declined"
+
+
+def test_a_commit_whose_answer_is_lost_is_looked_up(each_database, start, monkeypatch):
+    agent = start(refund())
+    pending, database = agent.ask("Refund 88231").pending, agent.home.database
+    write, lost = database.write, []
+
+    @contextmanager
+    def losing_the_answer(*locks):
+        is_outermost = database._joined() is None
+        with write(*locks) as connection:
+            yield connection
+        if is_outermost and amounts(agent) and not lost:
+            lost.append(True)
+            raise ConnectionError("The link dropped after COMMIT.")
+
+    monkeypatch.setattr(database, "write", losing_the_answer)
+    receipt = agent.confirm(pending.id).text
+    assert (lost, amounts(agent), agent.shop.refunds("88231")[0].id in receipt) == ([True], [1999], True)
 
 
 @only("tools")
@@ -212,14 +251,22 @@ def test_read_only_refuses_a_write_that_the_model_calls_anyway(start):
     assert "apply_refund" not in agent.model.requests[0].text + str(agent.model.requests[0].tools)
 
 
-def test_a_users_own_write_is_confirmed_and_made_once(start):
+def test_a_users_own_write_is_made_once_for_each_confirmation(start):
     sent = []
     agent = start(*[call("send_coupon", code="A1")] * 2, "It was sent before.", tools=[coupon_tool(sent)])
     pending = agent.ask("A coupon, please").pending
     assert sent == []
     assert agent.confirm(pending.id).text == agent.confirm(pending.id).text
-    assert agent.ask("Again").pending is None
     assert sent == ["A1"]
+    agent.confirm(agent.ask("Again").pending.id)
+    agent.confirm(pending.id)
+    assert sent == ["A1", "A1"]
+
+
+def test_a_users_write_that_refuses_is_reported_as_not_done(start):
+    agent = start(call("send_coupon", code="A1"), tools=[coupon_tool([], ToolException("It has expired."))])
+    reply = agent.confirm(agent.ask("A coupon, please").pending.id)
+    assert (reply.text, agent.desk.waiting()) == ("Not done: send coupon (code: A1). It has expired.", [])
 
 
 @only("tools")

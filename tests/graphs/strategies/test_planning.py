@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from langchain_core.tools import tool
 
-from kefu.testing import ScriptedModel, call
+from kefu.testing import call
 from kefu.tools import assemble_tools
 from kefu_graphs.strategies import make_strategy
 from kefu_graphs.strategies.parsing import FormatError
@@ -120,7 +120,7 @@ def test_the_writes_of_a_plan_share_one_confirmation(start):
 )
 def test_a_plan_that_cannot_be_run_is_sent_back(home, plan):
     with pytest.raises(FormatError):
-        make_strategy("rewoo", ScriptedModel(), assemble_tools(home, ())).read(plan)
+        make_strategy("rewoo").parse(plan, assemble_tools(home, ()))
 
 
 PIECES = ["Plan:", "#E1", "#E2", " = ", "\n", "1. ", "look", "{", "}", '"', ".a", "[0]", "Action: ", "Final Answer: "]
@@ -130,7 +130,7 @@ PIECES = ["Plan:", "#E1", "#E2", " = ", "\n", "1. ", "look", "{", "}", '"', ".a"
 @given(text=st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).map("".join))
 def test_any_text_is_a_step_or_a_format_error(name, text):
     try:
-        step = make_strategy(name, ScriptedModel(), Toolset(())).read(text)
+        step = make_strategy(name).parse(text, Toolset(()))
     except FormatError:
         return
     assert bool(step.calls) != (step.answer is not None)

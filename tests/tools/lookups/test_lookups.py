@@ -1,5 +1,4 @@
 import logging
-import re
 
 import pytest
 
@@ -27,13 +26,8 @@ def tools(mocks, timeout=5, **weather):
     )
 
 
-@BOTH
-@pytest.mark.parametrize(("language", "refusal"), [("en", "I can't"), ("zh", "无法")])
-def test_until_configured_a_lookup_says_that_it_cannot_and_gives_no_figure(tool, args, language, refusal):
-    result = run_tool(lookup_tools(WeatherSettings(), WebSettings()), tool, language, **args)
-    assert result.outcome == "refused"
-    assert refusal in result.text
-    assert not re.search(r"\d", result.text)
+def test_a_lookup_that_is_not_set_up_is_not_offered():
+    assert lookup_tools(WeatherSettings(), WebSettings()) == []
 
 
 def test_the_forecast_is_the_services_and_credits_it(mocks):

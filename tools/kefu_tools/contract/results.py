@@ -107,6 +107,7 @@ class Result(Record):
     subject: set when the facts should be remembered after the turn leaves the prompt, such as `order 88231`.
     ends: the status that this result ends the turn with.
     choices: answers to the result's question, which a page offers as buttons.
+    reworded: middleware has changed `data`, so `text` may hold what no model is meant to see.
     """
 
     outcome: Outcome = "ok"
@@ -119,6 +120,7 @@ class Result(Record):
     proposal: Proposal | None = None
     ends: Literal["needs_input", "handed_off"] | None = None
     choices: tuple[str, ...] = ()
+    reworded: bool = False
 
     @model_validator(mode="before")
     @classmethod

@@ -89,14 +89,19 @@ def _pages(caller: Caller, pages: list[Page]) -> Result:
 
 
 def lookup_tools(weather: WeatherSettings, web: WebSettings) -> list[ShopTool]:
-    forecasts = OpenMeteo(weather) if weather.enabled else None
-    engine = Searxng(web.searxng_url, web.timeout) if web.searxng_url else None
+    """Only those that are set up."""
+    tools = []
+    if weather.enabled:
+        tools.append(_weather_tool(OpenMeteo(weather)))
+    if web.searxng_url:
+        tools.append(_search_tool(Searxng(web.searxng_url, web.timeout), web.results))
+    return tools
 
+
+def _weather_tool(forecasts: OpenMeteo) -> ShopTool:
     @shop_tool()
     def get_weather(caller: Caller, city: Span) -> Result:
         """The weather in a city, now and for three days."""
-        if forecasts is None:
-            return Result(outcome="refused", text=say(caller.language, "lookups.weather.off"))
         try:
             if place := forecasts.place(city, caller.language):
                 return _weather(caller, place, forecasts.forecast(place))
@@ -104,16 +109,18 @@ def lookup_tools(weather: WeatherSettings, web: WebSettings) -> list[ShopTool]:
             return _unavailable(caller, "weather", error)
         return Result(outcome="not_found", text=say(caller.language, "lookups.weather.not_found"))
 
+    return get_weather
+
+
+def _search_tool(engine: Searxng, most: int) -> ShopTool:
     @shop_tool()
     def web_search(caller: Caller, query: Words) -> Result:
         """Search the web for facts from outside the shop."""
-        if engine is None:
-            return Result(outcome="refused", text=say(caller.language, "lookups.web.off"))
         try:
             if pages := engine.search(query, caller.language):
-                return _pages(caller, pages[: web.results])
+                return _pages(caller, pages[:most])
         except UnavailableError as error:
             return _unavailable(caller, "web", error)
         return Result(outcome="not_found", text=say(caller.language, "lookups.web.not_found"))
 
-    return [get_weather, web_search]
+    return web_search

@@ -44,6 +44,7 @@ class Write(Record):
     """With no `receipt`, a write outside kefu's database began, and nobody knows how it ended."""
 
     receipt: Result | None
+    confirmation_id: str
 
 
 class Confirmations:
@@ -94,8 +95,23 @@ class Confirmations:
 
     def written(self, key: str) -> Write | None:
         with self._database.read() as connection:
-            row = connection.execute(select(writes.c.receipt).filter_by(key=key)).mappings().first()
+            row = (
+                connection.execute(select(writes.c.receipt, writes.c.confirmation_id).filter_by(key=key))
+                .mappings()
+                .first()
+            )
         return Write.model_validate(row) if row else None
+
+    def next_key(self, key: str, confirmation_id: str | None = None) -> str:
+        """The key for an action that may be done again and again, once for each confirmation: `key`, `key:1`, …
+
+        It is the key that this confirmation has used, or that of an attempt with no known outcome, or else a new one.
+        """
+        numbered, count = key, 0
+        while (written := self.written(numbered)) and written.receipt and written.confirmation_id != confirmation_id:
+            count += 1
+            numbered = f"{key}:{count}"
+        return numbered
 
     def record_write(self, confirmation: Confirmation, proposal: Proposal, receipt: Result | None) -> None:
         """Enter a write under its business key: with no receipt before an outside write, and with one after any."""

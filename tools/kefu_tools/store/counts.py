@@ -8,13 +8,12 @@ from sqlalchemy import Connection, bindparam, exists, func, select, update
 
 from kefu_tools.contract.results import Record
 from kefu_tools.store.database import Database
-from kefu_tools.store.schema.conversations import threads
 from kefu_tools.store.schema.operations import counts, tickets
+from kefu_tools.store.threads import touch
 
 _QUESTIONS_SHOWN = 50
 _GOODS = ("return", "exchange")  # Staff handle a parcel for these, but not the conversation.
 _SUMS = ("blocked_replies", "input_tokens", "output_tokens")
-_THREAD = select(threads.c.id).where(threads.c.id == bindparam("of"))
 _MARK_UNREAD = (
     update(tickets)
     .where(tickets.c.thread == bindparam("of"), tickets.c.status != "closed")
@@ -55,11 +54,13 @@ class Overview(Record):
 
 
 def add_count(database: Database, count: TurnCount) -> None:
-    """Count a turn, and mark it unread on the thread's tickets: once, however often its reply is given."""
+    """Count a turn, mark it unread on the thread's tickets, and raise the thread's version.
+
+    A turn is counted once, however often it is stored, and not at all if its thread has been erased.
+    """
     add = database.insert(counts).on_conflict_do_nothing().returning(counts.c.seq)
     with database.write() as connection:
-        is_erased = connection.scalar(_THREAD, {"of": count.thread}) is None
-        if not is_erased and connection.scalar(add, count.model_dump()):
+        if touch(connection, count.thread) and connection.scalar(add, count.model_dump()):
             connection.execute(_MARK_UNREAD, {"of": count.thread})
 
 

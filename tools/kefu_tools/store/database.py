@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -13,7 +13,19 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import Connection, Engine, Table, create_engine, event, func, inspect, make_url, select, text
+from sqlalchemy import (
+    Connection,
+    Engine,
+    Executable,
+    Table,
+    create_engine,
+    event,
+    func,
+    inspect,
+    make_url,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -71,10 +83,14 @@ def _engine(url: str) -> Engine:
     if backend not in ("postgresql", "postgres"):
         raise SettingsError("KEFU_DATABASE_URL must name a SQLite file or a PostgreSQL database.")
     try:
-        parsed = parsed.set(drivername="postgresql+psycopg")
-        return create_engine(parsed, connect_args={"connect_timeout": 10}, pool_pre_ping=True, **options)
+        from kefu_tools.store.postgres import prepare_engine
     except ImportError:
         raise SettingsError("PostgreSQL needs the postgres extra: pip install '.[postgres]'.") from None
+    # As on SQLite, `write` begins transactions itself, so a read costs no BEGIN and no ROLLBACK.
+    connect_args = {"connect_timeout": 10, "autocommit": True}
+    engine = create_engine(parsed.set(drivername="postgresql+psycopg"), connect_args=connect_args, **options)
+    prepare_engine(engine)
+    return engine
 
 
 class Database:
@@ -108,16 +124,21 @@ class Database:
         """A transaction that excludes all others holding one of `locks`. Nested calls join the outer one."""
         joined = self._joined()
         with self.read() if joined else self.engine.begin() as connection:
+            if not joined:
+                connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
             if not self.is_sqlite:
                 for number in sorted({lock_number(name) for name in locks}):
                     connection.execute(select(func.pg_advisory_xact_lock(number)))
-            elif not joined:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
             token = _open.set((self, connection))
             try:
                 yield connection
             finally:
                 _open.reset(token)
+
+    def execute(self, statement: Executable, parameters: Mapping[str, Any] | None = None) -> int:
+        """Run a single write, which needs no transaction of its own. Returns how many rows it changed."""
+        with self.read() as connection:
+            return connection.execute(statement, parameters, execution_options={"preserve_rowcount": True}).rowcount
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that has `on_conflict_do_update` and `on_conflict_do_nothing`."""

@@ -50,9 +50,9 @@ class ThreadSummary(Record):
     version: int
 
 
-def touch(connection: Connection, thread: str) -> None:
-    """Raise the thread's version."""
-    connection.execute(_TOUCH, {"thread": thread})
+def touch(connection: Connection, thread: str) -> bool:
+    """Raise the thread's version. False if there is no such thread."""
+    return connection.execute(_TOUCH, {"thread": thread}).rowcount > 0
 
 
 def _key(thread: str, nested: bool) -> str:
@@ -65,7 +65,7 @@ class Threads:
         self._database = database
         self._audit = audit
         self._clock = clock
-        self._begin = database.insert(threads).on_conflict_do_nothing().returning(threads.c.id)
+        self._begin = database.insert(threads).on_conflict_do_nothing()
 
     def owner(self, thread: str) -> str | None:
         with self._database.read() as connection:
@@ -78,6 +78,12 @@ class Threads:
         if customer not in (None, owner):
             raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
         return version, _key(thread, nested)
+
+    def owner_and_key(self, thread: str) -> tuple[str | None, str]:
+        """The thread's owner, if it has one, and its id in the checkpointer."""
+        with self._database.read() as connection:
+            owner, _, nested = connection.execute(_OWNER, {"thread": thread}).first() or (None, 0, False)
+        return owner, _key(thread, nested)
 
     def version(self, thread: str, customer: str | None = None) -> int:
         """0 for a thread that does not exist. Raises if it is another customer's."""
@@ -98,19 +104,17 @@ class Threads:
             return key
         now = self._clock()
         row = {"id": thread, "customer_id": customer, "created_at": now, "updated_at": now, "title": ""}
-        with self._database.write() as connection:
-            is_new = connection.scalar(self._begin, row | {"nested": nested})
-            return _key(thread, nested) if is_new else self.key(thread, customer)
+        if self._database.execute(self._begin, row | {"nested": nested}):
+            return _key(thread, nested)
+        return self.key(thread, customer)
 
     def touch(self, thread: str) -> None:
-        with self._database.write() as connection:
-            touch(connection, thread)
+        self._database.execute(_TOUCH, {"thread": thread})
 
     def heard(self, thread: str, words: str, at: datetime) -> None:
         """Note that a message came. The first with `words` gives the thread its title."""
         title = " ".join(words.split())[:_TITLE_CHARS]
-        with self._database.write() as connection:
-            connection.execute(_HEARD, {"thread": thread, "words": title, "at": at})
+        self._database.execute(_HEARD, {"thread": thread, "words": title, "at": at})
 
     def latest(self, customer: str) -> list[ThreadSummary]:
         """A customer's last hundred, newest first. One from before titles were kept has None."""

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from kefu.models.schemas import Json, tool_schema
 from kefu_tools.contract.declare import ShopTool, observation
 from kefu_tools.contract.errors import UnavailableError
-from kefu_tools.contract.foreign import run_tool
 from kefu_tools.contract.results import Caller, Result, acting_for
+from kefu_tools.contract.user_tools import run_tool
 from kefu_tools.store.store import Store
 
 

@@ -18,7 +18,7 @@ from kefu.models.embedded.files import digest, draft_in, fingerprint
 from kefu.models.embedded.prefixes import PrefixCache
 from kefu.models.schemas import Json, encode
 from kefu.models.settings import EmbeddedSettings
-from kefu_graphs.waiting.deadline import off_the_clock
+from kefu_graphs.runtime.deadline import off_the_clock
 from kefu_tools.contract.errors import ModelError
 
 # Beyond this, a small model waits for memory, not for cores.

@@ -1,0 +1,57 @@
+"""The dialogue state: what the conversation is about, and what it is waiting for. It is the same for every strategy."""
+
+from typing import Any
+
+from kefu_graphs.outcomes import Pending
+from kefu_tools.contract.results import Record
+
+
+class Task(Record):
+    """A tool call whose arguments, or slots, are being gathered from the customer.
+
+    Attributes:
+        intent: The name of the intent that began it, if the router did.
+        words: The request, as the customer put it.
+        slots: The arguments that are known.
+        missing: The slots that are still needed. The customer was asked for the first.
+    """
+
+    tool: str
+    intent: str = ""
+    words: str = ""
+    slots: dict[str, Any] = {}
+    missing: tuple[str, ...] = ()
+
+
+class Choice(Record):
+    """An answer that the customer was offered. Picking it starts its `task`, if it has one."""
+
+    label: str
+    task: Task | None = None
+
+
+class Focus(Record):
+    """What "it" may mean: the orders, products and article of the latest replies, and the last request."""
+
+    orders: tuple[str, ...] = ()
+    products: tuple[str, ...] = ()
+    article: str = ""
+    request: Task | None = None
+
+
+class Dialogue(Record):
+    """The state of the conversation after the last reply.
+
+    Attributes:
+        task: The task in progress. It outlasts a side question.
+        choices: The choices that were last offered, in the order shown.
+        confirmation: The writes that wait for the customer's yes or no.
+        question: The question that the last reply ended on, and `times_asked` how often in a row.
+    """
+
+    task: Task | None = None
+    focus: Focus = Focus()
+    choices: tuple[Choice, ...] = ()
+    confirmation: Pending | None = None
+    question: str = ""
+    times_asked: int = 0

@@ -1,0 +1,1 @@
+"""Run a user's LangChain `AgentMiddleware` as kefu's hooks, inside every guard."""

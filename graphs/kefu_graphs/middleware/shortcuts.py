@@ -1,0 +1,77 @@
+"""Skip the model where its next step is already settled: by a plan that it wrote, or by the results so far."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from langchain_core.messages import AIMessage
+
+from kefu_graphs.context import TurnContext
+from kefu_graphs.middleware.reply_check import ReplyCheck
+from kefu_graphs.nodes.hooks import Hook, SendBack, StepHandler, StepRequest
+from kefu_graphs.nodes.steps import to_message
+from kefu_graphs.nodes.turn_limits import normalised
+from kefu_graphs.runtime.workers import in_thread
+from kefu_graphs.state import ROUTER, Note, calls_of, note, result_of, results_of, tool_messages, with_note
+from kefu_tools.mentions.ids import ids_in
+
+
+@dataclass
+class Shortcuts(Hook):
+    """`is_decided` takes the place of `results_decide`, for a small model."""
+
+    replies: ReplyCheck
+    is_decided: Callable[[TurnContext], bool] | None = None
+
+    async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
+        context = request.context
+        steps = [message for message in context.turn if calls_of([message])]
+        if not steps or note(steps[-1]).actor == ROUTER:
+            return await handler(request)
+        if step := await self._planned_step(request):
+            return step
+        if self.is_decided:
+            is_decided = await in_thread(self.is_decided, context)
+        else:
+            is_decided = results_decide(context, one_call_per_step=request.strategy.one_call_per_step)
+        if is_decided:
+            return await self.replies.conclude(request)
+        return await handler(request)
+
+    async def _planned_step(self, request: StepRequest) -> AIMessage | None:
+        """The plan's next step, which goes through the reply check like any other."""
+        context = request.context
+        planned = request.strategy.planned_step(context.turn)
+        if planned is None or any(result.ends for result in results_of(context.turn)):
+            return None
+
+        async def give_step(_: StepRequest) -> AIMessage:
+            return to_message(context, planned)
+
+        try:
+            return with_note(await self.replies.wrap_step(request, give_step), Note(actor="plan"))
+        except SendBack:
+            return None
+
+
+def results_decide(context: TurnContext, *, one_call_per_step: bool) -> bool:
+    """Whether the results so far end the turn.
+
+    A question or a hand-off does. So does a write, unless more may be coming, since several orders are to share one
+    confirmation: the message has a number that no write has used, or has none and several records were looked up.
+    """
+    tools, messages = context.tools, tool_messages(context.turn)
+    writes = [result_of(message) for message in messages if tools.is_write(message.name)]
+    reads = [result_of(message) for message in messages if not tools.is_write(message.name)]
+    if any(result.ends for result in reads):
+        return True
+    if not any(result.proposal or result.ends for result in writes):
+        return False
+    if numbers := ids_in(context.request_text):
+        written = normalised([call["args"] for call in calls_of(context.turn) if tools.is_write(call["name"])])
+        return all(normalised(number) in written for number in numbers)
+    if not one_call_per_step:
+        return True
+    records = {(source.kind, source.ref) for result in reads + writes for source in result.sources}
+    records_of_kind = Counter(kind for kind, _ in records)
+    return all(records_of_kind[source.kind] == 1 for result in writes for source in result.sources)

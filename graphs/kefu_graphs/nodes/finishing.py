@@ -1,0 +1,42 @@
+"""Finish a turn: add the receipt and the open confirmation to its reply, and update the dialogue state."""
+
+from langchain_core.messages import AIMessage
+
+from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.confirmations import ask_again, lapse_notice, open_confirmation
+from kefu_graphs.dialogue.tracking import is_gathering_a_write, track_reply
+from kefu_graphs.nodes.hooks import Decider, StepRequest
+from kefu_graphs.outcomes import Pending
+from kefu_graphs.runtime.workers import in_thread
+from kefu_graphs.state import Note, note, with_note, with_text
+
+
+async def finish_turn(request: StepRequest, decider: Decider, reply: AIMessage) -> AIMessage:
+    """Return the reply as the customer gets it."""
+    assert note(reply).status, "A draft must go through the reply check."
+    context = request.context
+    for hook in reversed(decider.hooks):
+        reply = await hook.after_turn(request, reply)
+
+    opening = note(context.turn[0])
+    if opening.receipt_text:
+        reply = with_text(reply, f"{opening.receipt_text}\n{reply.text}")
+    elif pending := open_confirmation(context.turns[:-1]):
+        reply = await in_thread(_keep_or_drop, context, pending, reply)
+    track_reply(context, reply)
+    return with_note(reply, Note(strategy=decider.name))
+
+
+def _keep_or_drop(context: TurnContext, pending: Pending, reply: AIMessage) -> AIMessage:
+    """A confirmation outlasts a side question, and is asked again. Another write takes its place."""
+    confirmations, customer, ending = context.store.confirmations, context.call.customer, note(reply)
+    if confirmations.get(pending.id, customer).status != "pending":
+        return reply
+    if ending.pending or is_gathering_a_write(context, reply):
+        confirmations.answer(pending.id, customer, "lapsed")
+        return with_text(reply, f"{lapse_notice(context, pending, ending.pending)}\n{reply.text}".strip())
+    if ending.status == "handed_off":  # It stays open, but the next word is with staff.
+        return reply
+    question = ask_again(context, pending)
+    asked = Note(status="needs_confirmation", pending=pending, after_staff=note(question).after_staff)
+    return with_note(with_text(reply, f"{reply.text}\n{question.text}"), asked)

@@ -1,1 +1,0 @@
-"""Threads on disk: checkpoints, the archive of old turns, and who may run a thread."""

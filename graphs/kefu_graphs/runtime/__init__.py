@@ -1,0 +1,1 @@
+"""Plumbing under the async nodes: sync calls, worker threads and deadlines."""

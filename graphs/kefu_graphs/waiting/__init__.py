@@ -1,1 +1,0 @@
-"""Waiting for models, tools and databases, from sync and async code, within a turn's time."""
