@@ -1,8 +1,8 @@
-"""A second model call, which judges each sentence of a draft against the evidence."""
+"""The reviewer: a second model call, which judges each sentence of a draft against the evidence."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,93 +18,174 @@ from kefu_graphs.replies.tracing import Traced
 from kefu_tools.contract.results import Result
 from kefu_tools.language import show_date, show_weekday
 
-# Characters of records, the newest first. A CPU reads tens of tokens a second.
-_ROOM, _ROOM_ON_A_CPU = 40_000, 2_000
+# How many characters the reviewer is shown. The embedded model reads tens of tokens a second, so it gets few.
+_RECORD_CHARACTERS = 40_000
+_CUSTOMER_CHARACTERS = 4_000
+_EMBEDDED_RECORD_CHARACTERS = 2_000
+_EMBEDDED_CUSTOMER_CHARACTERS = 300
 _MOST_SENTENCES = 40
-_VERDICT = re.compile(r"[\s*`-]*(\d{1,3})[\s*.:)-]+(true|false)\b[\s*`.]*(?:[:：,(—–-]\s*(.*))?", re.IGNORECASE)
+_LONGEST_LINE = 500
 
-
-def _quoted(value: object) -> str:
-    """On one line, so that no text can pass for a part of the prompt."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-
-
-def _case(customer: Sequence[str], records: Sequence[str], reply: Sequence[str], notes: Iterable[str] = ()) -> str:
-    lines = [say("en", "review.customer", words=_quoted(words)) for words in customer]
-    lines += [say("en", "review.records" if records else "review.no_records"), *(f"- {_quoted(r)}" for r in records)]
-    lines += [*notes, say("en", "review.reply"), *(f"{n} {_quoted(text)}" for n, text in enumerate(reply, 1))]
-    return "\n".join(lines)
-
-
-def _opening(*, on_cpu: bool) -> list[BaseMessage]:
-    """The same for every review, so that it is read once."""
-    role = say("en", "review.role") + ("" if on_cpu else say("en", "review.with_reasons"))
-    messages: list[BaseMessage] = [SystemMessage(role)]
-    for example in say.entry("en", "review.examples"):
-        verdicts = "\n".join(f"{n} {_quoted(verdict)}" for n, verdict in enumerate(example["verdicts"], 1))
-        messages += [HumanMessage(_case([example["customer"]], example["records"], example["reply"]))]
-        messages += [AIMessage(verdicts)]
-    return messages
-
-
-def _records(results: Sequence[Result], *, on_cpu: bool) -> Iterator[str]:
-    """The newest first. On a CPU, data is left out where the result's text tells it."""
-    for result in reversed(results):
-        if result.data and not (on_cpu and (result.text or result.proposal)):
-            yield _quoted(result.data).replace('"', "'")
-        if result.proposal:
-            yield say("en", "review.proposed", summary=result.proposal.summary)
-        elif result.outcome == "unavailable":
-            yield say("en", "review.failed")
-        elif result.text:
-            yield result.text
-
-
-def _fitting(records: Iterable[str], room: int) -> list[str]:
-    kept = []
-    for record in dict.fromkeys(records):
-        if room > 0:
-            kept.append(record[:room])
-        room -= len(record)
-    return kept[::-1]
+# One line of the answer, such as `2 false: no e-mail was sent`, in any Markdown.
+_VERDICT_LINE = re.compile(
+    r"[\s*`-]*(?P<number>\d{1,3})[\s*.:)-]+"
+    r"(?P<verdict>true|false)\b[\s*`.]*"
+    r"(?:[:：,(—–-]\s*(?P<reason>.*))?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class ReviewCall:
-    """One draft as it is put to the reviewer, and how the answer is read."""
+    """The request that puts one draft to the reviewer. Send `messages` to `model`, and give its answer to `read`."""
 
     model: Runnable[Any, AIMessage]
     messages: list[BaseMessage]
     sentences: list[str]
 
     def read(self, answer: AIMessage) -> tuple[Review, str]:
-        """The review, which is stored and so quotes nothing, and the advice for a rewrite."""
-        lines = str(answer.text).rpartition("</think>")[2].splitlines()
-        verdicts = [_VERDICT.fullmatch(line[:500]) for line in lines if line.strip("` \t")]
-        if [int(found[1]) if found else 0 for found in verdicts] != list(range(1, len(self.sentences) + 1)):
+        """Return the review, which is stored and so quotes nothing, and the advice for a rewrite."""
+        rejected = _rejected_sentences(str(answer.text), len(self.sentences))
+        if rejected is None:
             return Review(passed=False, reason=say("en", "review.unreadable")), say("en", "review.try_again")
-        false = {int(found[1]): found[3] for found in verdicts if found and found[2].lower() == "false"}
-        if not false:
+        if not rejected:
             return Review(passed=True), ""
-        reason = say("en", "review.rejected", numbers=", ".join(map(str, false)), count=len(self.sentences))
-        quoted = (_quoted(self.sentences[n - 1]) + (f" ({why})" if why else "") for n, why in false.items())
-        return Review(passed=False, reason=reason), say("en", "review.advice", found="; ".join(quoted))
+
+        findings = []
+        for number, why in rejected.items():
+            finding = _quoted(self.sentences[number - 1])
+            if why:
+                finding += f" ({why})"
+            findings.append(finding)
+        reason = say("en", "review.rejected", numbers=", ".join(map(str, rejected)), count=len(self.sentences))
+        return Review(passed=False, reason=reason), say("en", "review.advice", found="; ".join(findings))
 
 
 def review_call(reviewer: BaseChatModel, draft: str, evidence: Evidence, traced: Traced) -> ReviewCall:
-    on_cpu, today = reviewer._llm_type == "kefu-embedded", evidence.now.date()
+    """Build the request that has `reviewer` judge a draft. `traced` is what `trace` found in that draft."""
+    embedded = reviewer._llm_type == "kefu-embedded"
+    draft_sentences = _split_draft(draft)
+    records = _records(evidence.results, embedded=embedded)
+    if embedded:
+        records = _newest_that_fit(records, _EMBEDDED_RECORD_CHARACTERS)
+        customer_words = _newest_that_fit(evidence.customer_words[-2:], _EMBEDDED_CUSTOMER_CHARACTERS)
+    else:
+        records = _newest_that_fit(records, _RECORD_CHARACTERS)
+        customer_words = _newest_that_fit(evidence.customer_words, _CUSTOMER_CHARACTERS)
+    notes = _notes(evidence, traced, embedded=embedded)
+
+    instructions = _instructions(embedded=embedded)
+    messages = [*instructions, HumanMessage(_case_text(customer_words, records, draft_sentences, notes))]
+    if not embedded:
+        return ReviewCall(reviewer, messages, draft_sentences)
+    grammar = _verdict_grammar(len(draft_sentences))
+    constrained = reviewer.bind(grammar=grammar, prefix_messages=len(instructions), temperature=0)
+    return ReviewCall(constrained, messages, draft_sentences)
+
+
+def _split_draft(draft: str) -> list[str]:
+    """The sentences to judge. In a very long draft, the last of them holds all the rest."""
     parts = sentences(draft)
-    parts[_MOST_SENTENCES - 1 :] = filter(None, [" ".join(parts[_MOST_SENTENCES - 1 :])])
-    records = _fitting(_records(evidence.results, on_cpu=on_cpu), _ROOM_ON_A_CPU if on_cpu else _ROOM)
+    if len(parts) <= _MOST_SENTENCES:
+        return parts
+    last = _MOST_SENTENCES - 1
+    return [*parts[:last], " ".join(parts[last:])]
+
+
+def _instructions(*, embedded: bool) -> list[BaseMessage]:
+    """The role and the worked examples. They are the same for every review, so that a prefix cache holds them."""
+    role = say("en", "review.role")
+    if not embedded:
+        role += say("en", "review.with_reasons")
+    messages: list[BaseMessage] = [SystemMessage(role)]
+    for example in say.entry("en", "review.examples"):
+        messages.append(HumanMessage(_case_text([example["customer"]], example["records"], example["reply"])))
+        messages.append(AIMessage("\n".join(_numbered(example["verdicts"]))))
+    return messages
+
+
+def _records(results: Sequence[Result], *, embedded: bool) -> list[str]:
+    """What the results show, oldest first. The embedded model gets no data where the result's words tell it."""
+    records = []
+    for result in results:
+        if result.proposal:
+            records.append(say("en", "review.proposed", summary=result.proposal.summary))
+        elif result.outcome == "unavailable":
+            records.append(say("en", "review.failed"))
+        elif result.text:
+            records.append(result.text)
+        is_told_in_words = bool(result.text or result.proposal)
+        if result.data and not (embedded and is_told_in_words):
+            # The record is quoted again, and single quotes need no escaping.
+            records.append(_quoted(result.data).replace('"', "'"))
+    return records
+
+
+def _newest_that_fit(texts: Sequence[str], characters: int) -> list[str]:
+    """The last texts that fit in so many characters, in order, each once. The oldest of them may be cut."""
+    kept = []
+    for text in dict.fromkeys(reversed(texts)):
+        if characters <= 0:
+            break
+        kept.append(text[:characters])
+        characters -= len(text)
+    return kept[::-1]
+
+
+def _notes(evidence: Evidence, traced: Traced, *, embedded: bool) -> list[str]:
+    """The lines after the records: today's date, and what tracing the draft's figures found."""
+    today = evidence.now.date()
     notes = [say("en", "review.today", weekday=show_weekday(today, "en"), date=show_date(today, "en"))]
-    if on_cpu:
-        notes += [f"- {_quoted(field)}" for field in dict.fromkeys(fact.field for _, fact in traced.used) if field]
+    if embedded:  # It was shown no data, so it needs the fields that the draft drew on.
+        fields = dict.fromkeys(fact.field for _, fact in traced.used if fact.field)
+        notes += [f"- {_quoted(field)}" for field in fields]
     if traced.problems:
-        notes += [say("en", "review.doubts", figures=_quoted([problem.text for problem in traced.problems]))]
-    customer = _fitting(reversed(evidence.customer_words[-2 if on_cpu else 0 :]), 300 if on_cpu else 4_000)
-    opening = _opening(on_cpu=on_cpu)
-    messages = [*opening, HumanMessage(_case(customer, records, parts, notes))]
-    if not on_cpu:
-        return ReviewCall(reviewer, messages, parts)
-    grammar = "root ::= " + ' "\\n" '.join(f'"{n} " ("true" | "false")' for n in range(1, len(parts) + 1))
-    return ReviewCall(reviewer.bind(grammar=grammar, prefix_messages=len(opening), temperature=0), messages, parts)
+        doubtful = [problem.text for problem in traced.problems]
+        notes.append(say("en", "review.doubts", figures=_quoted(doubtful)))
+    return notes
+
+
+def _case_text(
+    customer_words: Sequence[str], records: Sequence[str], reply: Sequence[str], notes: Sequence[str] = ()
+) -> str:
+    """One case for the reviewer: what the customer said, the records, and the reply's numbered sentences."""
+    lines = [say("en", "review.customer", words=_quoted(words)) for words in customer_words]
+    if records:
+        lines.append(say("en", "review.records"))
+        lines += [f"- {_quoted(record)}" for record in records]
+    else:
+        lines.append(say("en", "review.no_records"))
+    lines += notes
+    lines.append(say("en", "review.reply"))
+    lines += _numbered(reply)
+    return "\n".join(lines)
+
+
+def _verdict_grammar(count: int) -> str:
+    """A llama.cpp grammar that allows only `1 true`, `2 false` and so on, one line for each sentence."""
+    lines = [f'"{number} " ("true" | "false")' for number in range(1, count + 1)]
+    return "root ::= " + ' "\\n" '.join(lines)
+
+
+def _rejected_sentences(answer: str, count: int) -> dict[int, str] | None:
+    """The number of each false sentence, with the reason. None unless the answer judges each sentence, in order."""
+    lines = [line for line in answer.rpartition("</think>")[2].splitlines() if line.strip("` \t")]
+    if len(lines) != count:
+        return None
+    rejected = {}
+    for number, line in enumerate(lines, 1):
+        found = _VERDICT_LINE.fullmatch(line[:_LONGEST_LINE])
+        if not found or int(found["number"]) != number:
+            return None
+        if found["verdict"].lower() == "false":
+            rejected[number] = found["reason"] or ""
+    return rejected
+
+
+def _numbered(values: Iterable[object]) -> list[str]:
+    return [f"{number} {_quoted(value)}" for number, value in enumerate(values, 1)]
+
+
+def _quoted(value: object) -> str:
+    """A value as JSON on one line, so that no text can pass for a part of the prompt."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)

@@ -1,27 +1,38 @@
-"""Trace each link, id and figure of a reply to the evidence, and report those that lead nowhere."""
+"""Trace each link, id and figure of a reply to the evidence, and report those that lead nowhere.
+
+Each fact is indexed under the keys of all that it supports. A figure of the reply is then looked up under the keys of
+all that would support it. One that is not found may still follow from the facts in one step (`derived.py`).
+"""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
-from itertools import permutations
 from typing import Literal
 
-from kefu_graphs.replies.evidence import Evidence, Fact, field_figures, leaves
-from kefu_graphs.replies.figures import NO_YEAR, Figure, figures, id_key, link_key, sentences
-from kefu_graphs.replies.working import Working
-from kefu_tools.contract.results import Result, Source
+from kefu_graphs.replies.derived import DerivedFigures
+from kefu_graphs.replies.evidence import Evidence
+from kefu_graphs.replies.facts import Fact
+from kefu_graphs.replies.figures import NO_YEAR, Figure, figures, id_key, link_key
+from kefu_graphs.replies.variants import mixed_variants
+from kefu_tools.contract.results import Source
+from kefu_tools.mentions.units import DURATION, MONTHS, PERCENT
 
 ProblemKind = Literal["id", "link", "amount", "number", "date", "duration", "variant"]
-_Key = tuple[str, object]
 
-_CONTRAST = re.compile(r"[;；但不没]|\b(?:but|and the|not|if)\b|n't", re.I)
-_SAMPLE = re.compile(r"(?:e\.g\.|example|such as|(?<!'d )(?<!would )\blike|[例比形式(]如|类似)[^\d.;。]{0,12}$", re.I)
+# An index key is a label and a value. The label is a dimension, "date", "time", "link", or one of these:
+_Key = tuple[str, object]
+_ANY_NUMBER = "any"  # Any number on record. It supports one with no known unit, such as the 28 of "28 de junio".
+_UNITLESS = "unitless"  # A number on record with no unit. It supports the same number in any unit.
+_ID_ENDING = "id ending"  # An id, or its last few characters, as in "the card ending 4242".
+
+_EXAMPLE_WORDS = r"e\.g\.|example|such as|(?<!'d )(?<!would )\blike|[例比形式(]如|类似"
+_INTRODUCES_EXAMPLE = re.compile(rf"(?:{_EXAMPLE_WORDS})[^\d.;。]{{0,12}}$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`text` is the figure that nothing supports, in digits. An `exact` one is wrong whatever the sentence says."""
+    """A figure that nothing supports. `text` has it in digits. An `exact` one is wrong whatever the sentence says."""
 
     kind: ProblemKind
     text: str
@@ -30,129 +41,161 @@ class Problem:
 
 @dataclass(frozen=True)
 class Traced:
-    """`used` pairs each figure of the reply that is on record with its fact."""
+    """What came of tracing a reply. `used` pairs each of its figures that is on record with the fact behind it."""
 
     problems: tuple[Problem, ...]
     used: tuple[tuple[Figure, Fact], ...]
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        """An id or a link picks its own source. Any other figure goes to all of its result's."""
-        drawn: dict[Source, dict[str, None]] = {}
+        """The sources that the reply drew on, each with the figures that it took from there."""
+        taken: dict[Source, list[str]] = {}
         for figure, fact in self.used:
-            sources = fact.result.sources if fact.result else ()
-            own = [one for one in sources if figure.key and figure.key in (id_key(one.ref), link_key(one.url or ""))]
-            for source in own or sources:
-                drawn.setdefault(source, {})[figure.text] = None
-        return tuple(source.model_copy(update={"facts": tuple(facts)}) for source, facts in drawn.items())
+            for source in _sources_behind(figure, fact):
+                texts = taken.setdefault(source, [])
+                if figure.text not in texts:
+                    texts.append(figure.text)
+        return tuple(source.model_copy(update={"facts": tuple(texts)}) for source, texts in taken.items())
 
 
-def _held(figure: Figure) -> Iterator[_Key]:
-    """What a figure on record supports. `any` is for a number with no known unit, such as the 28 of "28 de junio"."""
-    for day in figure.days:
-        yield from (("date", (year, day.month, day.day)) for year in (day.year, NO_YEAR))
-        yield from (("any", part) for part in (day.year, day.month, day.day))
-        yield from (("any", Decimal(part)) for part in (f"{day.month}.{day.day}", f"{day.day}.{day.month:02}"))
-    if figure.kind == "link":
-        yield from (("link", figure.key), ("link", figure.key.partition("/")[0]))
-    if figure.kind == "id":
-        yield from (("part", part) for part in (figure.key, *(figure.key[-digits:] for digits in (4, 5, 6))))
-    for value in figure.values:
-        if figure.kind == "time":
-            yield from (("time", value), ("time", value - 720 * (value >= 22 * 60)))
-            yield from (("any", value // 60), ("any", value % 60))
-        else:
-            yield from ((figure.unit or "bare", value * figure.size), ("any", value))
-            yield from (("%", 100 - value),) if figure.unit == "%" else ()
+def trace(reply: str, evidence: Evidence) -> Traced:
+    """Look for each figure of the reply in the evidence."""
+    stated = figures(reply)
+    if not stated:
+        return Traced((), ())
+    index = _index_facts(evidence)
+    found = [(figure, _find_fact(figure, index, evidence)) for figure in stated]
+    used = tuple((figure, fact) for figure, fact in found if fact)
+    derived = DerivedFigures(evidence, stated, repeated=[figure for figure, _ in used])
+
+    problems = []
+    for figure, fact in found:
+        if _uses_id_as_amount(figure, fact, evidence):
+            problems.append(Problem("amount", figure.text, exact=True))
+        elif fact is None and not derived.includes(figure) and not _is_example_id(figure):
+            problems.append(_unsupported(figure))
+    problems += [Problem("variant", text) for text in mixed_variants(reply, evidence.results)]
+    return Traced(tuple(dict.fromkeys(problems)), used)
 
 
-def _wanted(figure: Figure, this_year: int) -> Iterator[_Key]:
-    """What would support a figure of the reply."""
-    for day in figure.days:
-        yield "date", (day.year, day.month, day.day)
-        yield from (("date", (NO_YEAR, day.month, day.day)),) if day.year == this_year else ()
-    if figure.kind == "link":
-        yield "link", figure.key
-    for value in figure.values:
-        yield "time" if figure.kind == "time" else figure.unit or "any", value * figure.size
-        yield from (("bare", value),) if figure.kind != "time" else ()
-    if figure.kind in ("id", "number") and not figure.unit:
-        yield "part", figure.key or figure.text
-    if figure.text.startswith("+"):
-        yield from (("part", figure.key[country_code:]) for country_code in (1, 2, 3))
-
-
-def _index(evidence: Evidence) -> dict[_Key, Fact]:
+def _index_facts(evidence: Evidence) -> dict[_Key, Fact]:
     """The newest fact for each key. A reply may also give the time now, and the end of a day."""
     clock = [Fact(figure) for figure in figures(f"{evidence.now:%Y-%m-%d %H:%M}, 23:59, 24:00")]
     index: dict[_Key, Fact] = {}
     for fact in (*evidence.facts, *clock):
-        for key in _held(fact.figure):
+        for key in _index_keys(fact.figure):
             index.setdefault(key, fact)
     return index
 
 
-def _find(figure: Figure, index: dict[_Key, Fact], evidence: Evidence) -> Fact | None:
+def _index_keys(figure: Figure) -> list[_Key]:
+    """The keys of all that a figure on record supports."""
+    keys: list[_Key] = []
+    if figure.kind == "date":
+        for day in figure.days:
+            keys += _date_keys(day)
+    elif figure.kind == "time":
+        for minutes in figure.values:
+            keys += _time_keys(minutes)
+    elif figure.kind == "link":
+        host = figure.key.partition("/")[0]
+        keys += [("link", figure.key), ("link", host)]
+    else:
+        if figure.kind == "id":
+            keys.append((_ID_ENDING, figure.key))
+            keys += [(_ID_ENDING, figure.key[-length:]) for length in (4, 5, 6)]
+        for value in figure.values:
+            keys += [(figure.dimension or _UNITLESS, value * figure.size), (_ANY_NUMBER, value)]
+            if figure.dimension == PERCENT:  # 10% off is 90% of the price.
+                keys.append((PERCENT, 100 - value))
+    return keys
+
+
+def _date_keys(day: date) -> list[_Key]:
+    return [
+        ("date", (day.year, day.month, day.day)),
+        ("date", (NO_YEAR, day.month, day.day)),
+        (_ANY_NUMBER, day.year),
+        (_ANY_NUMBER, day.month),
+        (_ANY_NUMBER, day.day),
+        # Written as 6.22 or 22.06, a date is read as a number.
+        (_ANY_NUMBER, Decimal(f"{day.month}.{day.day}")),
+        (_ANY_NUMBER, Decimal(f"{day.day}.{day.month:02}")),
+    ]
+
+
+def _time_keys(minutes: Decimal) -> list[_Key]:
+    keys: list[_Key] = [("time", minutes), (_ANY_NUMBER, minutes // 60), (_ANY_NUMBER, minutes % 60)]
+    if minutes >= 22 * 60:  # "10:30 at night" is read as 10:30 only, where "9:30" is also read as 21:30.
+        keys.append(("time", minutes - 12 * 60))
+    return keys
+
+
+def _lookup_keys(figure: Figure, this_year: int) -> list[_Key]:
+    """The keys of all that would support a figure of the reply, the closest match first."""
+    if figure.kind == "link":
+        return [("link", figure.key)]
+    if figure.kind == "time":
+        return [("time", minutes) for minutes in figure.values]
+    keys: list[_Key] = []
+    if figure.kind == "date":
+        for day in figure.days:
+            keys.append(("date", (day.year, day.month, day.day)))
+            if day.year == this_year:
+                keys.append(("date", (NO_YEAR, day.month, day.day)))
+        return keys
+    for value in figure.values:
+        keys += [(figure.dimension or _ANY_NUMBER, value * figure.size), (_UNITLESS, value)]
+    if not figure.dimension:
+        keys.append((_ID_ENDING, figure.key or figure.text))
+    if figure.text.startswith("+"):  # A phone number may be on record without its country code.
+        keys += [(_ID_ENDING, figure.key[code_length:]) for code_length in (1, 2, 3)]
+    return keys
+
+
+def _find_fact(figure: Figure, index: dict[_Key, Fact], evidence: Evidence) -> Fact | None:
+    """The fact that supports a figure. A result's is preferred to the customer's, since it has sources."""
     if figure.kind == "id" and figure.key in evidence.spellings:
         return Fact(figure, evidence.spellings[figure.key])
-    found = [index[key] for key in _wanted(figure, evidence.now.year) if key in index]
-    return next((fact for fact in found if fact.result), found[0] if found else None)
+    facts = [index[key] for key in _lookup_keys(figure, evidence.now.year) if key in index]
+    for fact in facts:
+        if fact.result:
+            return fact
+    return facts[0] if facts else None
 
 
-def _is_id_as_amount(figure: Figure, fact: Fact | None, evidence: Evidence) -> bool:
-    if fact and fact.result and fact.figure.kind == "number":
+def _uses_id_as_amount(figure: Figure, fact: Fact | None, evidence: Evidence) -> bool:
+    """Whether the figure is an id with a currency sign, or was calculated from ids."""
+    if fact and fact.result and fact.figure.kind == "number":  # A result really has this amount.
         return False
-    return bool(evidence.made_of_ids.intersection(figure.values)) or (
-        figure.is_money and evidence.is_id(figure.values[0])
-    )
+    if evidence.made_of_ids.intersection(figure.values):
+        return True
+    return figure.is_money and evidence.is_id(figure.values[0])
 
 
-def _variants(results: Sequence[Result]) -> list[set[tuple[str, Decimal]]]:
-    """The figures that are true only together."""
-    records = (one for result in results for value in result.data.values() if isinstance(value, list) for one in value)
-    variants = (record for record in records if isinstance(record, dict) and "variant" in record)
-    held = (
-        [one for leaf in leaves(record) for one in field_figures(*leaf) if one.kind == "number"] for record in variants
-    )
-    return [{("" if one.is_money else one.unit, one.values[0] * one.size) for one in each} for each in held]
+def _is_example_id(figure: Figure) -> bool:
+    """Whether an id only shows a format, as in "your order number, such as 12345"."""
+    return figure.kind == "id" and bool(_INTRODUCES_EXAMPLE.search(figure.before))
 
 
-def _mixed(sentence: str, variants: Sequence[set[tuple[str, Decimal]]]) -> Iterator[Problem]:
-    """A statement with one price, and one measure of its kind, which only other variants have."""
-    for statement in _CONTRAST.split(sentence) if variants else ():
-        by_unit: dict[str, list[Figure]] = {}
-        for one in (one for one in figures(statement) if one.unit):
-            by_unit.setdefault("" if one.is_money else one.unit, []).append(one)
-        alone = {(unit, one.values[0] * one.size): one for unit, (one, *others) in by_unit.items() if not others}
-        for price, measure in permutations(alone, 2):
-            held = [{price, measure} & variant for variant in variants]
-            if not price[0] and {price} in held and {measure} in held and {price, measure} not in held:
-                yield Problem("variant", f"{alone[measure].text} + {alone[price].text}")
-
-
-def _problem(figure: Figure) -> Problem:
+def _unsupported(figure: Figure) -> Problem:
     if figure.kind == "id" or figure.kind == "link":
         return Problem(figure.kind, figure.text, exact=True)
-    if figure.kind != "number":
+    if figure.kind in ("date", "time"):
         return Problem("date", figure.text)
-    is_amount, is_span = figure.is_money or figure.unit == "%", figure.unit in ("minute", "month")
-    return Problem("amount" if is_amount else "duration" if is_span else "number", figure.text)
+    if figure.is_money or figure.dimension == PERCENT:
+        return Problem("amount", figure.text)
+    if figure.dimension in (DURATION, MONTHS):
+        return Problem("duration", figure.text)
+    return Problem("number", figure.text)
 
 
-def trace(reply: str, evidence: Evidence) -> Traced:
-    stated = figures(reply)
-    if not stated:
-        return Traced((), ())
-    index = _index(evidence)
-    found = [(figure, _find(figure, index, evidence)) for figure in stated]
-    used = tuple((figure, fact) for figure, fact in found if fact)
-    working = Working(evidence, stated, [figure for figure, _ in used])
-    problems = []
-    for figure, fact in found:
-        if _is_id_as_amount(figure, fact, evidence):
-            problems.append(Problem("amount", figure.text, exact=True))
-        elif not (fact or working.reaches(figure) or (figure.kind == "id" and _SAMPLE.search(figure.before))):
-            problems.append(_problem(figure))
-    variants = _variants(evidence.results)
-    problems += [problem for sentence in sentences(reply) for problem in _mixed(sentence, variants)]
-    return Traced(tuple(dict.fromkeys(problems)), used)
+def _sources_behind(figure: Figure, fact: Fact) -> tuple[Source, ...]:
+    """An id or a link picks its own source. Any other figure goes to all of its result's."""
+    if fact.result is None:
+        return ()
+    sources = fact.result.sources
+    if not figure.key:
+        return sources
+    own = tuple(source for source in sources if figure.key in (id_key(source.ref), link_key(source.url or "")))
+    return own or sources

@@ -7,54 +7,50 @@ from functools import cache, lru_cache
 
 from kefu_tools.language import Language, say
 from kefu_tools.mentions.numerals import NUMBER, in_digits
+from kefu_tools.mentions.units import NO_UNIT, SPEC_UNITS
 from kefu_tools.products.records import Variant
 
-# For each dimension, the spellings of its units by their size.
-_SIZES = {
-    "mass": {
-        "1": "g gram grams 克",
-        "1000": "kg kgs kilo kilos kilogram kilograms 公斤 千克",
-        "500": "斤",
-        "453.59237": "lb lbs pound pounds 磅",
-        "28.349523125": "oz ounce ounces 盎司",
-    },
-    "data": {"1": "gb gig gigs gigabyte gigabytes 个g", "1024": "t tb terabyte terabytes 个t", "0.0009765625": "mb"},
-    "length": {"1": "mm 毫米", "10": "cm 厘米 公分", "1000": "m metres meters 米", "25.4": 'inch inches " 英寸 寸'},
-    "area": {"1": "m2 m^2 sqm 平方米 平米"},
-    "volume": {"1": "ml 毫升", "1000": "l litre litres liter liters 升"},
-    "time": {"1": "min mins minutes 分钟", "60": "h hr hrs hour hours 小时 个小时"},
-    "charge": {"1": "mah 毫安时 毫安"},
-    "energy": {"1": "wh 瓦时"},
-    "power": {"1": "w watt watts 瓦", "1000": "kw 千瓦"},
-    "pressure": {"1": "pa 帕", "1000": "kpa"},
-    "frequency": {"1": "hz 赫兹", "1000000000": "ghz"},
-    "sound": {"1": "db 分贝"},
-}
-UNITS = {
-    unit: (dimension, Decimal(size))
-    for dimension, sizes in _SIZES.items()
-    for size, spellings in sizes.items()
-    for unit in spellings.split()
-}
-UNIT = "|".join(re.escape(unit) + "(?![a-z])" * unit.isascii() for unit in sorted(UNITS, key=len, reverse=True))
-_QUANTITY = re.compile(rf"(?:约|about |approx\.? |~)?({NUMBER})(?:[ -]?({UNIT})(?: ?[^\d ].*)?)?")
+UNITS = SPEC_UNITS
+
+
+def _unit_pattern() -> str:
+    """Match any unit's name, the longest first. A name in Latin letters must end its word."""
+    patterns = []
+    for name in sorted(UNITS, key=len, reverse=True):
+        end_of_word = "(?![a-z])" if name.isascii() else ""
+        patterns.append(re.escape(name) + end_of_word)
+    return "|".join(patterns)
+
+
+UNIT = _unit_pattern()
+_ROUGHLY = r"(?:约|about |approx\.? |~)"
+_REMARK = r"(?: ?[^\d ].*)"  # The DDR5 of "16GB DDR5".
+_QUANTITY = re.compile(rf"{_ROUGHLY}?({NUMBER})(?:[ -]?({UNIT}){_REMARK}?)?")
+_LABEL_SEPARATOR = re.compile(r"\s*[/+,;|，；、]\s*")
 
 
 @dataclass(frozen=True)
 class Quantity:
-    """`amount` is in the dimension's base unit, and `size` is that of the unit it was written in."""
+    """A measured amount, in its dimension's base unit. `size` is that of the unit it was written in."""
 
     amount: Decimal
     dimension: str
     size: Decimal = Decimal(1)
 
 
-def quantity(number: Decimal, unit: str, spec: str = "") -> Quantity:
+def _g_means_gigabytes(number: Decimal, spec: str) -> bool:
     """A bare G is gigabytes in 16G and grams in 500g: the spec tells, or else whether it is a power of two."""
-    binary = number >= 4 and number % 1 == 0 and int(number).bit_count() == 1
-    if unit == "g" and (spec in ("memory", "storage") or (binary and spec != "weight")):
+    if spec in ("memory", "storage"):
+        return True
+    is_power_of_two = number >= 4 and number % 1 == 0 and int(number).bit_count() == 1
+    return is_power_of_two and spec != "weight"
+
+
+def quantity(number: Decimal, unit: str, spec: str = "") -> Quantity:
+    """Convert a number and the name of its unit to a quantity. An unknown unit gives no dimension."""
+    if unit == "g" and _g_means_gigabytes(number, spec):
         unit = "gb"
-    dimension, size = UNITS.get(unit, ("", Decimal(1)))
+    dimension, size = UNITS.get(unit, NO_UNIT)
     return Quantity(number * size, dimension, size)
 
 
@@ -62,14 +58,18 @@ def quantity(number: Decimal, unit: str, spec: str = "") -> Quantity:
 def read_quantity(value: str, spec: str) -> Quantity | None:
     """The quantity that a spec's value states, such as `1.42 kg` or `16GB DDR5`."""
     found = _QUANTITY.fullmatch(in_digits(value).lower())
-    return quantity(Decimal(found[1]), found[2] or "", spec) if found else None
+    if not found:
+        return None
+    return quantity(Decimal(found[1]), found[2] or "", spec)
 
 
 def usual_spec(amount: Quantity) -> str:
     """What a weight or a size in gigabytes is taken to be when nothing else tells."""
     if amount.dimension == "data":
         return "memory" if amount.amount <= 64 else "storage"
-    return "weight" if amount.dimension == "mass" else ""
+    if amount.dimension == "mass":
+        return "weight"
+    return ""
 
 
 @cache
@@ -89,14 +89,24 @@ def recorded(variant: Variant) -> dict[str, list[str]]:
 
     def note(spec: str, value: str) -> None:
         amount = read_quantity(value, spec)
-        values.setdefault(spec, {}).setdefault((amount.amount, amount.dimension) if amount else value.lower(), value)
+        meaning = (amount.amount, amount.dimension) if amount else value.lower()
+        values.setdefault(spec, {}).setdefault(meaning, value)
 
     for source in variant.sources:
         for name, value in source.specs.items():
             note(spec_names().get(name.lower(), name.lower()), value)
-    for position, part in enumerate(re.split(r"\s*[/+,;|，；、]\s*", variant.label)):
-        if part and part not in variant.specs.values():
-            amount = read_quantity(part, "")
-            if (spec := (usual_spec(amount) if amount else "") or f"option#{position}") not in values:
-                note(spec, part)
+    for position, part in enumerate(_LABEL_SEPARATOR.split(variant.label)):
+        if not part or part in variant.specs.values():
+            continue
+        spec = _spec_of_label_part(part, position)
+        if spec not in values:
+            note(spec, part)
     return {spec: list(found.values()) for spec, found in values.items()}
+
+
+def _spec_of_label_part(part: str, position: int) -> str:
+    """In the label "16GB / Silver", the first part is the memory and the second only an option."""
+    amount = read_quantity(part, "")
+    if amount and usual_spec(amount):
+        return usual_spec(amount)
+    return f"option#{position}"

@@ -3,145 +3,137 @@
 import re
 from typing import Any
 
-from kefu_graphs.strategies.parsing.literals import QUOTED, closing, decode, leading_values, scalar, unfence, unique
+from kefu_graphs.strategies.parsing.coercion import Schema, coerce, declared_types
+from kefu_graphs.strategies.parsing.literals import (
+    QUOTED,
+    QUOTED_STRING,
+    bracket_end,
+    decode,
+    dict_of_pairs,
+    means_nothing,
+    single_value,
+    unfence,
+)
 from kefu_graphs.strategies.parsing.step import FormatError
 
-Schema = dict[str, Any]
+# Keys under which a model may wrap the real arguments.
+_WRAPPER_KEYS = ("arguments", "parameters", "args", "action_input", "input", "properties", "kwargs")
 
-_NOTHING = re.compile(
-    r"[(（]?(?:|none|null|nil|n/a|empty|no (?:input|arguments?|parameters?)(?: needed| required)?|-"
-    r"|无|空|没有|(?:无需?|不需要)(?:参数|输入))[)）]?[.。]?",
-    re.IGNORECASE,
-)
-_WRAPPERS = ("arguments", "parameters", "args", "action_input", "input", "properties", "kwargs")
-_KEY = re.compile(
-    rf"""(?:^|[,;&，；\s])\s*["']?([A-Za-z_]\w*)["']?\s*(=(?!=)|[:：])|{QUOTED}|\{{[^{{}}]*\}}""", re.DOTALL
-)
-_EXACT_INTEGERS = 2**53
+_PAIR_START = r"(?:^|[,;&，；\s])\s*"
+_KEY_AND_SIGN = r"""["']?(?P<key>[A-Za-z_]\w*)["']?\s*(?P<sign>=(?!=)|[:：])"""
+_FLAT_OBJECT = r"\{[^{}]*\}"
+# Strings and objects are matched too, so that a key inside one is passed over.
+_KEY_OR_VALUE = re.compile(f"{_PAIR_START}{_KEY_AND_SIGN}|{QUOTED}|{_FLAT_OBJECT}", re.DOTALL)
 
 
 def bind_arguments(raw: object, schema: Schema) -> dict[str, Any]:
-    """Keys that the schema does not know are kept, so that validation rejects them."""
-    properties = schema.get("properties") or {}
+    """Read a call's arguments by name. Keys that the schema does not know are kept, so that validation rejects them.
+
+    Args:
+        raw: the arguments as the model wrote them: an object, JSON text, `key=value` pairs or one bare value.
+        schema: the JSON schema of the tool's parameters.
+
+    Raises:
+        FormatError: they are cut off or ambiguous.
+    """
     try:
-        named = _named(raw, schema)
+        arguments = _by_name(raw, schema)
     except RecursionError:
         raise FormatError("The arguments are nested too deeply: write one flat JSON object.") from None
-    return {key: _typed(value, properties.get(key)) for key, value in named.items()}
+    parameters = _parameters(schema)
+    return {key: coerce(value, parameters.get(key)) for key, value in arguments.items()}
 
 
-def _named(raw: object, schema: Schema) -> dict[str, object]:
+def _parameters(schema: Schema) -> Schema:
+    return schema.get("properties") or {}
+
+
+def _by_name(raw: object, schema: Schema) -> dict[str, object]:
     if raw is None or raw == []:
         return {}
     if isinstance(raw, str):
         return _from_text(unfence(raw).strip("`"), schema)
     if isinstance(raw, dict):
-        key = next(iter(raw), None)
-        wrapped = len(raw) == 1 and key in _WRAPPERS and key not in (schema.get("properties") or {})
-        if wrapped and (isinstance(raw[key], dict) or str(raw[key]).startswith("{")):
-            return _named(raw[key], schema)
-        # Some servers write a call without arguments as {"": ""}.
-        return {str(key): value for key, value in raw.items() if key or value}
+        return _from_object(raw, schema)
     if isinstance(raw, list) and len(raw) == 1 and isinstance(raw[0], dict):
-        return _named(raw[0], schema)
-    return _bare(raw, schema)
+        return _from_object(raw[0], schema)
+    return _from_bare_value(raw, schema)
+
+
+def _from_object(raw: dict[Any, object], schema: Schema) -> dict[str, object]:
+    if len(raw) == 1:
+        [(key, value)] = raw.items()
+        is_wrapper = key in _WRAPPER_KEYS and key not in _parameters(schema)
+        if is_wrapper and (isinstance(value, dict) or str(value).startswith("{")):
+            return _by_name(value, schema)
+    # Some servers write a call without arguments as {"": ""}.
+    return {str(key): value for key, value in raw.items() if key or value}
 
 
 def _from_text(text: str, schema: Schema) -> dict[str, object]:
-    if _NOTHING.fullmatch(text):
+    if means_nothing(text):
         return {}
-    if re.fullmatch(QUOTED, text, re.DOTALL):
+    if QUOTED_STRING.fullmatch(text):
         inner = str(decode(text)).strip()
-        is_encoded = (
-            inner in ("", "null") or inner[0] in '{["' or inner.partition("=")[0] in schema.get("properties", ())
-        )
-        return _from_text(inner, schema) if is_encoded else _bare(inner, schema)
-    if text.startswith("{") or (text.startswith("[") and closing(text) in (None, len(text))):
-        return _named(_only(leading_values(text)), schema)
-    if pairs := _pairs(text, schema.get("properties") or {}):
+        if _is_encoded_twice(inner, schema):
+            return _from_text(inner, schema)
+        return _from_bare_value(inner, schema)
+    if _is_json(text):
+        return _by_name(single_value(text), schema)
+    if pairs := _from_pairs(text, schema):
         return pairs
-    return _bare(_unquoted(text), schema)
+    return _from_bare_value(_unquoted(text), schema)
 
 
-def _only(values: list[object]) -> object:
-    # Streaming servers sometimes send an empty object first, or the same object twice.
-    filled = [value for value in values if value]
-    if any(value != filled[0] for value in filled):
-        raise FormatError("The arguments hold several JSON objects: make one call for each.")
-    return filled[0] if filled else None
+def _is_encoded_twice(inner: str, schema: Schema) -> bool:
+    """Whether the inside of a quoted string is itself arguments, and not one argument's value."""
+    if inner in ("", "null") or inner.startswith(("{", "[", '"')):
+        return True
+    return inner.partition("=")[0] in _parameters(schema)
 
 
-def _pairs(text: str, properties: Schema) -> dict[str, object]:
-    """`a=1, b="x"`. A colon is common in prose, so it counts only after a key of the schema."""
-    if text.startswith("(") and closing(text) == len(text):
+def _is_json(text: str) -> bool:
+    if text.startswith("["):  # "[urgent] it broke" is a bare value.
+        return bracket_end(text) in (None, len(text))
+    return text.startswith("{")
+
+
+def _from_pairs(text: str, schema: Schema) -> dict[str, object]:
+    """Read `a=1, b="x"`. Empty if the text does not start with a key."""
+    if text.startswith("(") and bracket_end(text) == len(text):
         text = text[1:-1].strip()
-    keys = [key for key in _KEY.finditer(text) if key[2] == "=" or key[1] in properties]
-    if not keys or keys[0].start():
+    parameters = _parameters(schema)
+    # A colon is common in prose, so it counts only after a key of the schema.
+    keys = [match for match in _KEY_OR_VALUE.finditer(text) if match["sign"] == "=" or match["key"] in parameters]
+    if not keys or keys[0].start() != 0:
         return {}
-    ends = [key.start() for key in keys[1:]] + [len(text)]
-    values = (text[key.end() : end].strip().rstrip(",;，；") for key, end in zip(keys, ends, strict=True))
-    return unique((key[1], _unquoted(value)) for key, value in zip(keys, values, strict=True))
+    value_ends = [key.start() for key in keys[1:]] + [len(text)]
+    pairs = []
+    for key, end in zip(keys, value_ends, strict=True):
+        value = text[key.end() : end].strip().rstrip(",;，；")
+        pairs.append((key["key"], _unquoted(value)))
+    return dict_of_pairs(pairs)
 
 
 def _unquoted(text: str) -> str:
-    if re.fullmatch(QUOTED, text, re.DOTALL):
+    if QUOTED_STRING.fullmatch(text):
         return str(decode(text))
-    if text.startswith(('"', "'", "“")) and not re.match(QUOTED, text, re.DOTALL):
+    if text.startswith(('"', "'", "“")) and not QUOTED_STRING.match(text):
         raise FormatError("A string is cut off before its closing quote: write the arguments again, whole.")
     return text
 
 
-def _bare(value: object, schema: Schema) -> dict[str, object]:
-    properties = schema.get("properties") or {}
-    if not properties:
+def _from_bare_value(value: object, schema: Schema) -> dict[str, object]:
+    """Give a value with no name to the one parameter that it can be for."""
+    parameters = _parameters(schema)
+    if not parameters:
         return {}
-    wanted = schema.get("required") or list(properties)
-    if len(wanted) != 1:
-        raise FormatError(f"The arguments must be one JSON object with the keys {', '.join(wanted)}.")
-    if isinstance(value, list) and "array" not in _types(properties.get(wanted[0], {})):
+    names = schema.get("required") or list(parameters)
+    if len(names) != 1:
+        raise FormatError(f"The arguments must be one JSON object with the keys {', '.join(names)}.")
+    [name] = names
+    if isinstance(value, list) and "array" not in declared_types(parameters.get(name, {})):
         if len(value) != 1:
-            raise FormatError(f"The argument {wanted[0]} takes one value: make one call for each.")
+            raise FormatError(f"The argument {name} takes one value: make one call for each.")
         value = value[0]
-    return {wanted[0]: value}
-
-
-def _options(schema: Schema) -> list[Schema]:
-    return [option for option in (schema, *schema.get("anyOf", ())) if isinstance(option, dict)]
-
-
-def _types(schema: Schema) -> set[str]:
-    declared = [option.get("type", "object" if "$ref" in option else []) for option in _options(schema)]
-    return {name for names in declared for name in ([names] if isinstance(names, str) else names)}
-
-
-def _typed(value: object, schema: object) -> object:
-    """Undo what the format did to a value: an id written as a number, or a list written as a string."""
-    if not isinstance(schema, dict):
-        return value
-    types = _types(schema)
-    if isinstance(value, str):
-        value = _from_string(value, types)
-    if "array" in types and not types & {"string", "object"} and value is not None:
-        items = next((option["items"] for option in _options(schema) if "items" in option), None)
-        return [_typed(item, items) for item in (value if isinstance(value, list) else [value])]
-    if types - {"null"} == {"string"} and isinstance(value, int | float) and not isinstance(value, bool):
-        return _digits(value)
-    return value
-
-
-def _from_string(text: str, types: set[str]) -> object:
-    if "null" in types and (text in ("null", "None") or ("string" not in types and _NOTHING.fullmatch(text))):
-        return None
-    if "string" in types:
-        return text
-    if types & {"array", "object"} and text.startswith(("[", "{")):
-        return _only(leading_values(text)) or decode(text[: closing(text)])
-    return scalar(text) if types & {"integer", "number", "boolean"} else text
-
-
-def _digits(number: float) -> str:
-    if isinstance(number, int) or not number.is_integer():
-        return str(number)
-    if abs(number) >= _EXACT_INTEGERS:
-        raise FormatError("A long id was written as a number and lost digits: write it in double quotes.")
-    return str(int(number))
+    return {name: value}

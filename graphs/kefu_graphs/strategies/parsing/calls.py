@@ -1,4 +1,4 @@
-"""Calls that a server left in a reply's text.
+"""Find the tool calls that a server left in a reply's text.
 
 Every model family has its own markup, so none is listed here. A call is found by the name of a known tool, wherever
 that name is not part of a sentence. Its arguments are whatever follows: an object, brackets, elements or pairs.
@@ -6,34 +6,50 @@ that name is not part of a sentence. Its arguments are whatever follows: an obje
 
 import re
 from collections.abc import Collection
+from typing import Any
 
-from kefu_graphs.strategies.parsing.literals import QUOTED, closing, leading_values, unique
-from kefu_graphs.strategies.parsing.step import Call, FormatError, named_call
+from kefu_graphs.strategies.parsing.elements import CLOSING_TAG_START, TAG, read_elements
+from kefu_graphs.strategies.parsing.literals import bracket_end, leading_values
+from kefu_graphs.strategies.parsing.step import MALFORMED_CALL, Call, FormatError, named_call
 
-UNREADABLE = "The tool call is incomplete or malformed: make the call again, whole."
-TAG = re.compile(r"<[^\s<>][^<>\n]{0,300}>|\[/?[A-Z_]{3,}\]|✿\w+✿|```\w*")
-
+# The keys of a call that is written as JSON.
 _NAME_KEYS = ("action", "name", "tool", "tool_name", "function")
 _ARGUMENT_KEYS = ("action_input", "arguments", "parameters", "args", "input", "tool_input", "params")
-_OBJECT = r"""\{(?=\s*["'“]?\w[\w ]{0,40}["'”]?\s*[:：])"""
-_ATTRIBUTE = re.compile(rf"([\w-]+)\s*=\s*({QUOTED}|[^\s<>/]+)")
-# What may stand between a name and its arguments: marks, a call's number, words that announce them, and opening tags
-# that name no parameter.
-_ANNOUNCING = rf"(?:{'|'.join(_ARGUMENT_KEYS)}|action input|json|with|commentary|参数|输入)(?![a-z_])"
-_GAP = re.compile(
-    rf"(?:(?!<[^\w<>]*/|<[^<>]*=)(?:{TAG.pattern})|:\d+(?=<)|{_ANNOUNCING}|[^\w<{{(]){{0,80}}+", re.IGNORECASE
+_NESTING_KEYS = ("tool_calls", "tool_call", "function_call", *_NAME_KEYS)
+_OTHER_KEYS = ("thought", "type", "id")
+
+# A brace that a key follows.
+_OBJECT_START = r"""\{(?=\s*["'“]?\w[\w ]{0,40}["'”]?\s*[:：])"""
+
+# What may stand between a tool's name and its arguments.
+_PLAIN_OPENING_TAG = rf"(?!{CLOSING_TAG_START}|<[^<>]*=)(?:{TAG.pattern})"  # One that names no parameter.
+_CALL_NUMBER = r":\d+(?=<)"
+_ANNOUNCING_WORD = rf"(?:{'|'.join(_ARGUMENT_KEYS)}|action input|json|with|commentary|参数|输入)(?![a-z_])"
+_PUNCTUATION = r"[^\w<{(]"
+_FILLER = re.compile(
+    rf"(?:{_PLAIN_OPENING_TAG}|{_CALL_NUMBER}|{_ANNOUNCING_WORD}|{_PUNCTUATION}){{0,80}}+", re.IGNORECASE
 )
-_PAIRS = re.compile(r"(?:[ \t-]*[a-z]\w*[ \t]*[=:：][^\n<]+\n?)+")
-_LABEL = re.compile(
-    r"(?:(?:call|tool|function|action|name|\bto|工具|调用)[\"'*]*\s*[:：=]\W{0,4}|\b(?:functions?|tools?|default_api)\.)\Z",
-    re.IGNORECASE,
-)
-_WORD_BEFORE = re.compile(r"[^\W\d_][ ,，、:：(（`*\"'“「]{0,4}\Z")
-_WORD_AFTER = re.compile(r"[ ,，、:：)）`*\"'”」—–-]{0,6}(?:[a-zA-Z]+\b|[^\x00-\x7f\W])")
-_ARGUMENTS_FOLLOW = re.compile(r"\((?!e?s\))|\[|\W{1,6}[a-z_]+=")
-_PARAMETER_SOON = re.compile(r".{0,40}?[a-z]_[a-z]", re.DOTALL)
-_IN_LINK = re.compile(r"://[^\s<>\"]*\Z")
-_NEAR = 200
+_KEY_VALUE_LINES = re.compile(r"(?:[ \t-]*[a-z]\w*[ \t]*[=:：][^\n<]+\n?)+")
+
+# What shows that a name starts a call.
+_LABEL = r"""(?:call|tool|function|action|name|\bto|工具|调用)["'*]*\s*[:：=]\W{0,4}"""  # Tool: query_order
+_NAMESPACE = r"\b(?:functions?|tools?|default_api)\."  # functions.query_order
+_ENDS_WITH_LABEL = re.compile(rf"(?:{_LABEL}|{_NAMESPACE})\Z", re.IGNORECASE)
+_STARTS_WITH_ARGUMENTS = re.compile(r"\((?!e?s\))|\[|\W{1,6}[a-z_]+=")  # Not the plural in "order(s)".
+_SNAKE_CASE_SOON = re.compile(r".{0,40}?[a-z]_[a-z]", re.DOTALL)
+
+# What shows that a name is only mentioned.
+_ENDS_WITH_WORD = re.compile(r"[^\W\d_][ ,，、:：(（`*\"'“「]{0,4}\Z")
+_STARTS_WITH_WORD = re.compile(r"[ ,，、:：)）`*\"'”」—–-]{0,6}(?:[a-zA-Z]+\b|[^\x00-\x7f\W])")
+_ENDS_INSIDE_LINK = re.compile(r"://[^\s<>\"]*\Z")
+
+# How much of the text on each side of a name is looked at.
+_CONTEXT_CHARACTERS = 200
+
+
+def normalized_keys(value: dict[Any, object]) -> dict[str, object]:
+    """An object with its keys in snake case, so that "Action Input" is `action_input`."""
+    return {str(key).lower().replace(" ", "_"): item for key, item in value.items()}
 
 
 def json_calls(value: object) -> list[Call]:
@@ -42,120 +58,128 @@ def json_calls(value: object) -> list[Call]:
         return [call for item in value for call in json_calls(item)]
     if not isinstance(value, dict):
         return []
-    fields = {str(key).lower().replace(" ", "_"): item for key, item in value.items()}
-    name_key = next((key for key in _NAME_KEYS if isinstance(fields.get(key), str)), None)
-    if name_key is None:
-        return json_calls([fields.get(key) for key in ("tool_calls", "tool_call", "function_call", *_NAME_KEYS)])
-    inline = {key: item for key, item in fields.items() if key not in (name_key, "thought", "type", "id")}
-    return [named_call(fields[name_key], next((fields[key] for key in _ARGUMENT_KEYS if key in fields), inline))]
+    fields = normalized_keys(value)
+    for name_key in _NAME_KEYS:
+        name = fields.get(name_key)
+        if isinstance(name, str):
+            return [named_call(name, _json_arguments(fields, name_key))]
+    return json_calls([fields.get(key) for key in _NESTING_KEYS])
+
+
+def _json_arguments(fields: dict[str, object], name_key: str) -> object:
+    """A JSON call's arguments: under a key of their own, or else beside its name."""
+    for key in _ARGUMENT_KEYS:
+        if key in fields:
+            return fields[key]
+    return {key: item for key, item in fields.items() if key != name_key and key not in _OTHER_KEYS}
 
 
 def find_calls(text: str, tool_names: Collection[str], *, in_markup: bool = False) -> tuple[int, list[Call]]:
-    """Where the first call starts, and every call. If one cannot be read, none is run.
+    """Return where the first call starts, and every call.
 
-    `in_markup` says that the text is known to be calls, so that a JSON one counts whichever tool it names.
+    Args:
+        text: the model's output.
+        tool_names: the names to look for.
+        in_markup: the text is known to be calls, so a JSON one counts whichever tool it names.
+
+    Raises:
+        FormatError: one of the calls cannot be read, so none should be run.
     """
-    spelt = "|".join(re.escape(name) for name in tool_names) or "(?!)"
-    names = re.compile(rf"(?<![A-Za-z0-9_])(?:{spelt})(?![A-Za-z0-9_])")
-    anchors = re.compile(rf"{_OBJECT}|{names.pattern}")
-    start, at, calls = len(text), 0, list[Call]()
-    while (anchor := anchors.search(text, at)) and (in_markup or names.search(text, at)):
-        if anchor[0] == "{":
-            end = _closed(text, anchor.start())
-            found = json_calls(leading_values(text[anchor.start() : end]))
-            found = found if in_markup or any(call.name in tool_names for call in found) else []
+    tool_name = _tool_name_pattern(tool_names)
+    possible_start = re.compile(f"{_OBJECT_START}|{tool_name.pattern}")
+    calls: list[Call] = []
+    first_start = len(text)
+    position = 0
+    while candidate := possible_start.search(text, position):
+        if not in_markup and not tool_name.search(text, position):
+            break
+        if candidate[0] == "{":
+            end = _end_of_brackets(text, candidate.start())
+            found = json_calls(leading_values(text[candidate.start() : end]))
+            if not in_markup and not any(call.name in tool_names for call in found):
+                found = []
         else:
-            found, end = _call_at(text, anchor, names)
+            found, end = _call_at_name(text, candidate, tool_name)
         if found:
-            start, calls = min(start, anchor.start()), calls + found
-        at = end if found else anchor.end()
-    return start, calls
+            calls += found
+            first_start = min(first_start, candidate.start())
+            position = end
+        else:
+            position = candidate.end()
+    return first_start, calls
 
 
-def _closed(text: str, start: int) -> int:
-    if (end := closing(text, start)) is None:
-        raise FormatError(UNREADABLE)
+def _tool_name_pattern(tool_names: Collection[str]) -> re.Pattern[str]:
+    """Match any of the names as a whole word. With no names, match nothing."""
+    alternatives = "|".join(re.escape(name) for name in tool_names) or "(?!)"
+    return re.compile(rf"(?<![A-Za-z0-9_])(?:{alternatives})(?![A-Za-z0-9_])")
+
+
+def _end_of_brackets(text: str, start: int) -> int:
+    end = bracket_end(text, start)
+    if end is None:
+        raise FormatError(MALFORMED_CALL)
     return end
 
 
-def _call_at(text: str, name: re.Match[str], names: re.Pattern[str]) -> tuple[list[Call], int]:
-    """The call that this name starts and where it ends, or no call if the name is part of a sentence or a link."""
-    start, after = name.span()
-    before, following = text[max(0, start - _NEAR) : start], text[after : after + _NEAR]
-    if _IN_LINK.search(before):
-        return [], after
+def _call_at_name(text: str, match: re.Match[str], tool_name: re.Pattern[str]) -> tuple[list[Call], int]:
+    """The call that a tool's name starts and where it ends, or no call if the name is part of a sentence or a link."""
+    name = match[0]
+    name_start, name_end = match.span()
+    before = text[max(0, name_start - _CONTEXT_CHARACTERS) : name_start]
+    after = text[name_end : name_end + _CONTEXT_CHARACTERS]
+    if _ENDS_INSIDE_LINK.search(before):
+        return [], name_end
+
+    name_tag = _enclosing_tag(text, name_start, name_end)
+    arguments_start = _skip_filler(text, name_tag.end() if name_tag else name_end)
+    if text.startswith("{", arguments_start):  # query_order {"order_id": "88231"}
+        arguments = leading_values(text[arguments_start:])[0]
+        return [Call(name, arguments)], _end_of_brackets(text, arguments_start)
+
+    follows_tag = _ends_with_tag(before)
+    is_between_tags = follows_tag and TAG.match(after.lstrip())
+    if name_tag or is_between_tags:
+        arguments, end = read_elements(text, name_end, name_tag, tool_name)
+        return [Call(name, arguments)], end
+
+    is_announced = follows_tag or _ENDS_WITH_LABEL.search(before)
+    # Another tool's name after this one would be taken for a parameter, so a plain word stands in for it.
+    if not is_announced and _is_in_sentence(before, name, tool_name.sub("it", after)):
+        return [], name_end
+
+    if after.startswith("("):  # query_order(order_id="88231")
+        end = _end_of_brackets(text, name_end)
+        return [Call(name, text[name_end + 1 : end - 1])], end
+    if lines := _KEY_VALUE_LINES.match(text, arguments_start):  # order_id: 88231
+        return [Call(name, lines[0].strip())], lines.end()
+    raise FormatError(MALFORMED_CALL)
+
+
+def _enclosing_tag(text: str, start: int, end: int) -> re.Match[str] | None:
+    """The tag that `text[start:end]` is inside, as a name is in `<function=query_order>`."""
     tag = TAG.match(text, max(0, text.rfind("<", 0, start)))
-    around = tag if tag and tag.start() < start and tag.end() > after else None
-    unlabelled = _LABEL.sub("", before).rstrip()
-    after_tag = any(each.end() == len(unlabelled) for each in TAG.finditer(unlabelled))
-    gap = _GAP.match(text, around.end() if around else after)
-    given = gap.end() if gap else after
-
-    if text.startswith("{", given):
-        return [Call(name[0], leading_values(text[given:])[0])], _closed(text, given)
-    if around or (after_tag and TAG.match(following.lstrip())):
-        arguments, end = _elements(text, around, after, names)
-        return [Call(name[0], arguments)], end
-    if not after_tag and not _LABEL.search(before) and _in_sentence(before, name[0], names.sub("it", following)):
-        return [], after
-    if following.startswith("("):
-        end = _closed(text, after)
-        return [Call(name[0], text[after + 1 : end - 1])], end
-    if pairs := _PAIRS.match(text, given):
-        return [Call(name[0], pairs[0].strip())], pairs.end()
-    raise FormatError(UNREADABLE)
+    if tag and tag.start() < start and tag.end() > end:
+        return tag
+    return None
 
 
-def _in_sentence(before: str, name: str, following: str) -> bool:
-    if _ARGUMENTS_FOLLOW.match(following):
+def _skip_filler(text: str, position: int) -> int:
+    filler = _FILLER.match(text, position)
+    return filler.end() if filler else position
+
+
+def _ends_with_tag(text: str) -> bool:
+    """Whether a tag is the last thing in the text, apart from a label such as `call:`."""
+    text = _ENDS_WITH_LABEL.sub("", text).rstrip()
+    return any(tag.end() == len(text) for tag in TAG.finditer(text))
+
+
+def _is_in_sentence(before: str, name: str, after: str) -> bool:
+    if _STARTS_WITH_ARGUMENTS.match(after):
         return False
     # A tool may be named by a plain word, such as `calculate`, which a reply is free to use anywhere.
     if name.isalpha() and name.islower():
-        return bool(before.strip() or following.strip())
-    among_words = _WORD_BEFORE.search(before) or _WORD_AFTER.match(following)
-    return bool(among_words) and not _PARAMETER_SOON.match(following)
-
-
-def _key(tag: str) -> str:
-    """The parameter that an opening tag names: in its first attribute, or else by its own last word."""
-    attribute = _ATTRIBUTE.search(tag)
-    return str(attribute[2].strip("\"'“”") if attribute else ["", *re.findall(r"\w+", tag)][-1])
-
-
-def _elements(text: str, around: re.Match[str] | None, after: int, names: re.Pattern[str]) -> tuple[object, int]:
-    """Arguments as elements or attributes, and where they end. Every element must be closed, or the text was cut."""
-    inside = _ATTRIBUTE.findall(text[after : around.end()]) if around else []
-    attributes = {key: value.strip("\"'“”") for key, value in inside}
-    at = around.end() if around else after
-    if around and around[0].endswith("/>"):
-        return attributes, at
-    after_name = bool(re.match(r"\s*<[^\w<>]*/", text[at:][:40]))
-    key: str | None = ""
-    depth, pairs, whole = 1, list[tuple[str, str]](), None
-    for tag in TAG.finditer(text, at):
-        value, at, closes = text[at : tag.start()].strip(), tag.end(), re.match(r"<[^\w<>]*/", tag[0])
-        if (value and key is None) or (whole and (names.fullmatch(value) or (not closes and names.search(tag[0])))):
-            break
-        if value and not closes:
-            raise FormatError(UNREADABLE)
-        if value and key is not None:
-            pairs.append((key, value))
-        depth, key = (depth - 1, None) if closes else (depth + 1, _key(tag[0]))
-        if closes and depth <= 0:
-            whole = len(pairs), at
-            # Arguments may follow an element that holds nothing but the name.
-            if around or depth < 0 or not after_name:
-                break
-    if whole is None or whole[0] < len(pairs):
-        raise FormatError(UNREADABLE)
-    return _arguments(pairs) or attributes, whole[1]
-
-
-def _arguments(pairs: list[tuple[str, str]]) -> object:
-    if len(pairs) == 1 and not pairs[0][0]:
-        return pairs[0][1]
-    keys, values = pairs[::2], pairs[1::2]
-    # `<key>order_id</key><value>88231</value>`
-    if len(keys) == len(values) and all(key.endswith("value") for key, _ in values):
-        return unique((key, value) for (_, key), (_, value) in zip(keys, values, strict=True))
-    return unique(pairs)
+        return bool(before.strip() or after.strip())
+    is_among_words = _ENDS_WITH_WORD.search(before) or _STARTS_WITH_WORD.match(after)
+    return bool(is_among_words) and not _SNAKE_CASE_SOON.match(after)

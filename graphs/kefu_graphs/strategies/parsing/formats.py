@@ -1,36 +1,57 @@
-"""One reader for each way of asking for a step. Models drift between formats, so each also knows the others."""
+"""One parser for each way of asking a model for a step. Models drift between formats, so each also knows the others.
+
+Each takes the model's text and the names of the tools, and raises `FormatError` if the text is neither whole calls nor
+an answer that a customer may see.
+"""
 
 import re
 from collections.abc import Collection
 
-from kefu_graphs.strategies.parsing.calls import TAG, UNREADABLE, find_calls, json_calls
+from kefu_graphs.strategies.parsing.calls import find_calls, json_calls, normalized_keys
+from kefu_graphs.strategies.parsing.elements import TAG
 from kefu_graphs.strategies.parsing.literals import decode, leading_values, unfence
-from kefu_graphs.strategies.parsing.markers import headings_as_markers, marked_step
+from kefu_graphs.strategies.parsing.markers import headings_as_markers, parse_marked_step
 from kefu_graphs.strategies.parsing.markup import markup_start, visible
-from kefu_graphs.strategies.parsing.step import Call, FormatError, Parsed, finishes
+from kefu_graphs.strategies.parsing.step import MALFORMED_CALL, Call, FormatError, Parsed, is_final_answer
 
-_OBJECT = r"""(?:```\w*\s*)?(?:\[\s*)?\{\s*["'“]?"""
-_ANY_OBJECT = re.compile(rf"{_OBJECT}\w[\w ]*[\"'”]?\s*[:：]")
-_STEP_KEY = re.compile(
-    r"""[{,]\s*["'“]?(?:action(?:[_ ]input)?|thought|final[_ ]answer|tool_calls?|arguments|parameters)"""
-    r"""["'”]?\s*[:：]""",
-    re.IGNORECASE,
-)
-_LABEL = re.compile(r"^\W*(?:thought|思考)[*_]*[:：][*_]*|\W*\b(?:action|行动)[*_]*[:：]\W*$", re.IGNORECASE)
-_ENDS_THOUGHT = re.compile(r"(?:observation|final answer|action input|观察|最终答案)[*_]*[:：]", re.IGNORECASE)
-_WHOLE_SENTENCES = re.compile(r"[^{\[]*(?:[.!?]\s|[。！？])")
+# A step in JSON.
+_FENCE = r"```\w*\s*"
+_OPEN_QUOTE = r"""\s*["'“]?"""
+_CLOSE_QUOTE_AND_COLON = r"""["'”]?\s*[:：]"""
+_OBJECT_START = re.compile(rf"(?:{_FENCE})?(?:\[\s*)?\{{{_OPEN_QUOTE}\w[\w ]*{_CLOSE_QUOTE_AND_COLON}")
+_STEP_KEYS = r"action(?:[_ ]input)?|thought|final[_ ]answer|tool_calls?|arguments|parameters"
+_STEP_KEY = re.compile(rf"[{{,]{_OPEN_QUOTE}(?:{_STEP_KEYS}){_CLOSE_QUOTE_AND_COLON}", re.IGNORECASE)
 _ANSWER_KEYS = ("answer", "final_answer", "text", "response", "message", "content")
+_OBJECT_OR_STRING = re.compile(r'\{.*\}|"[^"]*"', re.DOTALL)
+
+# ReAct's markers, as far as they matter to the other formats.
+_COLON = r"[*_]*[:：]"
+_LEADING_THOUGHT_MARKER = rf"^\W*(?:thought|思考){_COLON}[*_]*"
+_TRAILING_ACTION_MARKER = rf"\W*\b(?:action|行动){_COLON}\W*$"
+_MARKERS_AROUND_THOUGHT = re.compile(f"{_LEADING_THOUGHT_MARKER}|{_TRAILING_ACTION_MARKER}", re.IGNORECASE)
+_ACTION_WITH_NAME = re.compile(rf"(?:action|行动){_COLON}[\s*_`]*(?!json)\w", re.IGNORECASE)
+# JSON or markup after one of these is a part of its value, and no step.
+_VALUE_MARKER = re.compile(rf"(?:observation|final answer|action input|观察|最终答案){_COLON}", re.IGNORECASE)
+# An ordinary reply may have `Action:` or `Answer:` in it, but none of these.
+_UNMISTAKABLE_MARKER = re.compile(r"^\W*(?:Thought|Action Input|Final Answer|最终答案)\W*[:：]", re.MULTILINE)
+
+_WHOLE_SENTENCES = re.compile(r"[^{\[]*(?:[.!?]\s|[。！？])")
 
 
 def parse_react(text: str, tool_names: Collection[str] = ()) -> Parsed:
-    """`Thought:`, then `Action:` and `Action Input:`, or `Final Answer:`. Text without markers is the answer."""
+    """Parse `Thought:`, then `Action:` and `Action Input:`, or `Final Answer:`. Text without markers is the answer."""
     text = headings_as_markers(visible(text))
-    step = _template_step(text, tool_names) or _json_step(text) or marked_step(text)
-    return _settled(step or _unmarked_step(text, tool_names), tool_names)
+    step = (
+        _step_in_markup(text, tool_names)
+        or _step_in_json(text)
+        or parse_marked_step(text)
+        or _step_in_plain_text(text, tool_names)
+    )
+    return _calls_or_answer(step, tool_names)
 
 
 def parse_json_step(text: str, tool_names: Collection[str] = ()) -> Parsed:
-    """A thought, then one `{"action": …, "action_input": …}` object, whose action may be `Final Answer`."""
+    """Parse a thought, then one `{"action": …, "action_input": …}` object, whose action may be `Final Answer`."""
     step = parse_react(text, tool_names)
     if step.answer is not None and unfence(step.answer).startswith("{"):
         raise FormatError('The step must be one JSON object with the keys "action" and "action_input".')
@@ -38,41 +59,35 @@ def parse_json_step(text: str, tool_names: Collection[str] = ()) -> Parsed:
 
 
 def parse_content(text: str, tool_names: Collection[str]) -> Parsed:
-    """The text of a function-calling reply: the answer, or the calls that the server left in it."""
+    """Parse the text of a function-calling reply: the answer, or the calls that the server left in it."""
     text = headings_as_markers(visible(text))
-    step = _template_step(text, tool_names) or _json_step(text)
-    if step is None and re.search(r"^\W*(?:Thought|Action Input|Final Answer|最终答案)\W*[:：]", text, re.MULTILINE):
-        step = marked_step(text)
-    return _settled(step or _unmarked_step(text, tool_names), tool_names)
+    step = _step_in_markup(text, tool_names) or _step_in_json(text)
+    if step is None and _UNMISTAKABLE_MARKER.search(text):
+        step = parse_marked_step(text)
+    if step is None:
+        step = _step_in_plain_text(text, tool_names)
+    return _calls_or_answer(step, tool_names)
 
 
-def _template_step(text: str, tool_names: Collection[str]) -> Parsed | None:
+def _step_in_markup(text: str, tool_names: Collection[str]) -> Parsed | None:
+    """Calls in a chat template's markup, such as `<tool_call>`. None if the text has none."""
     start = markup_start(text)
-    if start is None or _ENDS_THOUGHT.search(text, 0, start):
+    if start is None or _VALUE_MARKER.search(text, 0, start):
         return None
-    if not (calls := find_calls(text[start:], tool_names, in_markup=True)[1]):
-        raise FormatError(UNREADABLE)
-    return Parsed(_thought(text[:start]), tuple(calls))
-
-
-def _unmarked_step(text: str, tool_names: Collection[str]) -> Parsed:
-    start, calls = find_calls(text, tool_names)
+    _, calls = find_calls(text[start:], tool_names, in_markup=True)
     if not calls:
-        return Parsed(answer=text)
-    sentences = _WHOLE_SENTENCES.match(TAG.split(text[:start], maxsplit=1)[0])
-    return Parsed(_thought(sentences[0]) if sentences else "", tuple(calls))
+        raise FormatError(MALFORMED_CALL)
+    return Parsed(_as_thought(text[:start]), tuple(calls))
 
 
-def _json_step(text: str) -> Parsed | None:
-    opened = _step_object(text)
-    if opened is None or not _STEP_KEY.search(text, opened.start()):
+def _step_in_json(text: str) -> Parsed | None:
+    """A step that is written as a JSON object. None if the text's first object is something else."""
+    start = _json_step_start(text)
+    if start is None:
         return None
-    before = text[: opened.start()]
-    if re.search(r"(?:action|行动)[*_]*[:：][\s*_`]*(?!json)\w", before, re.IGNORECASE):
-        return None
-    value = _first_value(text[opened.start() :])
-    fields = {key.lower().replace(" ", "_"): item for key, item in value.items()} if isinstance(value, dict) else {}
-    thought = _thought(before) or str(fields.get("thought") or "")
+    value = leading_values(re.sub(f"^{_FENCE}", "", text[start:]))[0]
+    fields = normalized_keys(value) if isinstance(value, dict) else {}
+    thought = _as_thought(text[:start]) or str(fields.get("thought") or "")
     if calls := json_calls(value):
         return Parsed(thought, tuple(calls))
     if "final_answer" in fields:
@@ -80,37 +95,70 @@ def _json_step(text: str) -> Parsed | None:
     raise FormatError('The JSON names no action: give a tool or "Final Answer" under the key "action".')
 
 
-def _step_object(text: str) -> re.Match[str] | None:
-    """Where the first JSON object opens, unless it is part of an input, an observation or an answer."""
-    opened = _ANY_OBJECT.search(text)
-    return None if opened is None or _ENDS_THOUGHT.search(text, 0, opened.start()) else opened
+def _json_step_start(text: str) -> int | None:
+    """Where the first JSON object opens, unless it is a tool's arguments, an observation or a part of an answer."""
+    first_object = _OBJECT_START.search(text)
+    if first_object is None:
+        return None
+    start = first_object.start()
+    if _VALUE_MARKER.search(text, 0, start) or _ACTION_WITH_NAME.search(text, 0, start):
+        return None
+    if not _STEP_KEY.search(text, start):
+        return None
+    return start
 
 
-def _first_value(text: str) -> object:
-    return leading_values(re.sub(r"^```\w*\s*", "", text))[0]
+def _step_in_plain_text(text: str, tool_names: Collection[str]) -> Parsed:
+    """Calls that only a tool's name gives away, with the sentences before them as the thought. Or else the answer."""
+    start, calls = find_calls(text, tool_names)
+    if not calls:
+        return Parsed(answer=text)
+    before_any_tag = TAG.split(text[:start], maxsplit=1)[0]
+    sentences = _WHOLE_SENTENCES.match(before_any_tag)
+    thought = _as_thought(sentences[0]) if sentences else ""
+    return Parsed(thought, tuple(calls))
 
 
-def _thought(text: str) -> str:
-    return _LABEL.sub("", text.strip()).strip()
+def _as_thought(text: str) -> str:
+    return _MARKERS_AROUND_THOUGHT.sub("", text.strip()).strip()
 
 
-def _settled(step: Parsed, tool_names: Collection[str]) -> Parsed:
+def _calls_or_answer(step: Parsed, tool_names: Collection[str]) -> Parsed:
     """Turn the action `Final Answer` into an answer, and refuse an answer that no customer should see."""
-    if calls := tuple(call for call in step.calls if not finishes(call)):
-        return Parsed(step.thought, calls)
-    answer = _answer_text(step.calls[0].args) if step.calls else (step.answer or "")
+    tool_calls = tuple(call for call in step.calls if not is_final_answer(call))
+    if tool_calls:
+        return Parsed(step.thought, tool_calls)
+
+    answer = step.answer or ""
+    if step.calls:
+        answer = _final_answer_text(step.calls[0].args)
     if not answer.strip():
         raise FormatError("The reply is empty: call a tool or answer the customer.")
-    if markup_start(answer) is not None or _STEP_KEY.search(answer) or find_calls(answer, tool_names)[1]:
+    if _contains_call(answer, tool_names):
         raise FormatError("The answer contains a tool call: either make the call or answer in plain words.")
     return Parsed(step.thought, answer=answer.strip())
 
 
-def _answer_text(value: object) -> str:
-    if isinstance(value, str) and re.fullmatch(r'\{.*\}|"[^"]*"', value, re.DOTALL):
+def _contains_call(answer: str, tool_names: Collection[str]) -> bool:
+    if markup_start(answer) is not None or _STEP_KEY.search(answer):
+        return True
+    _, calls = find_calls(answer, tool_names)
+    return bool(calls)
+
+
+def _final_answer_text(value: object) -> str:
+    """The words in the input of the action `Final Answer`, which a model may quote or wrap in an object."""
+    if isinstance(value, str) and _OBJECT_OR_STRING.fullmatch(value):
         value = decode(value)
     if isinstance(value, dict):
-        value = next((value[key] for key in _ANSWER_KEYS if key in value), value or None)
+        value = _unwrap_answer(value)
     if isinstance(value, dict | list):
         raise FormatError("The Final Answer must be plain text for the customer, not JSON.")
     return "" if value is None else str(value)
+
+
+def _unwrap_answer(wrapper: dict[str, object]) -> object:
+    for key in _ANSWER_KEYS:
+        if key in wrapper:
+            return wrapper[key]
+    return wrapper or None

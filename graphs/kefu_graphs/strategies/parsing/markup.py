@@ -1,38 +1,46 @@
-"""What chat templates leave in a reply's text when the server fails to parse it: reasoning, calls and end tokens."""
+"""Strip what chat templates leave in a reply's text when the server fails to parse it: reasoning and tokens."""
 
 import json
 import re
 
-_THINKING = r"(?:seed:)?(?:think(?:ing)?|reasoning|thought|reflection|scratchpad)"
-_THINK_OPEN = rf"<{_THINKING}>|◁think▷|\[THINK\]|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
-_THINK_CLOSE = rf"</{_THINKING}>|◁/think▷|\[/THINK\]"
-_THINK = re.compile(rf"(?:{_THINK_OPEN}).*?(?:{_THINK_CLOSE}|<\|end\|>|\Z)", re.DOTALL | re.IGNORECASE)
+# Reasoning.
+_TAG_NAME = r"(?:seed:)?(?:think(?:ing)?|reasoning|thought|reflection|scratchpad)"
+_CHANNEL = r"(?:<\|start\|>assistant)?<\|channel\|>"  # gpt-oss writes to an `analysis` and a `final` channel.
+_REASONING_START = rf"<{_TAG_NAME}>|◁think▷|\[THINK\]|{_CHANNEL}analysis<\|message\|>"
+_REASONING_END = rf"</{_TAG_NAME}>|◁/think▷|\[/THINK\]"
+_REASONING = re.compile(rf"(?:{_REASONING_START}).*?(?:{_REASONING_END}|<\|end\|>|\Z)", re.DOTALL | re.IGNORECASE)
 # Some templates open the block in the prompt, so only its end is in the reply.
-_OPENED_EARLIER = re.compile(rf"\A.*(?:{_THINK_CLOSE})", re.DOTALL | re.IGNORECASE)
-_END = re.compile(
-    r"<\|(?:im_end|eot_id|eom_id|endoftext|end_of_text|return|call|observation|user)\|>"
-    r"|<｜end▁of▁sentence｜>|<end_of_turn>|</s>|<tool_response>"
-)
-_WRAPPING = re.compile(r"(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>|</?(?:final_)?answer>")
+_REASONING_OPENED_IN_PROMPT = re.compile(rf"\A.*(?:{_REASONING_END})", re.DOTALL | re.IGNORECASE)
 
-_MARKUP = re.compile(
-    r"</?(?:\w+:)?(?:tool|function|invoke|parameter|arg_key)"
-    r"|</?[|｜‖]|\[/?TOOL_(?:CALLS|REQUEST)\]|✿FUNCTION✿|```tool_(?:code|call)|\bto=functions\.",
+_END_OF_TURN = re.compile(
+    r"<\|(?:im_end|eot_id|eom_id|endoftext|end_of_text|return|call|observation|user)\|>"
+    r"|<｜end▁of▁sentence｜>|<end_of_turn>|</s>"
+    r"|<tool_response>"  # The model has gone on to invent the tool's result.
+)
+_ANSWER_WRAPPER = re.compile(rf"{_CHANNEL}final<\|message\|>|</?(?:final_)?answer>")
+# Gemma quotes a string with a token of its own.
+_QUOTED_BY_TOKEN = re.compile(r'(?P<token><\|"\|>|<escape>)(?P<text>.*?)(?P=token)', re.DOTALL)
+_MARKDOWN_ESCAPED_UNDERSCORE = re.compile(r"(?<=\w)\\_(?=\w)")
+
+_CALL_MARKUP = re.compile(
+    r"</?(?:\w+:)?(?:tool|function|invoke|parameter|arg_key)"  # <tool_call>, <function=…>, <invoke name=…>
+    r"|</?[|｜‖]"  # any special token, such as <|python_tag|>
+    r"|\[/?TOOL_(?:CALLS|REQUEST)\]|✿FUNCTION✿|```tool_(?:code|call)|\bto=functions\.",
     re.IGNORECASE,
 )
-# Gemma quotes a string with a token of its own.
-_TOKEN_QUOTED = re.compile(r'(<\|"\|>|<escape>)(.*?)\1', re.DOTALL)
-_ESCAPED_UNDERSCORE = re.compile(r"(?<=\w)\\_(?=\w)")
 
 
 def visible(text: str) -> str:
     """The text without the model's private reasoning, up to where its turn ended."""
-    text = _OPENED_EARLIER.sub("", _THINK.sub("", text))
-    text = _WRAPPING.sub("", _END.split(text, maxsplit=1)[0]).strip()
-    text = _TOKEN_QUOTED.sub(lambda quoted: json.dumps(quoted[2], ensure_ascii=False), text)
-    return _ESCAPED_UNDERSCORE.sub("_", text)
+    text = _REASONING.sub("", text)
+    text = _REASONING_OPENED_IN_PROMPT.sub("", text)
+    text = _END_OF_TURN.split(text, maxsplit=1)[0]
+    text = _ANSWER_WRAPPER.sub("", text).strip()
+    text = _QUOTED_BY_TOKEN.sub(lambda quoted: json.dumps(quoted["text"], ensure_ascii=False), text)
+    return _MARKDOWN_ESCAPED_UNDERSCORE.sub("_", text)
 
 
 def markup_start(text: str) -> int | None:
-    """Markup that is never a reply, even where it names no known tool."""
-    return found.start() if (found := _MARKUP.search(text)) else None
+    """Where a tool call's markup starts, if there is any. Such text is never a reply, whichever tool it names."""
+    found = _CALL_MARKUP.search(text)
+    return found.start() if found else None

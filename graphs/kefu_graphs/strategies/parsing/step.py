@@ -1,20 +1,24 @@
-"""One step of a model, whichever format it came in."""
+"""The result of parsing one step of a model, whichever format it came in."""
 
 import re
 from dataclasses import dataclass
 
-_FINISHING = re.compile(r"final[ _]?(?:answer|response)|finish|最终(?:答案|回答|回复)", re.IGNORECASE)
+MALFORMED_CALL = "The tool call is incomplete or malformed: make the call again, whole."
+
+_FINAL_ANSWER_NAME = re.compile(r"final[ _]?(?:answer|response)|finish|最终(?:答案|回答|回复)", re.IGNORECASE)
+_NAMESPACE = re.compile(r"^(?:functions?|tools?|default_api)\.")
 
 
 class FormatError(Exception):
-    """The output cannot be read. The message is one sentence that tells the model what was wrong."""
+    """The model's output cannot be parsed. The message is one sentence that tells the model what was wrong."""
 
 
 @dataclass(frozen=True)
 class Call:
-    """`args` are as the model wrote them: a dict, a string, a list or None. `bind_arguments` reads them.
+    """A tool call as the model wrote it.
 
-    A call with a `fault` is not run, and has that for its result.
+    args: a dict, a string, a list or None. `bind_arguments` turns them into what the tool takes.
+    fault: why the call cannot be run, if it cannot. The model gets this in place of a result.
     """
 
     name: str
@@ -24,7 +28,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Parsed:
-    """Holds either calls or an answer."""
+    """One step of a model: its thought, and either tool calls or an answer."""
 
     thought: str = ""
     calls: tuple[Call, ...] = ()
@@ -33,10 +37,10 @@ class Parsed:
 
 
 def named_call(name: str, args: object) -> Call:
-    """Some models put the namespace that they were trained with before the name."""
-    return Call(re.sub(r"^(?:functions?|tools?|default_api)\.", "", name.strip()), args)
+    """Make a call, without the namespace that some models put before the name, as in `functions.query_order`."""
+    return Call(_NAMESPACE.sub("", name.strip()), args)
 
 
-def finishes(call: Call) -> bool:
+def is_final_answer(call: Call) -> bool:
     """Whether the action is the answer itself, as in `Action: Final Answer`."""
-    return bool(_FINISHING.fullmatch(call.name))
+    return bool(_FINAL_ANSWER_NAME.fullmatch(call.name))
