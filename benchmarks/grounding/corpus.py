@@ -14,6 +14,7 @@ from langchain_core.tools import StructuredTool
 from kefu.home import Home
 from kefu.settings import load_settings
 from kefu.tools import assemble_tools
+from kefu_graphs.outcomes import Receipt
 from kefu_graphs.replies.evidence import Evidence
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.foreign import run_tool
@@ -48,18 +49,19 @@ def _run_own_tool(output: object, caller: Caller) -> Result:
 def _play(situation: dict[str, Any], language: Language, home: Home) -> Evidence:
     caller = Caller("c1001", language, language, home.store.now())
     tools = {tool.name: tool for tool in assemble_tools(home, ()) if isinstance(tool, ShopTool)}
-    results = []
+    results, receipts = [], []
     for name, written in situation.get("calls", ()):
         args = {key: value[language] if isinstance(value, dict) else value for key, value in written.items()}
         result = tools[name].function(caller, **args)
         if situation.get("confirmed") and result.proposal and (commit := tools[name].commit):
             result = commit(caller, result.proposal.model_copy(update={"args": args}))
+            receipts.append(Receipt(tool=name, args=args, result=result))
         results.append(result)
     if "own_tool" in situation:
         results.append(_run_own_tool(situation["own_tool"][language], caller))
     if situation.get("outage"):
         results.append(Result(outcome="unavailable"))
-    return Evidence(results, [situation["said"][language]], caller.now)
+    return Evidence(results, [situation["said"][language]], caller.now, receipts=receipts)
 
 
 def _open_home(folder: Path) -> Home:

@@ -1,6 +1,8 @@
 """A real MCP server, for the tests. Run as a script, it talks over standard input and output."""
 
 from fastmcp import FastMCP
+from fastmcp.exceptions import ToolError
+from fastmcp.tools import ToolResult
 
 server = FastMCP("loyalty")
 calls = []
@@ -18,7 +20,15 @@ def redeem(gift: str) -> str:
     calls.append(gift)
     if gift == "yacht":
         raise RuntimeError("The warehouse is down.")
+    if gift == "car":
+        raise ToolError("You have too few points.")
     return f"A {gift} is yours."
+
+
+@server.tool(name="card.tier", annotations={"readOnlyHint": True})
+def tier() -> ToolResult:
+    """The customer's tier, as structured content and no text."""
+    return ToolResult(content=[], structured_content={"tier": "platinum"})
 
 
 if __name__ == "__main__":

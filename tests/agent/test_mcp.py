@@ -4,30 +4,40 @@ import asyncio
 import socket
 import sys
 import threading
+from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import uvicorn
 
-from kefu import SettingsError
-from kefu.testing import call
+from kefu import Agent, SettingsError
+from kefu.mcp import McpCallError, adapt_mcp_tool, mcp_tools
+from kefu.mcp_settings import McpServer
+from kefu.testing import ScriptedModel, call
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:`langchain.mcp` is in beta")]
 POINTS, MUG = call("points", card="gold"), call("redeem", gift="mug")
 
 
-@pytest.fixture(scope="module")
-def url():
+@contextmanager
+def running_server(port=0):
     import langchain.mcp  # noqa: F401  Before the server's thread, which would import the same modules at once.
 
     from tests.agent.mcp_server import server
 
-    with socket.create_server(("127.0.0.1", 0)) as listening:
+    with socket.create_server(("127.0.0.1", port)) as listening:
         http = uvicorn.Server(uvicorn.Config(server.http_app(), log_level="error", timeout_graceful_shutdown=1))
         (thread := threading.Thread(target=http.run, args=([listening],), daemon=True)).start()
         yield f"http://127.0.0.1:{listening.getsockname()[1]}/mcp"
         http.should_exit = True
         thread.join()
+
+
+@pytest.fixture(scope="module")
+def url():
+    with running_server() as url:
+        yield url
 
 
 @pytest.fixture
@@ -82,3 +92,49 @@ def test_a_server_that_cannot_be_used_fails_when_the_agent_is_made(start, url):
     ]:
         with pytest.raises(SettingsError, match=cause):
             start(settings={"mcp": servers})
+
+
+def test_a_dotted_name_is_one_that_providers_take_and_structured_content_is_shown(start, url):
+    server = {"url": url, "tools": ["card.tier"]}
+    agent = start(call("card_tier"), "You are platinum.", settings={"mcp": {"loyalty": server}})
+    [step] = agent.ask("My tier?").steps
+    assert (agent.tools[-1].name, step.outcome, "platinum" in step.observation) == ("card_tier", "ok", True)
+
+
+def redeem(tool, gift):
+    return tool.ainvoke({"type": "tool_call", "name": "redeem", "args": {"gift": gift}, "id": "1"})
+
+
+def test_a_refusal_is_an_error_message_and_a_crash_or_an_outage_raises():
+    with running_server() as url:
+        connection = mcp_tools({"loyalty": McpServer(url=url, tools=("redeem",))})
+        [tool] = connection.__enter__()
+        refusal = asyncio.run(redeem(tool, "car"))
+        assert (refusal.status, refusal.text) == ("error", "You have too few points.")
+        with pytest.raises(McpCallError, match="warehouse"):
+            asyncio.run(redeem(tool, "yacht"))
+    with pytest.raises(McpCallError, match="unavailable"):
+        asyncio.run(redeem(tool, "mug"))
+    connection.__exit__(None, None, None)
+
+
+def test_the_tools_of_a_users_own_session_can_be_adapted_too(url):
+    from langchain.mcp import MCPAdapter
+
+    async def use():
+        async with MCPAdapter(url) as session:
+            tools = {tool.name: tool for tool in map(adapt_mcp_tool, await session.list_tools())}
+            return await tools["card_tier"].ainvoke({}), (await redeem(tools["redeem"], "car")).status
+
+    assert asyncio.run(use()) == ('{"tier": "platinum"}', "error")
+
+
+def test_a_server_that_goes_down_is_unavailable_until_it_is_back_and_the_agent_still_closes():
+    model = ScriptedModel([POINTS, "I can't check that now."] * 3)
+    with running_server() as url:
+        agent = Agent(model=model, settings={"mcp": {"loyalty": {"url": url}}})
+    with agent:
+        assert agent.ask("My points?", thread="down").steps[0].outcome == "unavailable"
+        with running_server(urlsplit(url).port):
+            assert agent.ask("My points?", thread="back").steps[0].outcome == "ok"
+        assert agent.ask("My points?", thread="down again").steps[0].outcome == "unavailable"

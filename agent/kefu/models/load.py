@@ -1,12 +1,15 @@
 """Choose the chat model that the settings name."""
 
+from functools import partial
 from pathlib import Path
+from typing import cast
 from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
 from pydantic import SecretStr
 
 from kefu.models.embedded.catalog import KNOWN
+from kefu.models.wrappers import Model, rewrap
 from kefu.settings import Settings
 from kefu_tools.contract.errors import SettingsError
 
@@ -35,13 +38,24 @@ def load_model(settings: Settings) -> BaseChatModel:
     return _hosted(name, settings)
 
 
-def hardened(model: BaseChatModel, settings: Settings) -> BaseChatModel:
-    """A plain `ChatOpenAI` becomes a `HostedModel` with the same options."""
+def hardened(model: Model, settings: Settings) -> BaseChatModel:
+    """Prepare a user's own model. A plain `ChatOpenAI` becomes a `HostedModel`, also inside LangChain's wrappers.
+
+    Raises:
+        SettingsError: it is no chat model, or it has tools bound already.
+    """
+    # A wrapper has the methods that kefu calls on a chat model: invoke, bind and bind_tools.
+    return cast(BaseChatModel, rewrap(model, partial(_as_hosted, settings=settings)))
+
+
+def _as_hosted(model: Model, settings: Settings) -> Model:
+    # By name, since importing langchain_openai is slow and the model may be of another provider.
     if (type(model).__module__.partition(".")[0], type(model).__name__) != ("langchain_openai", "ChatOpenAI"):
         return model
     from kefu.models.hosted import HostedModel
 
-    given = {name: value for name in model.model_fields_set if (value := getattr(model, name)) is not None}
+    fields_set = cast(BaseChatModel, model).model_fields_set
+    given = {name: getattr(model, name) for name in fields_set if getattr(model, name) is not None}
     for name in ("streaming", "disable_streaming", "openai_proxy"):  # A proxy is in the HTTP clients by now.
         given.pop(name, None)
     if not isinstance(given.get("request_timeout"), int | float):

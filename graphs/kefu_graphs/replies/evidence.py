@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from functools import cached_property
 
+from kefu_graphs.outcomes import Receipt
 from kefu_graphs.replies.calculations import inputs_of, possible_inputs, requested_inputs
 from kefu_graphs.replies.facts import Fact, facts_of, fields_of, is_id_field
 from kefu_graphs.replies.figures import figures, id_key, spellings
@@ -23,12 +24,14 @@ class Evidence:
     customer_words: the customer's messages, oldest first.
     now: the shop's time.
     is_order: says whether a number is one of the customer's orders. It may ask the shop's order system.
+    receipts: what came of the confirmed writes. Their results are among the given ones.
     """
 
     given: Sequence[Result]
     customer_words: Sequence[str]
     now: datetime
     is_order: Callable[[str], bool] = lambda _: False
+    receipts: Sequence[Receipt] = ()
 
     @cached_property
     def results(self) -> list[Result]:

@@ -14,8 +14,9 @@ from kefu_graphs.outcomes import Review
 from kefu_graphs.phrases import say
 from kefu_graphs.replies.evidence import Evidence
 from kefu_graphs.replies.figures import sentences
+from kefu_graphs.replies.review_records import review_records
 from kefu_graphs.replies.tracing import Traced
-from kefu_tools.contract.results import Result
+from kefu_graphs.strategies.parsing.markup import starts_with_untagged_reasoning, visible
 from kefu_tools.language import show_date, show_weekday
 
 # How many characters the reviewer is shown. The embedded model reads tens of tokens a second, so it gets few.
@@ -63,9 +64,9 @@ class ReviewCall:
 
 def review_call(reviewer: BaseChatModel, draft: str, evidence: Evidence, traced: Traced) -> ReviewCall:
     """Build the request that has `reviewer` judge a draft. `traced` is what `trace` found in that draft."""
-    embedded = reviewer._llm_type == "kefu-embedded"
+    embedded = getattr(reviewer, "_llm_type", "") == "kefu-embedded"  # A wrapped model may have no type.
     draft_sentences = _split_draft(draft)
-    records = _records(evidence.results, embedded=embedded)
+    records = review_records(evidence, embedded=embedded)
     if embedded:
         records = _newest_that_fit(records, _EMBEDDED_RECORD_CHARACTERS)
         customer_words = _newest_that_fit(evidence.customer_words[-2:], _EMBEDDED_CUSTOMER_CHARACTERS)
@@ -96,29 +97,12 @@ def _instructions(*, embedded: bool) -> list[BaseMessage]:
     """The role and the worked examples. They are the same for every review, so that a prefix cache holds them."""
     role = say("en", "review.role")
     if not embedded:
-        role += say("en", "review.with_reasons")
+        role += say("en", "review.with_reasons") + say("en", "review.in_order")
     messages: list[BaseMessage] = [SystemMessage(role)]
     for example in say.entry("en", "review.examples"):
         messages.append(HumanMessage(_case_text([example["customer"]], example["records"], example["reply"])))
         messages.append(AIMessage("\n".join(_numbered(example["verdicts"]))))
     return messages
-
-
-def _records(results: Sequence[Result], *, embedded: bool) -> list[str]:
-    """What the results show, oldest first. The embedded model gets no data where the result's words tell it."""
-    records = []
-    for result in results:
-        if result.proposal:
-            records.append(say("en", "review.proposed", summary=result.proposal.summary))
-        elif result.outcome == "unavailable":
-            records.append(say("en", "review.failed"))
-        elif result.text:
-            records.append(result.text)
-        is_told_in_words = bool(result.text or result.proposal)
-        if result.data and not (embedded and is_told_in_words):
-            # The record is quoted again, and single quotes need no escaping.
-            records.append(_quoted(result.data).replace('"', "'"))
-    return records
 
 
 def _newest_that_fit(texts: Sequence[str], characters: int) -> list[str]:
@@ -169,7 +153,10 @@ def _verdict_grammar(count: int) -> str:
 
 def _rejected_sentences(answer: str, count: int) -> dict[int, str] | None:
     """The number of each false sentence, with the reason. None unless the answer judges each sentence, in order."""
-    lines = [line for line in answer.rpartition("</think>")[2].splitlines() if line.strip("` \t")]
+    answer = visible(answer)
+    lines = [line for line in answer.splitlines() if line.strip("` \t")]
+    if starts_with_untagged_reasoning(answer):
+        lines = lines[-count:]
     if len(lines) != count:
         return None
     rejected = {}

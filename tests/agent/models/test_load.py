@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ LOCAL = "http://localhost:11434/v1"
         ({}, EmbeddedModel, None),
         ({"api_key": "sk-1"}, EmbeddedModel, None),
         ({"model": "SmolLM2", "api_key": "sk-1"}, EmbeddedModel, "smollm2"),
-        ({"model": "gpt-4.1-mini", "api_key": "sk-1"}, HostedModel, "gpt-4.1-mini"),
+        ({"model": "gpt-6-luna", "api_key": "sk-1"}, HostedModel, "gpt-6-luna"),
         ({"model": "qwen3", "base_url": LOCAL}, HostedModel, "qwen3"),
         ({"model": "served.gguf", "base_url": LOCAL}, HostedModel, "served.gguf"),
     ],
@@ -31,7 +32,7 @@ def test_the_settings_choose_the_model(given, kind, name):
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"model": "gpt-4.1-mini"}, "needs OPENAI_API_KEY or OPENAI_BASE_URL"),
+        ({"model": "gpt-6-luna"}, "needs OPENAI_API_KEY or OPENAI_BASE_URL"),
         ({"base_url": LOCAL}, "no model is named"),
         ({"model": "m", "base_url": "http://localhost:port/v1"}, "no valid host and port"),
         ({"model": "m", "api_key": "sk-“1”"}, "Copy the key again"),
@@ -52,3 +53,12 @@ def test_a_local_server_needs_no_key(ending):
     with Loopback(["Hi."]) as server:
         assert load_model(load_settings(model="m", base_url=server.url + ending)).invoke("Hello").text == "Hi."
     assert server.paths == ["/v1/chat/completions"]
+
+
+def test_a_system_without_libgomp_is_told_what_to_install(tiny_gguf, tmp_path, monkeypatch):
+    failure = "libgomp.so.1: cannot open shared object file: No such file or directory"
+    (tmp_path / "xllamacpp.py").write_text(f"raise ImportError({failure!r})")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "xllamacpp", raising=False)
+    with pytest.raises(KefuError, match="apt-get install libgomp1"):
+        load_model(load_settings(model=str(tiny_gguf), embedded={"context": 777})).load()

@@ -7,6 +7,11 @@ from langchain_core.messages import AIMessage
 
 from kefu import Agent
 from kefu.testing import ScriptedModel, call
+from kefu_graphs.outcomes import Receipt
+from kefu_graphs.replies.evidence import Evidence
+from kefu_graphs.replies.review_records import review_records
+from kefu_tools.contract.results import Proposal, Result
+from tests.conftest import NOW
 from tests.scripts import LOOK_UP, SIGNED
 
 
@@ -53,7 +58,18 @@ def test_a_reviewer_that_fails_or_skips_a_sentence_rejects_and_the_customer_gets
     assert "22 June 2026" in reply.text
 
 
-@pytest.mark.parametrize("answer", ["1. True.", "```\n1: true\n```", "<think>1 false?</think>\n**1** true"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "1. True.",
+        "```\n1: true\n```",
+        "<think>1 false?</think>\n**1** true",
+        "<thought>It is fine.</thought>\n1 true",
+        "[THINK]1 false?[/THINK]1 true",
+        "<|channel>thought\n1 false?<channel|>1 true",
+        "thought\nIt is fine.\n1 true",
+    ],
+)
 def test_a_verdict_is_read_in_a_hosted_models_own_dress(reviewed, answer):
     assert passed(reviewed([LOOK_UP, SIGNED], [AIMessage(answer)])[0].ask("Where is 88231?")) == [True]
 
@@ -94,6 +110,51 @@ def test_the_shops_instructions_are_evidence(reviewed):
     agent, reviewer = reviewed(["Call 400-123-4567."], ["1 true"], shop={"instructions": "Hotline: 400 123 4567"})
     assert agent.ask("What is your number?").text == "Call 400-123-4567."
     assert "Hotline" in reviewer.requests[0].text
+
+
+def records_of(request):
+    return [line for line in request.messages[-1].text.splitlines() if line.startswith("- ")]
+
+
+def test_the_reviewer_reads_each_result_once(reviewed):
+    script = [LOOK_UP, call("query_logistics", number="88231"), "It has arrived.", LOOK_UP, "It has arrived."]
+    agent, reviewer = reviewed(script, ["1 true"] * 2)
+    agent.ask("Where is 88231?")
+    agent.ask("Are you sure?")
+    assert [len(records_of(request)) for request in reviewer.requests] == [2, 2]
+
+
+def test_an_order_that_is_looked_up_again_is_shown_as_it_now_stands(reviewed):
+    look_up = call("query_order", order_id="70001")
+    script = [look_up, call("cancel_order", order_id="70001"), look_up, "Yes, it is cancelled."]
+    agent, reviewer = reviewed(script, ["1 true"])
+    agent.confirm(agent.ask("Cancel 70001").pending.id)
+    agent.ask("Is it really cancelled?")
+    [order] = [record for record in records_of(reviewer.requests[-1]) if "placed_at" in record]
+    assert "'status':'cancelled'" in order
+
+
+def test_a_receipt_takes_the_place_of_its_own_proposal_and_of_no_other():
+    def proposed(gift):
+        return Result(proposal=Proposal(key=gift, subject=gift, summary=gift, tool="redeem", args={"gift": gift}))
+
+    done = Result(text="The mug is yours.", data={"gift": "mug"})
+    receipts = [Receipt(tool="redeem", args={"gift": "mug"}, result=done)]
+    waiting = "Not done yet, the customer must first confirm: "
+    for given, records in [
+        ([proposed("pen"), proposed("mug"), done], [f"{waiting}pen", done.text]),
+        ([proposed("mug"), done, proposed("mug")], [done.text, f"{waiting}mug"]),
+    ]:
+        assert review_records(Evidence(given, [], NOW, receipts=receipts), embedded=False) == records
+
+
+@pytest.mark.xfail(strict=True, reason="`evidence_of` does not pass the receipts to `Evidence`")
+def test_after_a_receipt_the_reviewer_is_not_told_that_nothing_was_done(reviewed):
+    agent, reviewer = reviewed([call("cancel_order", order_id="70001"), "Yes, it is cancelled."], ["1 true"])
+    agent.confirm(agent.ask("Cancel 70001").pending.id)
+    agent.ask("Is it really cancelled?")
+    [record] = records_of(reviewer.requests[-1])
+    assert "has been cancelled" in record
 
 
 class Embedded(ScriptedModel):

@@ -47,11 +47,23 @@ def usable_cores() -> int:
     return max(1, min(cores, _MOST_THREADS))
 
 
+def _why_llama_cpp_is_missing(error: Exception) -> str:
+    if "libgomp" in str(error):  # Slim container images leave it out.
+        return (
+            "The embedded model needs the OpenMP library, libgomp, which this system lacks. "
+            "Install it (apt-get install libgomp1, or dnf install libgomp), or use a hosted model."
+        )
+    return f"The embedded model needs llama.cpp, which cannot be loaded: {error}. Reinstall xllamacpp."
+
+
 class Engine:
     """One loaded model. It holds the state of one prompt, and answers one call at a time."""
 
     def __init__(self, path: Path, settings: EmbeddedSettings) -> None:
-        import xllamacpp
+        try:
+            import xllamacpp
+        except (ImportError, OSError) as error:
+            raise ModelError(_why_llama_cpp_is_missing(error)) from None
 
         model = digest(fingerprint(path), xllamacpp.__version__)
         self._prefixes = PrefixCache(settings.cache_folder / "prefixes", model, settings.prefix_cache_mb * 10**6)

@@ -8,100 +8,142 @@ from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langchain_core.prompt_values import PromptValue
 from langchain_openai import ChatOpenAI
 
-from kefu.models.hosted.answers import REASONING_ITEMS, Aside, as_text, tidy_completion, tidy_response
-from kefu.models.hosted.dialect import Dialect, replay_reasoning
+from kefu.models.hosted.answers import (
+    NormalizedAnswer,
+    normalize_completion,
+    normalize_response,
+    stop_position,
+    text_of,
+    without_envelope,
+)
+from kefu.models.hosted.dialect import Dialect
+from kefu.models.hosted.failures import is_content_refusal
+from kefu.models.hosted.history import as_responses_input, replay_reasoning
 from kefu.models.schemas import Json, parameters_by_name
 
 
-def _encodable(message: BaseMessage) -> BaseMessage:
-    """A user's own tool may return half a surrogate pair, which the SDK cannot send."""
-    if (
-        isinstance(message.content, str)
-        and (text := message.content.encode(errors="replace").decode()) != message.content
-    ):
-        return message.model_copy(update={"content": text})
-    return message
+class HostedCall:
+    """The state of one call, which may take several requests while the server's dialect is learned.
 
+    `model`, `messages` and `options` are what to invoke LangChain with. The HTTP client passes each request through
+    `rewrite_request`, and each answer through `read_answer`. `finish` completes the message that LangChain returns.
+    """
 
-def _with_reasoning_items(message: BaseMessage) -> BaseMessage:
-    if not (items := message.additional_kwargs.get(REASONING_ITEMS)):
-        return message
-    text = [{"type": "text", "text": str(message.text)}] if message.text else []
-    return message.model_copy(update={"content": [*items, *text]})
-
-
-class Call:
     def __init__(self, model: ChatOpenAI, given: LanguageModelInput, options: dict[str, Any], dialect: Dialect) -> None:
-        if isinstance(given, PromptValue):
-            given = given.to_messages()
-        self._history = [_encodable(each) for each in convert_to_messages([given] if isinstance(given, str) else given)]
+        self._history = [_encodable(message) for message in _as_messages(given)]
         self._model = model
         self._options = dict(options)
         self._tools: list[Json] = self._options.pop("tools", None) or []
-        self._request: Json = {}
-        self._aside = Aside()
+        self._last_request: Json = {}
+        self._answer = NormalizedAnswer()
         self.dialect = dialect
         self.refusals: list[openai.APIStatusError] = []
 
     @property
-    def _uses_responses(self) -> bool:
+    def _uses_responses_api(self) -> bool:
         return self.dialect.responses_api or bool(self._model.use_responses_api)
 
     @property
     def model(self) -> ChatOpenAI:
-        return self._model.model_copy(update={"use_responses_api": True}) if self._uses_responses else self._model
+        if self._uses_responses_api:
+            return self._model.model_copy(update={"use_responses_api": True})
+        return self._model
 
     @property
     def messages(self) -> list[BaseMessage]:
-        return [_with_reasoning_items(each) for each in self._history] if self._uses_responses else self._history
+        if self._uses_responses_api:
+            return [as_responses_input(message) for message in self._history]
+        return self._history
 
     @property
     def options(self) -> dict[str, Any]:
         tools = {"tools": self._tools} if self._tools else {}  # An empty list is a 400 on several servers.
-        extra = (self._model.extra_body or {}, self._options.get("extra_body") or {})
-        if not self._uses_responses:
-            # As an extra field the tools skip the SDK's walk through their schemas, a quarter of a call's CPU.
-            return self._options | {"extra_body": {**tools, **extra[0], **extra[1]}}
-        # Unlike Chat Completions, this API keeps conversations unless it is told not to.
-        kept_by_server = self._model.store or self._model.use_previous_response_id
-        include = [*(self._model.include or ()), "reasoning.encrypted_content"]
-        unstored = {} if kept_by_server else {"store": False, "include": list(dict.fromkeys(include))}
-        return unstored | self._options | tools | {"extra_body": {**extra[0], **extra[1]}}
+        extra_body = {**(self._model.extra_body or {}), **(self._options.get("extra_body") or {})}
+        if self._uses_responses_api:
+            return self._stateless_options() | self._options | tools | {"extra_body": extra_body}
+        # As an extra field the tools skip the SDK's walk through their schemas, a quarter of a call's CPU.
+        return self._options | {"extra_body": tools | extra_body}
 
-    def write(self, request: Json) -> Json:
+    def _stateless_options(self) -> dict[str, Any]:
+        """Unlike Chat Completions, the Responses API keeps conversations unless it is told not to."""
+        if self._model.store or self._model.use_previous_response_id:
+            return {}
+        include = [*(self._model.include or ()), "reasoning.encrypted_content"]
+        return {"store": False, "include": list(dict.fromkeys(include))}
+
+    def rewrite_request(self, request: Json) -> Json:
         """The request that LangChain made, as this server wants it."""
         if "messages" in request:
             replay_reasoning(self._history, request["messages"])
-        self._request = request
-        return self.dialect.write(request)
+        self._last_request = request
+        return self.dialect.rewrite(request)
 
-    def read(self, body: Json) -> Json | None:
+    def read_answer(self, body: Json) -> Json | None:
         """The server's answer as LangChain expects it. None if it holds no answer, whatever its status was."""
-        self._aside = Aside()
-        tidy = tidy_response if self._uses_responses else tidy_completion
-        return tidy(body, parameters_by_name(self._tools), self._aside)
-
-    def amend(self, error: openai.OpenAIError) -> openai.OpenAIError | None:
-        """Change the dialect for another try, or else give the error to report."""
-        if not isinstance(error, openai.APIStatusError):
-            return error
-        if amended := self.dialect.amended(self._request, error.status_code, error.response.text):
-            self.dialect = amended
-            self.refusals.append(error)
+        normalize = normalize_response if self._uses_responses_api else normalize_completion
+        answer = normalize(without_envelope(body), parameters_by_name(self._tools))
+        if answer is None:
             return None
-        # A gateway may pass on a demand for the Responses API without serving it.
-        return self.refusals[0] if self.refusals and error.status_code in (404, 405) else error
+        self._answer = answer
+        return answer.body
+
+    def adapt_to(self, error: openai.OpenAIError) -> bool:
+        """Change the dialect after a refused request. False if no other request is worth sending."""
+        if not isinstance(error, openai.APIStatusError) or is_content_refusal(error):
+            return False
+        dialect = self.dialect.after_refusal(self._last_request, error.status_code, error.response.text)
+        if dialect is None:
+            return False
+        self.dialect = dialect
+        self.refusals.append(error)
+        return True
+
+    def error_to_report(self, last_error: openai.OpenAIError) -> openai.OpenAIError:
+        """A gateway may pass on a demand for the Responses API without serving it. Then that demand says more."""
+        is_unknown_route = isinstance(last_error, openai.APIStatusError) and last_error.status_code in (404, 405)
+        if self.refusals and is_unknown_route:
+            return self.refusals[0]
+        return last_error
 
     def finish(self, message: AIMessage) -> AIMessage:
-        stop = self._options.get("stop") or self._model.stop or ()
-        text, stopped = as_text(message.content, [stop] if isinstance(stop, str) else stop)
-        reason = "length" if self._aside.cut and not stopped else "tool_calls" if message.tool_calls else "stop"
-        kept = {name: value for name, value in message.additional_kwargs.items() if value is not None}
+        """LangChain's message as plain text up to any stop sequence, with what LangChain dropped put back."""
+        text = text_of(message.content)
+        stopped_at = stop_position(text, self._stop_sequences())
+        if self._answer.cut_short and stopped_at is None:
+            finish_reason = "length"
+        elif message.tool_calls:
+            finish_reason = "tool_calls"
+        else:
+            finish_reason = "stop"
+
+        additional_kwargs = {name: value for name, value in message.additional_kwargs.items() if value is not None}
         metadata = {name: message.response_metadata.get(name) for name in ("id", "model_name")}
         changes = {
-            "content": text,
-            "invalid_tool_calls": self._aside.invalid_calls,
-            "additional_kwargs": kept | self._aside.kept,
-            "response_metadata": metadata | {"finish_reason": reason},
+            "content": text[:stopped_at],
+            "invalid_tool_calls": self._answer.invalid_calls,
+            "additional_kwargs": additional_kwargs | self._answer.to_replay,
+            "response_metadata": metadata | {"finish_reason": finish_reason},
         }
         return message.model_copy(update=changes)
+
+    def _stop_sequences(self) -> list[str]:
+        stop = self._options.get("stop") or self._model.stop or []
+        return [stop] if isinstance(stop, str) else list(stop)
+
+
+def _as_messages(given: LanguageModelInput) -> list[BaseMessage]:
+    if isinstance(given, PromptValue):
+        return given.to_messages()
+    if isinstance(given, str):
+        return convert_to_messages([given])
+    return convert_to_messages(given)
+
+
+def _encodable(message: BaseMessage) -> BaseMessage:
+    """Replace any half of a surrogate pair, which a user's own tool may return and the SDK cannot send."""
+    if not isinstance(message.content, str):
+        return message
+    text = message.content.encode(errors="replace").decode()
+    if text == message.content:
+        return message
+    return message.model_copy(update={"content": text})

@@ -14,8 +14,8 @@ from typing import Any
 import httpx2
 import openai
 
-from kefu.models.hosted.call import Call
-from kefu.models.hosted.failures import NoAnswer, complaint
+from kefu.models.hosted.call import HostedCall
+from kefu.models.hosted.failures import NoAnswer, error_message
 from kefu.models.schemas import encode
 
 _LONGEST_WAIT_SECONDS = 5
@@ -23,17 +23,18 @@ _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 # Turns are capped where they start. A cap here would spend their time limit on a queue.
 _POOL = httpx2.Limits(max_connections=None, max_keepalive_connections=100)
 
-_call: ContextVar[Call | None] = ContextVar("kefu_hosted_call", default=None)
-_by_loop: dict[asyncio.AbstractEventLoop, tuple[httpx2.AsyncClient, AsyncGenerator[None]]] = {}
+_current_call: ContextVar[HostedCall | None] = ContextVar("kefu_hosted_call", default=None)
+_clients_by_loop: dict[asyncio.AbstractEventLoop, tuple[httpx2.AsyncClient, AsyncGenerator[None]]] = {}
 
 
 @contextmanager
-def sending(call: Call) -> Iterator[None]:
-    token = _call.set(call)
+def sending(call: HostedCall) -> Iterator[None]:
+    """Have `call` adapt the requests that are sent in this block, and their answers."""
+    token = _current_call.set(call)
     try:
         yield
     finally:
-        _call.reset(token)
+        _current_call.reset(token)
 
 
 @cache
@@ -42,7 +43,7 @@ def _certificates() -> SSLContext:
 
 
 @cache
-def _shared() -> httpx2.Client:
+def _shared_client() -> httpx2.Client:
     return openai.DefaultHttpxClient(verify=_certificates(), limits=_POOL)
 
 
@@ -54,30 +55,37 @@ async def _close_with_loop(client: httpx2.AsyncClient) -> AsyncGenerator[None]:
         await client.aclose()
 
 
-async def _shared_on_this_loop() -> httpx2.AsyncClient:
-    """A connection belongs to the event loop that opened it."""
-    if (loop := asyncio.get_running_loop()) not in _by_loop:
-        for ended in [each for each in list(_by_loop) if each.is_closed()]:
-            _by_loop.pop(ended, None)
+async def _shared_async_client() -> httpx2.AsyncClient:
+    """The running event loop's client. A connection belongs to the loop that opened it."""
+    loop = asyncio.get_running_loop()
+    if loop not in _clients_by_loop:
+        for other in list(_clients_by_loop):
+            if other.is_closed():
+                _clients_by_loop.pop(other, None)
         client = openai.DefaultAsyncHttpxClient(verify=_certificates(), limits=_POOL)
-        _by_loop[loop] = client, (closer := _close_with_loop(client))
+        closer = _close_with_loop(client)
+        _clients_by_loop[loop] = client, closer
         await anext(closer)
-    return _by_loop[loop][0]
+    client, _ = _clients_by_loop[loop]
+    return client
 
 
-def _outgoing(request: httpx2.Request, seconds: float) -> dict[str, Any]:
-    """In plain values, since a user's own client may be of `httpx` or of `httpx2`."""
-    call = _call.get()
+def _request_arguments(request: httpx2.Request, seconds: float) -> dict[str, Any]:
+    """The request to send, in plain values, since a user's own client may be of `httpx` or of `httpx2`."""
+    content = request.content
+    if call := _current_call.get():
+        content = encode(call.rewrite_request(json.loads(content)))
     return {
         "method": request.method,
         "url": str(request.url),
         "headers": [(name, value) for name, value in request.headers.raw if name.lower() != b"content-length"],
-        "content": encode(call.write(json.loads(request.content))) if call else request.content,
+        "content": content,
         "timeout": seconds,
     }
 
 
 def _decode(raw: bytes) -> object:
+    """A body's JSON, or None if it is not JSON."""
     try:
         body = json.loads(raw.decode("utf-8-sig", errors="replace"), strict=False)
     except (ValueError, RecursionError):
@@ -88,30 +96,39 @@ def _decode(raw: bytes) -> object:
     return body
 
 
-def _brief_wait(headers: httpx2.Headers) -> dict[str, str]:
-    """The SDK would wait for up to two minutes, and a customer is waiting."""
-    for name, milliseconds in (("retry-after-ms", 1), ("retry-after", 1000)):
-        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked := headers.get(name, "")):
-            return {"retry-after-ms": str(max(1, min(float(asked) * milliseconds, _LONGEST_WAIT_SECONDS * 1000)))}
-    return {}
+def _retry_headers(headers: httpx2.Headers) -> dict[str, str]:
+    """The headers that tell the SDK whether to retry, and when."""
+    passed_on = {}
+    if "x-should-retry" in headers:
+        passed_on["x-should-retry"] = headers["x-should-retry"]
+    for name, unit_in_milliseconds in (("retry-after-ms", 1), ("retry-after", 1000)):
+        asked = headers.get(name, "")
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
+            # The SDK would wait for minutes, and a customer is waiting.
+            milliseconds = min(float(asked) * unit_in_milliseconds, _LONGEST_WAIT_SECONDS * 1000)
+            passed_on["retry-after-ms"] = str(max(1, milliseconds))
+            break
+    return passed_on
 
 
-def _incoming(request: httpx2.Request, response: httpx2.Response, raw: bytes) -> httpx2.Response:
-    """Raises `NoAnswer`, which the SDK retries, where a server reports success and has failed."""
+def _response_for_sdk(request: httpx2.Request, response: httpx2.Response, raw: bytes) -> httpx2.Response:
+    """The response as the SDK expects it. Raises `NoAnswer` where a server reports success and has failed."""
     headers = {"content-type": "application/json"}
     if not response.is_success:
-        headers |= _brief_wait(response.headers)
-    elif call := _call.get():
-        if not isinstance(body := _decode(raw), dict):
+        headers |= _retry_headers(response.headers)
+    elif call := _current_call.get():
+        body = _decode(raw)
+        if not isinstance(body, dict):
             raise NoAnswer(None)
-        if (tidy := call.read(body)) is None:
-            raise NoAnswer(complaint(body))
-        raw = encode(tidy)
+        answer = call.read_answer(body)
+        if answer is None:
+            raise NoAnswer(error_message(body))
+        raw = encode(answer)
     return httpx2.Response(response.status_code, headers=headers, content=raw, request=request)
 
 
 class Client(httpx2.Client):
-    """Sends through `own`, or else through a pool that all models share."""
+    """The HTTP client for sync calls. It sends through the user's `own`, or else a pool that all models share."""
 
     def __init__(self, own: httpx2.Client | None, seconds: float) -> None:
         super().__init__(transport=httpx2.BaseTransport(), trust_env=False)
@@ -119,18 +136,21 @@ class Client(httpx2.Client):
         self._seconds = seconds
 
     def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:
-        client, deadline, pieces = self._own or _shared(), time.monotonic() + self._seconds, []
-        with closing(client.send(client.build_request(**_outgoing(request, self._seconds)), stream=True)) as response:
+        client = self._own or _shared_client()
+        deadline = time.monotonic() + self._seconds
+        outgoing = client.build_request(**_request_arguments(request, self._seconds))
+        pieces = []
+        with closing(client.send(outgoing, stream=True)) as response:
             # A busy server may send blank lines to hold the connection, and each would restart the client's timeout.
             for piece in response.iter_bytes():
                 if time.monotonic() > deadline:
                     raise httpx2.ReadTimeout("")
                 pieces.append(piece)
-        return _incoming(request, response, b"".join(pieces))
+        return _response_for_sdk(request, response, b"".join(pieces))
 
 
 class AsyncClient(httpx2.AsyncClient):
-    """Sends through `own`, or else through a pool that all models on the running loop share."""
+    """The HTTP client for async calls. It sends through the user's `own`, or else the running loop's pool."""
 
     def __init__(self, own: httpx2.AsyncClient | None, seconds: float) -> None:
         super().__init__(transport=httpx2.AsyncBaseTransport(), trust_env=False)
@@ -138,10 +158,10 @@ class AsyncClient(httpx2.AsyncClient):
         self._seconds = seconds
 
     async def send(self, request: httpx2.Request, **_: Any) -> httpx2.Response:
-        client = self._own or await _shared_on_this_loop()
+        client = self._own or await _shared_async_client()
         try:
             async with asyncio.timeout(self._seconds):
-                response = await client.send(client.build_request(**_outgoing(request, self._seconds)))
+                response = await client.send(client.build_request(**_request_arguments(request, self._seconds)))
         except TimeoutError:
             raise httpx2.ReadTimeout("") from None
-        return _incoming(request, response, response.content)
+        return _response_for_sdk(request, response, response.content)

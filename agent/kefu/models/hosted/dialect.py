@@ -1,76 +1,40 @@
 """How one server wants its requests, learned from the ones that it refuses."""
 
-import hashlib
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from langchain_core.messages import AIMessage, BaseMessage
-
-from kefu.models.hosted.answers import CALL_EXTRAS, REASONING_FIELDS
+from kefu.models.hosted.answers import REASONING_FIELDS
+from kefu.models.hosted.history import with_alternating_roles, with_short_ids, without_thinking_chunks
 from kefu.models.schemas import Json
 
-_OPTIONAL = ("stop", "temperature", "top_p", "seed", "parallel_tool_calls", "include", *REASONING_FIELDS)
-_WANTED = re.compile(r"missing|required|must be|pass(?:ed)? back", re.IGNORECASE)
+# What a request can do without, if the server's refusal names it.
+_OPTIONAL_PARAMETERS = ("stop", "temperature", "top_p", "seed", "parallel_tool_calls", "include")
+_OPTIONAL = (*_OPTIONAL_PARAMETERS, *REASONING_FIELDS, "phase", "thinking")
+
+_BAD_REQUEST = (400, 422)
+# A local server reports its chat template's errors with these.
+_TEMPLATE_ERROR = (404, 500)
+
+_ASKS_FOR_RESPONSES_API = re.compile(r"v1/responses|responses api", re.IGNORECASE)
+_SAYS_REQUIRED = re.compile(r"missing|required|must be|pass(?:ed)? back", re.IGNORECASE)
+_MENTIONS_CALL_ID = re.compile(r"call.{0,20}(?<![a-z])ids?\b", re.IGNORECASE)
+
 # Google's documented stand-in, for calls that Gemini did not write.
-_UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
-
-
-def replay_reasoning(messages: Sequence[BaseMessage], written: Sequence[Json]) -> None:
-    """Put back on the wire what the server sent with each of its messages, which LangChain leaves out."""
-    for message, wire in zip(messages, written, strict=False):
-        if not isinstance(message, AIMessage):
-            continue
-        kept = message.additional_kwargs
-        wire.update((name, kept[name]) for name in REASONING_FIELDS if name in kept)
-        calls = wire.get("tool_calls", [])
-        for call, extra in zip(calls, kept.get(CALL_EXTRAS, ()), strict=False):
-            call.update(extra)
-        if message.invalid_tool_calls:
-            # Servers parse the history's arguments, and would refuse every later request.
-            for call in calls[len(message.tool_calls) :]:
-                call["function"]["arguments"] = "{}"
-
-
-def _parts(content: object) -> list[object]:
-    return content if isinstance(content, list) else [{"type": "text", "text": content}] if content else []
-
-
-def _joined(first: object, second: object) -> object:
-    if isinstance(first, list) or isinstance(second, list):
-        return [*_parts(first), *_parts(second)]
-    return "\n\n".join(str(text) for text in (first, second) if text)
-
-
-def _alternating(messages: Sequence[Json]) -> list[Json]:
-    """The user speaks first, and then user and assistant take turns. Staff's replies and failed turns break that."""
-    turns: list[Json] = []
-    for message in messages:
-        before, role = turns[-1]["role"] if turns else "system", message["role"]
-        if role == before and role in ("user", "assistant") and "tool_calls" not in turns[-1]:
-            turns[-1] = turns[-1] | message | {"content": _joined(turns[-1]["content"], message["content"])}
-            continue
-        if (before, role) in (("system", "assistant"), ("tool", "user")):
-            turns.append({"role": "user" if role == "assistant" else "assistant", "content": "…"})
-        turns.append(message)
-    return turns
-
-
-def _short(call_id: object) -> str:
-    """Mistral takes only nine letters or digits. A digest gives a call and its result the same id, every time."""
-    text = str(call_id)
-    return text if re.fullmatch(r"[A-Za-z0-9]{9}", text) else hashlib.sha256(text.encode()).hexdigest()[:9]
-
-
-def _with_short_ids(message: Json) -> Json:
-    if "tool_calls" in message:
-        return message | {"tool_calls": [call | {"id": _short(call["id"])} for call in message["tool_calls"]]}
-    return message | {"tool_call_id": _short(message["tool_call_id"])} if "tool_call_id" in message else message
+_PLACEHOLDER_SIGNATURE = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """omitted: fields that the server refuses. The flags are things that it insists on."""
+    """What one server refuses, and what it insists on.
+
+    omitted: the fields that it refuses.
+    responses_api: it takes tools only on the Responses API.
+    reasoning_everywhere: every assistant message needs `reasoning_content`, as on DeepSeek.
+    signature_everywhere: every message with calls needs a thought signature, as on Gemini.
+    thinking_off: `enable_thinking` must be false when the answer is not streamed, as on DashScope.
+    alternating: user and assistant must take turns.
+    short_ids: a call's id must be nine letters or digits, as on Mistral.
+    """
 
     omitted: frozenset[str] = frozenset()
     responses_api: bool = False
@@ -80,26 +44,35 @@ class Dialect:
     alternating: bool = False
     short_ids: bool = False
 
-    def write(self, request: Json) -> Json:
-        written = self._allowed(request) | ({"enable_thinking": False} if self.thinking_off else {})
+    def rewrite(self, request: Json) -> Json:
+        """The request as this server wants it."""
+        rewritten = self._without_omitted(request)
+        if self.thinking_off:
+            rewritten["enable_thinking"] = False
         if "messages" in request:
-            written["messages"] = self._history(request["messages"])
-        elif "reasoning" in self.omitted:
-            written["input"] = [item for item in request["input"] if item.get("type") != "reasoning"]
-        return written
+            rewritten["messages"] = self._rewrite_messages(request["messages"])
+        elif self.omitted:
+            items = [item for item in request["input"] if item.get("type") not in self.omitted]
+            rewritten["input"] = [self._without_omitted(item) for item in items]
+        return rewritten
 
-    def amended(self, request: Json, status: int, refusal: str) -> "Dialect | None":
-        """The next thing to try, if there is one. A local server reports its chat template's errors as 404 or 500."""
-        if status not in (400, 404, 422, 500):
+    def after_refusal(self, request: Json, status: int, refusal: str) -> "Dialect | None":
+        """The dialect to try next, given the body of the server's refusal. None if no guess changes the request."""
+        if status not in (*_BAD_REQUEST, *_TEMPLATE_ERROR):
             return None
-        if (
-            "input" not in request
-            and not self.responses_api
-            and re.search(r"v1/responses|responses api", refusal, re.IGNORECASE)
-        ):
+        is_on_responses_api = self.responses_api or "input" in request
+        if not is_on_responses_api and _ASKS_FOR_RESPONSES_API.search(refusal):
             return replace(self, responses_api=True)
+        refused_request = self.rewrite(request)
+        for guess in self._guesses(status, refusal):
+            if guess.rewrite(request) != refused_request:
+                return guess
+        return None
+
+    def _guesses(self, status: int, refusal: str) -> list["Dialect"]:
+        """What the server may want, the likeliest first."""
         guesses = []
-        if "reasoning_content" in refusal and _WANTED.search(refusal):
+        if "reasoning_content" in refusal and _SAYS_REQUIRED.search(refusal):
             guesses.append(replace(self, reasoning_everywhere=True))
         if "thought_signature" in refusal:
             guesses.append(replace(self, signature_everywhere=True))
@@ -107,30 +80,44 @@ class Dialect:
             guesses.append(replace(self, thinking_off=True))
         if "alternate" in refusal:
             guesses.append(replace(self, alternating=True))
-        if re.search(r"call.{0,20}(?<![a-z])ids?\b", refusal, re.IGNORECASE):
+        if _MENTIONS_CALL_ID.search(refusal):
             guesses.append(replace(self, short_ids=True))
-        if status in (400, 422):
-            named = [name for name in _OPTIONAL if re.search(rf"\b{name}\b", refusal)]
-            guesses += [replace(self, omitted=self.omitted | {name}) for name in named]
+        if status in _BAD_REQUEST:
+            guesses += [self._omitting(name) for name in _OPTIONAL if re.search(rf"\b{name}\b", refusal)]
             # Not every server says what it minds, so these are the last guesses whatever it said.
-            guesses += [replace(self, alternating=True), replace(self, omitted=self.omitted | {"stop"})]
-        return next((guess for guess in guesses if guess.write(request) != self.write(request)), None)
+            guesses += [replace(self, alternating=True), self._omitting("stop")]
+        return guesses
 
-    def _allowed(self, fields: Json) -> Json:
-        return {name: value for name, value in fields.items() if name not in self.omitted}
+    def _omitting(self, name: str) -> "Dialect":
+        return replace(self, omitted=self.omitted | {name})
 
-    def _history(self, messages: list[Json]) -> list[Json]:
+    def _without_omitted(self, fields: Json) -> Json:
+        # `thinking` stands for the chunks in a message. A request's field of that name is the user's own setting.
+        return {name: value for name, value in fields.items() if name not in self.omitted or name == "thinking"}
+
+    def _rewrite_messages(self, messages: list[Json]) -> list[Json]:
         if self.alternating:
-            messages = _alternating(messages)
+            messages = with_alternating_roles(messages)
         if self.short_ids:
-            messages = [_with_short_ids(message) for message in messages]
+            messages = [with_short_ids(message) for message in messages]
         # Code writes some assistant messages, and a server that reasons wants the field on those too.
-        reasons = self.reasoning_everywhere or any("reasoning_content" in message for message in messages)
-        return [self._assistant(each, reasons) if each["role"] == "assistant" else each for each in messages]
+        needs_reasoning = self.reasoning_everywhere or any("reasoning_content" in message for message in messages)
+        rewritten = []
+        for message in messages:
+            if message["role"] == "assistant":
+                message = self._rewrite_assistant(message, needs_reasoning=needs_reasoning)
+            rewritten.append(message)
+        return rewritten
 
-    def _assistant(self, message: Json, reasons: bool) -> Json:
-        message = self._allowed({"reasoning_content": ""} | message if reasons else message)
-        if calls := message.get("tool_calls"):
-            first = {"extra_content": _UNSIGNED} | calls[0] if self.signature_everywhere else calls[0]
-            message["tool_calls"] = [self._allowed(call) for call in (first, *calls[1:])]
+    def _rewrite_assistant(self, message: Json, *, needs_reasoning: bool) -> Json:
+        if needs_reasoning:
+            message = {"reasoning_content": ""} | message
+        if "thinking" in self.omitted:
+            message = without_thinking_chunks(message)
+        message = self._without_omitted(message)
+        if message.get("tool_calls"):
+            first, *others = message["tool_calls"]
+            if self.signature_everywhere:
+                first = {"extra_content": _PLACEHOLDER_SIGNATURE} | first
+            message["tool_calls"] = [self._without_omitted(call) for call in (first, *others)]
         return message

@@ -12,12 +12,11 @@ from langchain_core.runnables.config import run_in_executor
 from langchain_openai import ChatOpenAI
 from pydantic import Field, PrivateAttr, model_validator
 
-from kefu.models.hosted.call import Call
+from kefu.models.hosted.call import HostedCall
 from kefu.models.hosted.clients import AsyncClient, Client, sending
 from kefu.models.hosted.dialect import Dialect
-from kefu.models.hosted.failures import explain
+from kefu.models.hosted.failures import as_model_error
 from kefu.models.schemas import Tool, tool_schema
-from kefu_tools.contract.errors import ModelError
 
 logger = logging.getLogger(__name__)
 _OLLAMA_CONTEXT = 4096
@@ -35,7 +34,7 @@ class HostedModel(ChatOpenAI):
     streaming: Literal[False] = False
     disable_streaming: Literal[True] = True
     _dialect: Dialect = PrivateAttr(default=Dialect())
-    _warned: bool = PrivateAttr(default=False)
+    _context_checked: bool = PrivateAttr(default=False)
 
     @classmethod
     def get_lc_namespace(cls) -> list[str]:
@@ -48,8 +47,8 @@ class HostedModel(ChatOpenAI):
         if self.root_client:  # There is none when the key comes from a coroutine.
             self.root_client = self.root_client.with_options(http_client=Client(self.http_client, seconds), **limits)
             self.client = self.root_client.chat.completions
-        awaited = AsyncClient(self.http_async_client, seconds)
-        self.root_async_client = self.root_async_client.with_options(http_client=awaited, **limits)
+        async_client = AsyncClient(self.http_async_client, seconds)
+        self.root_async_client = self.root_async_client.with_options(http_client=async_client, **limits)
         self.async_client = self.root_async_client.chat.completions
         return self
 
@@ -57,13 +56,13 @@ class HostedModel(ChatOpenAI):
         return super().bind_tools([tool_schema(tool) for tool in tools], **options)
 
     def invoke(self, input: LanguageModelInput, config: RunnableConfig | None = None, **options: Any) -> AIMessage:
-        call = Call(self, input, options, self._dialect)
+        call = HostedCall(self, input, options, self._dialect)
         while True:
             try:
                 with sending(call):
                     message = ChatOpenAI.invoke(call.model, call.messages, config, **call.options)
             except openai.OpenAIError as error:
-                self._amend(call, error)
+                self._adapt_or_raise(call, error)
             else:
                 return self._finish(call, message)
 
@@ -72,34 +71,39 @@ class HostedModel(ChatOpenAI):
     ) -> AIMessage:
         if self.http_client and not self.http_async_client:  # The caller's own client may be the only way there.
             return await run_in_executor(None, self.invoke, input, config, **options)
-        call = Call(self, input, options, self._dialect)
+        call = HostedCall(self, input, options, self._dialect)
         while True:
             try:
                 with sending(call):
                     message = await ChatOpenAI.ainvoke(call.model, call.messages, config, **call.options)
             except openai.OpenAIError as error:
-                self._amend(call, error)
+                self._adapt_or_raise(call, error)
             else:
                 return self._finish(call, message)
 
-    def _amend(self, call: Call, error: openai.OpenAIError) -> None:
-        if failure := call.amend(error):
-            raise ModelError(explain(failure, self.root_async_client, self.model_name, self.request_timeout)) from None
+    def _adapt_or_raise(self, call: HostedCall, error: openai.OpenAIError) -> None:
+        """Prepare the call for another request in another dialect, or raise `ModelError` if none would help."""
+        if call.adapt_to(error):
+            return
+        failure = call.error_to_report(error)
+        raise as_model_error(failure, self.root_async_client, self.model_name, self.request_timeout) from None
 
-    def _finish(self, call: Call, message: AIMessage) -> AIMessage:
+    def _finish(self, call: HostedCall, message: AIMessage) -> AIMessage:
         if call.refusals:  # Only a guess that worked is remembered.
             self._dialect = call.dialect
         if message.response_metadata.get("system_fingerprint") == "fp_ollama" and message.usage_metadata:
-            self._mind_ollamas_context(message.usage_metadata["input_tokens"])
+            self._warn_if_ollamas_context_is_full(message.usage_metadata["input_tokens"])
         return call.finish(message)
 
-    def _mind_ollamas_context(self, tokens: int) -> None:
+    def _warn_if_ollamas_context_is_full(self, tokens: int) -> None:
         """Ollama says neither how large its context is, nor that it has dropped messages."""
-        if not self._warned and _OLLAMA_CONTEXT * 0.75 < tokens <= _OLLAMA_CONTEXT:
+        if self._context_checked or tokens <= _OLLAMA_CONTEXT * 0.75:
+            return
+        self._context_checked = True
+        if tokens <= _OLLAMA_CONTEXT:  # A longer request shows that the context has been raised.
             logger.warning(
                 "A request took %d tokens. Ollama's default context is %d, and it silently drops what does not fit. "
                 "Start it with OLLAMA_CONTEXT_LENGTH=16384, unless you have.",
                 tokens,
                 _OLLAMA_CONTEXT,
             )
-        self._warned |= tokens > _OLLAMA_CONTEXT * 0.75

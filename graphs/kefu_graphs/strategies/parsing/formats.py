@@ -11,7 +11,7 @@ from kefu_graphs.strategies.parsing.calls import find_calls, json_calls, normali
 from kefu_graphs.strategies.parsing.elements import TAG
 from kefu_graphs.strategies.parsing.literals import decode, leading_values, unfence
 from kefu_graphs.strategies.parsing.markers import headings_as_markers, parse_marked_step
-from kefu_graphs.strategies.parsing.markup import markup_start, visible
+from kefu_graphs.strategies.parsing.markup import markup_start, starts_with_untagged_reasoning, visible
 from kefu_graphs.strategies.parsing.step import MALFORMED_CALL, Call, FormatError, Parsed, is_final_answer
 
 # A step in JSON.
@@ -134,6 +134,8 @@ def _calls_or_answer(step: Parsed, tool_names: Collection[str]) -> Parsed:
         answer = _final_answer_text(step.calls[0].args)
     if not answer.strip():
         raise FormatError("The reply is empty: call a tool or answer the customer.")
+    if starts_with_untagged_reasoning(answer):
+        raise FormatError('The reply holds your reasoning: start the answer on a new line, with "Final Answer:".')
     if _contains_call(answer, tool_names):
         raise FormatError("The answer contains a tool call: either make the call or answer in plain words.")
     return Parsed(step.thought, answer=answer.strip())
