@@ -1,6 +1,6 @@
 """`kefu import products` and `kefu import knowledge`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from kefu_tools.importers.report import ImportReport
 
 app = typer.Typer()
+
+Sources = Annotated[
+    list[str], typer.Argument(help="Files, folders, or the address of a help centre or a sitemap.", show_default=False)
+]
 
 
 @app.command()
@@ -39,10 +43,14 @@ def products(
 
 @app.command()
 def knowledge(
-    paths: Paths, mapping: Mapping = None, encoding: Encoding = None, dry_run: DryRun = False, home: HomeOption = None
+    sources: Sources,
+    mapping: Mapping = None,
+    encoding: Encoding = None,
+    dry_run: DryRun = False,
+    home: HomeOption = None,
 ) -> None:
-    """Import Markdown, text, HTML, PDF and DOCX documents, and FAQ tables."""
+    """Import Markdown, text, HTML, PDF and DOCX documents, FAQ tables, or the shop's help pages."""
     from kefu_tools.importers.knowledge import import_knowledge
 
     how: dict[str, Any] = {"mapping": parse_pairs(mapping, "--map"), "encoding": encoding}
-    run_import(home, dry_run, lambda opened, **run: import_knowledge(opened.knowledge, paths, **how, **run))
+    run_import(home, dry_run, lambda opened, **run: import_knowledge(opened.knowledge, sources, **how, **run))

@@ -6,39 +6,52 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from kefu_tools.importers.flags import is_public
-from kefu_tools.importers.markup import html_blocks
+from kefu_tools.importers.audience import withholding_mark, withholding_notice
+from kefu_tools.importers.bare_faq import bare_faq_blocks
+from kefu_tools.importers.cells import copied_from, link_note
+from kefu_tools.importers.html_page import LimitError
+from kefu_tools.importers.markup import html_article, markdown_article
+from kefu_tools.importers.plain_text import is_question
 from kefu_tools.importers.report import ImportReport
-from kefu_tools.importers.sections import Block, passages_of, some_of, tidy
-from kefu_tools.importers.tables import Columns, Row, Table
+from kefu_tools.importers.rows import clean
+from kefu_tools.importers.sections import Article, Block, passages_of, some_of, tidy
+from kefu_tools.importers.tables import Columns, MissingColumnsError, Row, Table
 from kefu_tools.knowledge.passages import Passage
 
 _REQUIRED = ("question", "answer")
-_WHO_MAY_READ = {
-    "status": ("状态", "发布状态"),
-    "published": ("is published", "public", "已发布", "是否发布", "是否公开"),
-    "visibility": ("audience", "visible to", "可见范围"),
-    "draft": ("is draft", "internal", "private", "hidden", "staff only", "archived", "草稿", "仅内部可见"),
-    "segment": ("user segment id", "user segment ids", "user segment"),
-}
-_FAQ = Columns(
-    {
-        "title": ("标题", "标准问题", "标准问"),
-        "question": ("questions", "q", "问题", "问法", "相似问题", "相似问", "常见问题", "问"),
-        "answer": ("answers", "a", "reply", "response", "答案", "回答", "回复", "答"),
-        **_WHO_MAY_READ,
-    },
-    _REQUIRED,
-    signs=[_REQUIRED],
-    several=("draft", "segment"),
+# Any column is checked for marks by its header. These fields let `--map` say what another header stands for.
+_MARKS = ("status", "published", "visibility", "draft", "segment")
+_QUESTION_HEADERS = ("questions", "q", "问题", "问法", "相似问题", "相似问", "常见问题", "问")
+_SECTION_TITLES = ("section title", "分段标题", "标题")
+_HTML = re.compile(r"</\w+>|<br ?/?>|&nbsp;")
+
+
+def _layout(name: str, signs: list[tuple[str, ...]], **fields: tuple[str, ...]) -> Columns:
+    return Columns({**fields, **dict.fromkeys(_MARKS, ())}, _REQUIRED, name, signs, several=_MARKS, joined=_MARKS)
+
+
+_FAQ = _layout(
+    "",
+    [_REQUIRED, ("问题", "答案")],
+    title=("标题", "标准问题", "标准问"),
+    question=_QUESTION_HEADERS,
+    answer=("answers", "a", "reply", "response", "答案", "回答", "回复", "答"),
 )
-_ARTICLES = Columns(
-    _WHO_MAY_READ
-    | {"title": (), "question": ("title",), "answer": ("body", "body html"), "status": ("state",), "published_at": ()},
-    _REQUIRED,
-    name="help-desk article",
-    signs=[("title", "body"), ("title", "body html")],
-    several=_FAQ.several,
+_ARTICLES = _layout(
+    "help-desk article",
+    [("title", "body"), ("title", "body html")],
+    title=(),
+    question=("title",),
+    answer=("body", "body html"),
+    published_at=(),
+)
+# A knowledge base's export of passages, such as MaxKB's. Only the text is needed, and titles may repeat.
+_SECTIONS = _layout(
+    "sections",
+    [("section content",), ("分段内容",), ("title", "content"), ("标题", "内容"), ("标题", "正文")],
+    title=_SECTION_TITLES,
+    question=(*_QUESTION_HEADERS, "title", *_SECTION_TITLES, "section content", "分段内容"),
+    answer=("section content", "分段内容", "content", "内容", "正文"),
 )
 
 
@@ -49,60 +62,129 @@ class _Entry:
     questions: dict[str, None] = field(default_factory=dict)
     answer: str = ""
 
-    def add(self, row: Row, question: str, answer: str) -> None:
-        if answer and self.answer and tidy(answer) != tidy(self.answer):
+    def add(self, row: Row, questions: list[str], answer: str) -> None:
+        if answer and copied_from(row.cell("question")) and not copied_from(row.cell("answer")):
+            self.answer = f"{self.answer}\n{answer}".strip()  # One merged question, with its answer over several rows.
+        elif answer and self.answer and tidy(answer) != tidy(self.answer):
             raise row.error(f'differs from an earlier answer to "{self.title}". Keep one, or change a title', "answer")
         self.answer = self.answer or answer
-        if question:
-            self.questions[question] = None
+        self.questions |= dict.fromkeys(questions)
 
 
-def _plain(row: Row, name: str) -> str:
-    """Help desks export their entries as HTML."""
-    cell = row.text(name)
-    if not re.search(r"</\w+>|<br ?/?>|&nbsp;", cell):
-        return cell
-    return "\n".join(block.text for block in html_blocks(cell) if block.text)
+class _FaqReader:
+    """Gathers one table's rows into passages. `file` is the name that they are cited by."""
+
+    def __init__(self, file: str, warnings: list[str]) -> None:
+        self._file = file
+        self._warnings = warnings
+        self._entries: dict[str, _Entry] = {}
+        self._articles: list[Passage] = []
+        self.withheld: dict[str, str] = {}
+
+    def add(self, row: Row) -> None:
+        questions = self._questions(row)
+        title = tidy(self._plain(row, "title")) or next(iter(questions), "")
+        if not title and row.header.columns is not _SECTIONS:
+            raise row.error("is empty", "question")
+        key = unicodedata.normalize("NFKC", title).casefold().rstrip(".。?")
+        if mark := _withholding_mark(row, title):
+            self.withheld[key or row.place] = f'"{title}" ({mark})'
+        elif row.header.columns is _FAQ:
+            answer = self._plain(row, "answer")
+            answer += link_note(answer, row.link("answer"))
+            self._entries.setdefault(key, _Entry(title, row)).add(row, questions, answer)
+        else:
+            self._add_article(row, title, [question for question in questions if question != title])
+
+    def passages(self) -> list[Passage]:
+        passages = list(self._articles)
+        for key, entry in self._entries.items():
+            if entry.answer:
+                passages.append(Passage(self._file, entry.title, entry.title, entry.answer, tuple(entry.questions)))
+            elif key not in self.withheld:
+                raise entry.first.error("is empty", "answer")
+        return passages
+
+    def _markup(self, row: Row, name: str) -> list[Block]:
+        text = row.shown(name)
+        try:
+            is_html = row.header.columns is _ARTICLES or _HTML.search(text)
+            article = html_article(text) if is_html else markdown_article(text)
+        except LimitError as error:
+            raise row.error(str(error), name) from None
+        if article.has_hidden_text:
+            self._warnings.append(f"{row.place}: hidden text was left out.")
+        return [block for block in article.blocks if block.text or block.questions]
+
+    def _plain(self, row: Row, name: str) -> str:
+        """Help desks export their entries as HTML."""
+        if not _HTML.search(row.shown(name)):
+            return row.shown(name)
+        return "\n".join(block.text for block in self._markup(row, name) if block.text)
+
+    def _questions(self, row: Row) -> list[str]:
+        """A cell may list several, one to a line. Otherwise its lines are one question that was wrapped."""
+        if row.column("question") == row.column("answer"):
+            return []
+        cell = self._plain(row, "question")
+        lines = list(filter(None, map(tidy, cell.splitlines())))
+        has_own_title = row.text("title") not in ("", row.text("question"))
+        if has_own_title or row.header.columns is _SECTIONS or all(map(is_question, lines)):
+            return lines
+        return [tidy(cell)]
+
+    def _add_article(self, row: Row, title: str, questions: list[str]) -> None:
+        body = [replace(block, level=block.level and block.level + 1) for block in self._markup(row, "answer")]
+        if not any(block.text for block in body):
+            self._warnings.append(f'{row.place}: "{title}" has no text.')
+            return
+        body.append(Block(link_note(row.shown("answer"), row.link("answer")).strip()))
+        # The questions go with the first text, which may be under a heading of its own.
+        first_text = next((at for at, block in enumerate(body) if not block.level), 0)
+        body.insert(first_text, Block(questions=tuple(questions)))
+        self._articles += passages_of([Block(title, level=1), *body], self._file)
 
 
-def _is_withheld(row: Row) -> bool:
-    """A Zendesk article with any user segment is for staff, or for some signed-in users only."""
-    return is_public(row) is False or any(part.text("segment").strip("[]") for part in row.parts("segment"))
+def _withholding_mark(row: Row, title: str) -> str | None:
+    if row.has("published_at") and not row.text("published_at"):
+        return "never published"
+    marks = [(name, part.text(name)) for name in _MARKS for part in row.parts(name)]
+    marks += [(row.header.names[at], clean(row.cells[at])) for at in row.header.left_out if at < len(row.cells)]
+    return withholding_mark(marks) or withholding_notice([title])
 
 
-def _article(row: Row, title: str, file: str) -> list[Passage]:
-    body = [replace(block, level=block.level and block.level + 1) for block in html_blocks(row.text("answer"))]
-    return passages_of([Block(title, level=1), *body], file) if any(block.text for block in body) else []
+def _without_headers(table: Table, file: str, report: ImportReport) -> list[Passage] | None:
+    """None unless the table is plainly a list of questions and answers."""
+    articles = [Article(blocks) for cells in table.sheets() if (blocks := bare_faq_blocks(cells))]
+    if not articles:
+        return None
+    report.notes.append(f"{table.path}: questions and answers, with no header row.")
+    passages = []
+    for article in articles:
+        if mark := article.withheld_by():
+            report.warnings.append(f'{table.path}: left out a sheet that is marked "{mark}".')
+        else:
+            passages += passages_of(article.blocks, file)
+    return passages
 
 
 def read_faq(
     path: Path, file: str, report: ImportReport, mapping: Mapping[str, str] | None = None, encoding: str | None = None
 ) -> list[Passage]:
     """Rows that share a title are one entry, and one of them must give its answer. `report` gets the warnings."""
-    table = Table(path, (_FAQ, _ARTICLES), mapping=mapping, encoding=encoding)
-    entries: dict[str, _Entry] = {}
-    articles: list[Passage] = []
-    withheld: dict[str, str] = {}
-    for row in table:
-        question, answer = tidy(_plain(row, "question")), _plain(row, "answer")
-        if not (title := tidy(_plain(row, "title")) or question):
-            raise row.error("is empty", "question")
-        key = unicodedata.normalize("NFKC", title).casefold().rstrip(".。?")
-        if _is_withheld(row):
-            withheld[key] = title
-        elif row.header.columns is not _ARTICLES:
-            entries.setdefault(key, _Entry(title, row)).add(row, question, answer)
-        elif passages := _article(row, title, file):
-            articles += passages
-        else:
-            report.warnings.append(f'{row.place}: "{title}" has no text.')
-    if unanswered := next((entry for key, entry in entries.items() if not (entry.answer or key in withheld)), None):
-        raise unanswered.first.error("is empty", "answer")
+    table = Table(path, (_FAQ, _ARTICLES, _SECTIONS), mapping=mapping, encoding=encoding)
+    reader = _FaqReader(file, report.warnings)
+    try:
+        for row in table:
+            reader.add(row)
+    except MissingColumnsError:
+        if mapping or (passages := _without_headers(table, file, report)) is None:
+            raise
+        return passages
+    passages = reader.passages()
     report.notes.append(table.source)
     report.warnings += table.warnings
-    if withheld:
-        titles = some_of([f'"{title}"' for title in withheld.values()])
-        report.warnings.append(f"{path}: left out {len(withheld):,} as drafts or not for every customer: {titles}.")
-    return articles + [
-        Passage(file, e.title, e.title, e.answer, tuple(e.questions)) for e in entries.values() if e.answer
-    ]
+    if reader.withheld:
+        titles = some_of(list(reader.withheld.values()))
+        report.warnings.append(f"{path}: left out {len(reader.withheld):,} as not known to be public: {titles}.")
+    return passages

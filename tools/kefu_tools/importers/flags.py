@@ -1,4 +1,4 @@
-"""Cells that say yes or no, or whether customers may see a product or an article."""
+"""Cells that say yes or no, or whether customers may see a product."""
 
 import re
 

@@ -16,12 +16,17 @@ T = TypeVar("T")
 
 MAX_BYTES = 2 * 1024**3
 MAX_RECORD_BYTES = 4 * 1024**2
+MAX_COLUMNS = 16_384  # As many as a spreadsheet has.
 MAX_DEPTH = 32
 MAX_PACKING = 100
 SECONDS, SECONDS_A_MEGABYTE = 10, 20
 SEPARATORS = ",\t;|，"
 Cells = Iterator[tuple[int, list[str]]]
 """Rows, each with the number that an editor or a spreadsheet shows for it."""
+
+
+class TooWideError(DataError):
+    """A row is past a limit, whichever separator is the right one."""
 
 
 class _Watched(io.FileIO):
@@ -47,7 +52,7 @@ def in_time(path: Path, entries: Iterator[T]) -> Iterator[T]:
     start = time.thread_time()
     for entry in entries:
         if (left := left - (time.thread_time() - start)) < 0:
-            raise DataError(f"{path} takes longer to read than the limit for its size, {limit:.0f} s. Save it as CSV.")
+            raise DataError(f"{path} takes longer to read than the limit for its size, {limit:.0f} s. Split it.")
         yield entry
         start = time.thread_time()
 
@@ -77,14 +82,34 @@ def is_workbook(path: Path) -> bool:
     return head == b"PK\x03\x04"
 
 
+class _Lines:
+    """A file's lines, for the CSV reader. `pending` counts the characters of the row that is being read."""
+
+    def __init__(self, file: io.TextIOWrapper) -> None:
+        self._file = file
+        self.pending = 0
+
+    def __iter__(self) -> Iterator[str]:
+        while line := self._file.readline(MAX_RECORD_BYTES + 1):
+            self.pending += len(line)
+            if self.pending > MAX_RECORD_BYTES:
+                raise OverflowError
+            yield line
+
+
 def delimited_cells(path: Path, encoding: str, separator: str, progress: Progress) -> Cells:
     with io.TextIOWrapper(open_watched(path, progress), encoding, newline="") as file:
-        lines = _unpadded(iter(lambda: file.readline(MAX_RECORD_BYTES), ""), separator)
-        reader, number = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
+        lines = _Lines(file)
+        reader = csv.reader(_unpadded(iter(lines), separator), delimiter=separator, skipinitialspace=True, strict=True)
+        number = 1
         try:
             for cells in reader:
+                if len(cells) > MAX_COLUMNS:
+                    raise TooWideError(f"{path}, row {number}: more than the limit of {MAX_COLUMNS:,} columns.")
                 yield number, cells
-                number = reader.line_num + 1
+                number, lines.pending = reader.line_num + 1, 0
+        except OverflowError:
+            raise TooWideError(f"{path}, row {number}: longer than the limit of {MAX_RECORD_BYTES >> 20} MB.") from None
         except csv.Error as error:
             raise DataError(f"{path}, row {number}: a quotation mark is misplaced or never closed ({error}).") from None
 

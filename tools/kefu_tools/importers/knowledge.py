@@ -1,11 +1,13 @@
-"""Import help articles and FAQ tables, from files and folders."""
+"""Import help articles and FAQ tables, from files, folders and the shop's site."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import documents, tables
+from kefu_tools.importers.audience import withholding_notice
 from kefu_tools.importers.faq import read_faq
 from kefu_tools.importers.report import ImportReport, Progress, no_progress
 from kefu_tools.importers.sections import passages_of, some_of, tidy
@@ -14,6 +16,10 @@ from kefu_tools.knowledge.demo import DEMO_ORIGIN
 from kefu_tools.knowledge.passages import Passage
 
 _SUFFIXES = (*documents.SUFFIXES, *tables.SUFFIXES)
+
+
+def _is_address(source: Path | str) -> bool:
+    return isinstance(source, str) and bool(re.match("https?://", source, re.IGNORECASE))
 
 
 def _refuse_folder(error: OSError) -> None:
@@ -54,6 +60,9 @@ def _origin(file: Path) -> str:
 def _read(
     path: Path, name: str, mapping: Mapping[str, str] | None, encoding: str | None, report: ImportReport
 ) -> list[Passage]:
+    if notice := withholding_notice([*Path(name).parent.parts, Path(name).stem]):
+        report.warnings.append(f'{path} was left out, as its name or folder marks it "{notice}".')
+        return []
     if path.suffix.lower() in tables.SUFFIXES:
         return read_faq(path, name, report, mapping, encoding)
     return passages_of(documents.read_document(path, encoding, report), name)
@@ -75,7 +84,7 @@ def _outdated(
             if names:
                 warnings.append("The demo shop's articles are removed, so that they cannot contradict yours.")
                 yield origin
-        elif origin not in read:
+        elif origin not in read and not _is_address(origin):
             deleted = not Path(origin).exists()
             if deleted and (name in names or any(map(Path(origin).is_relative_to, folders))):
                 yield origin
@@ -87,23 +96,31 @@ def _outdated(
 
 def import_knowledge(
     knowledge: Knowledge,
-    paths: Sequence[Path],
+    paths: Sequence[Path | str],
     *,
     mapping: Mapping[str, str] | None = None,
     encoding: str | None = None,
     dry_run: bool = False,
     progress: Progress | None = None,
 ) -> ImportReport:
-    """All or nothing. A file replaces its earlier passages, and a folder drops the files that it no longer has."""
-    paths, progress, known = [Path(path) for path in paths], progress or no_progress, knowledge.files()
+    """Import files, folders, and the addresses of help centres or sitemaps. All or nothing: raises DataError.
+
+    A file or an address replaces its earlier passages, and a folder drops the files that it no longer has.
+    """
+    progress, known = progress or no_progress, knowledge.files()
+    local = [Path(path) for path in paths if not _is_address(path)]
     reading = ImportReport("files")
     warnings = reading.warnings
-    found = _find(paths, known, warnings)
+    found = _find(local, known, warnings)
     read: dict[str, list[Passage]] = {}
     for done, (path, name) in enumerate(found.items(), 1):
         read[_origin(path)] = _read(path, tidy(name), mapping, encoding, reading)
         progress("Reading", done, len(found))
-    outdated = list(_outdated(known, read, [path.resolve() for path in paths if path.is_dir()], warnings))
+    for address in map(str, filter(_is_address, paths)):
+        from kefu_tools.importers.sites import read_site
+
+        read[address.rstrip("/")] = read_site(address, reading, progress)
+    outdated = list(_outdated(known, read, [path.resolve() for path in local if path.is_dir()], warnings))
     if not any(read.values()) and not outdated and not read.keys() & known:
         cause = warnings[-1] if read else f"It has no file of these types: {', '.join(_SUFFIXES)}."
         raise DataError(f"Nothing to import from {', '.join(map(str, paths))}. {cause}")

@@ -1,20 +1,48 @@
 """Text with no markup, as in a PDF, as headings and paragraphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kefu_tools.importers.sections import Block, tidy
 
 _HEADING_BYTES = 70
+_BOLD_HEADING_BYTES = 160
+_QUESTION_BYTES = 300
+_BOLD_LEVEL = 11  # Under every heading that has a style or a tag.
 _RULE = re.compile(r"[-=_*~]{3,}")
 _BULLET = re.compile(r"[-*•·]\s|\d+[.)、]")
 _STATEMENT = re.compile(r"[.!,;:。！，；：][\"'”’)）]?$|(?<!^Q)(?<!^问)[:：].*[^?？]$|[。！]|\w{3}[.!] ")
 _SENTENCE_END = tuple(".!?。！？")
 
 
-def looks_like_heading(line: str) -> bool:
-    return 0 < len(line.encode()) <= _HEADING_BYTES and not _STATEMENT.search(line) and line[0] not in "-*•·"
+def is_question(line: str) -> bool:
+    return line.endswith(("?", "？")) or bool(re.match(r"(?:Q\d*|问题?\d*)[:：]", line))
+
+
+def looks_like_heading(line: str, longest: int = _HEADING_BYTES) -> bool:
+    """Whether it is short and no statement. A question may be longer."""
+    if not line or line[0] in "-*•·":
+        return False
+    if is_question(line):
+        longest = _QUESTION_BYTES
+    return len(line.encode()) <= longest and not _STATEMENT.search(line)
+
+
+def bold_led_blocks(runs: Sequence[tuple[str, bool]]) -> Iterator[Block]:
+    """A paragraph, from its runs of text and whether each is bold.
+
+    Many writers make a heading by setting a line in bold, or open an answer with its question in bold.
+    """
+    plain_from = next((at for at, (text, bold) in enumerate(runs) if not bold and text.strip()), len(runs))
+    lead = tidy("".join(text for text, _ in runs[:plain_from]))
+    rest = tidy("".join(text for text, _ in runs[plain_from:]))
+    if is_question(lead) and len(lead.encode()) <= _QUESTION_BYTES:
+        yield from (Block(lead, _BOLD_LEVEL), Block(rest))
+    elif not rest and looks_like_heading(lead, _BOLD_HEADING_BYTES):
+        yield Block(lead, _BOLD_LEVEL)
+    else:
+        yield Block(tidy("".join(text for text, _ in runs)))
 
 
 def plain_blocks(text: str, page: int | None = None) -> Iterator[Block]:

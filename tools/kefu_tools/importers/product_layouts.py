@@ -1,4 +1,4 @@
-"""The headers of product tables: a shop's own sheet in Chinese or English, Shopify's export and WooCommerce's."""
+"""The headers of product tables: a shop's own sheet in Chinese or English, and Shopify's, WooCommerce's and Etsy's."""
 
 from kefu_tools.importers.tables import Columns
 
@@ -20,7 +20,7 @@ _VARIANT_HEADERS = {
     "variant": "variant name, variant title, variants.title, variants.name, options, "
     "规格, 规格名称, 商品规格, 销售属性, 版本",
     "price": "unit price, regular price, 价格, 售价, 销售价, 商品价格, 一口价, 京东价, 单价",
-    "currency": "币种, 货币",
+    "currency": "currency code, 币种, 货币",
     "stock": "inventory qty, inventory quantity, inventory, in stock, stock quantity, availability, quantity, qty, "
     "库存, 库存数量, 可售库存, 库存状态, 是否有货, 数量",
     "url": "link, source url, product url, permalink, 链接, 商品链接, 宝贝链接, 来源链接, 网址",
@@ -68,4 +68,23 @@ WOOCOMMERCE = Columns(
     name="WooCommerce",
     signs=[["regular price", other] for other in ("published", "in stock", "parent", "tax status", "attribute 1 name")],
 )
-LAYOUTS = (Columns(_FIELDS, _REQUIRED), SHOPIFY, WOOCOMMERCE)
+ETSY = Columns(
+    _FIELDS
+    | {
+        "id": ["listing id"],
+        "name": ["title", "titel"],
+        "description": ["beschreibung"],
+        "price": ["preis"],
+        "currency": ["currency code", "währungscode"],
+        "stock": ["quantity", "stückzahl"],
+        "sku": ["bestandseinheit"],
+        "materials": ["materialien"],
+        "variation": ["variation {n} name", "variationsname {n}"],
+        "variation_type": ["variation {n} type", "variationstyp {n}"],
+        "variation_values": ["variation {n} values", "variationswert {n}", "variationswerte {n}"],
+    },
+    _REQUIRED,
+    name="Etsy",
+    signs=[["variation 1 values"], ["title", "currency code", "materials"], ["titel", "währungscode"]],
+)
+LAYOUTS = (Columns(_FIELDS, _REQUIRED), SHOPIFY, WOOCOMMERCE, ETSY)

@@ -1,13 +1,15 @@
 """One row of a product table, and the variant that it describes."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 
 from kefu_tools.importers import values
+from kefu_tools.importers.etsy_listings import listing_skus, listing_variants
 from kefu_tools.importers.flags import NO, YES, word, yes_or_no
-from kefu_tools.importers.product_layouts import OPTIONS, SHOPIFY, WOOCOMMERCE
+from kefu_tools.importers.product_layouts import ETSY, OPTIONS, SHOPIFY, WOOCOMMERCE
 from kefu_tools.importers.product_specs import column_specs, is_private, one_line, spec_name
 from kefu_tools.importers.tables import Row
 from kefu_tools.mentions.numerals import plain
@@ -65,11 +67,30 @@ def _link(cell: str) -> str:
     return link
 
 
+def _url(row: Row) -> str | None:
+    """The link's cell may hold only a label such as `View`. With no such cell, the name may be the link."""
+    if link := row.link("url"):
+        return row.holding("url", link.replace(" ", "%20")).parse("url", _link)
+    if url := row.parse("url", _link):
+        return url
+    with suppress(ValueError):
+        return _link(row.link("name").replace(" ", "%20"))
+    return None
+
+
+def _price_currencies(row: Row) -> tuple[str, ...]:
+    """A spreadsheet keeps a price's sign in the cell's format."""
+    if (shown := row.shown("price")) != row.text("price"):
+        with suppress(ValueError):
+            return values.split_money(shown)[1] or row.currencies("price")
+    return row.currencies("price")
+
+
 def _currency(row: Row, default: str) -> str:
     stated = row.parse("currency", values.currencies)
     if stated == ():
         raise row.error("is not a currency", "currency")
-    signed = row.currencies("price")
+    signed = _price_currencies(row)
     codes = [code for code in stated if not signed or code in signed] if stated else signed
     if stated and not codes:
         raise row.error(f"is not in {row.text('currency')}", "price")
@@ -77,7 +98,7 @@ def _currency(row: Row, default: str) -> str:
 
 
 def _text(row: Row, name: str) -> str:
-    cell = row.text(name)
+    cell = row.shown(name)
     if row.header.columns is WOOCOMMERCE:
         cell = cell.replace("\\n", " ").replace("\\,", ",")
     return one_line(cell.replace("\n", ", ") if name == "keywords" else cell)
@@ -107,6 +128,7 @@ class RowReader:
         self._now = now
         self._left_out: dict[str, None] = {}
         self._unlinked = 0
+        self._with_one_price = 0
         self._sale_changes: list[datetime] = []
 
     def product_fields(self, row: Row) -> dict[str, str]:
@@ -114,12 +136,27 @@ class RowReader:
         fields = {name: _text(row, name) for name in ("name", "name_en", "category", "keywords", "description")}
         if len(fields["name"]) > _MAX_NAME:
             raise row.error(f"is longer than {_MAX_NAME} characters", "name")
+        if row.header.columns is ETSY:
+            tags = fields["keywords"].replace("_", " ")
+            fields["keywords"] = ",".join(filter(None, [tags, *listing_skus(row)]))
         return {name: value for name, value in fields.items() if value} | {"id": row.id("id") or fields["name"]}
 
-    def variant(self, row: Row, inherited: Inherited) -> Variant | None:
+    def variants(self, row: Row, inherited: Inherited) -> list[Variant]:
+        """A row is one variant or none, except on Etsy, where it is a whole listing."""
+        if row.header.columns is not ETSY:
+            variant = self._variant(row, inherited)
+            return [variant] if variant else []
+        if materials := _text(row, "materials"):
+            inherited.specs = {"Materials": materials}
+        listing = self._variant(row.holding("sku", "") if row.has("sku") else row, inherited)
+        variants = listing_variants(row, listing) if listing else []
+        self._with_one_price += len(variants) > 1
+        return variants
+
+    def _variant(self, row: Row, inherited: Inherited) -> Variant | None:
         """None for a row that only adds a picture, or stands for the variations under it."""
         inherited.option_names |= {n: name for n in OPTIONS if (name := spec_name(row.text(f"option{n}_name")))}
-        chosen = {inherited.option_names.get(n, f"option {n}"): row.text(f"option{n}_value") for n in OPTIONS}
+        chosen = {inherited.option_names.get(n, f"option {n}"): row.shown(f"option{n}_value") for n in OPTIONS}
         options = {name: value for name, value in chosen.items() if value not in ("", "Default Title")}
         specs, stock = column_specs(row, self._left_out), _stock_of(row, inherited)
         if is_variation(row):
@@ -139,7 +176,7 @@ class RowReader:
         if row.header.columns is SHOPIFY and not inherited.specs:
             inherited.specs = specs
         weight = {"weight": f"{plain(grams)} g"} if (grams := row.money("grams")) else {}
-        url = row.parse("url", _link)
+        url = _url(row)
         self._unlinked += url is None
         return Variant(
             sku=row.id("sku"),
@@ -156,6 +193,10 @@ class RowReader:
         found = [f"Columns kept from customers: {', '.join(self._left_out)}."] if self._left_out else []
         if self._unlinked:
             found.append(f"Rows with no link, which replies will show without one: {self._unlinked:,}.")
+        if self._with_one_price:
+            found.append(
+                f"Listings whose variations all take the one price that Etsy exports: {self._with_one_price:,}."
+            )
         if self._sale_changes:
             found.append(f"A sale starts or ends on {min(self._sale_changes):%Y-%m-%d}. Import again then.")
         return found

@@ -18,7 +18,16 @@ _PRIVATE = re.compile(
     r"|download(?! speed)|成本|价|利润|毛利|供应商|供货|内部|备注|图片|主图|下载(?!速)|提取码|卡密",
     re.IGNORECASE,
 )
-_LINK_OR_RECORD = re.compile(r'://|^www\.|^\[?\{"')
+# Who sells or keeps it, and how to reach them or sign in as them.
+_PERSONAL = re.compile(
+    r"(?<!best )\bseller|merchant|user ?(?:name|id)|\blog ?in\b|\baccount|e-?mail|\bowner|token|secret|api key"
+    r"|(?:created|updated|modified|edited|added|listed) by|^(?:user|contact|phone|tel|telephone|mobile|whatsapp)$"
+    r"|contact (?:name|person|number|details)|(?:vendor|contact|shop|store) (?:phone|contact|address)|commission"
+    r"|(?:phone|mobile) (?:number|no\b)|卖家|商家|掌柜|[账帐][号户]|用户名|登录|密码|密钥|联系|电话$|手机号|邮箱|旺旺"
+    r"|微信号|(?:负责|创建|操作|修改|录入)人|采购|佣金",
+    re.IGNORECASE,
+)
+_LINK_OR_RECORD = re.compile(r'://|^www\.|^\[?\{"|\w@[a-zA-Z\d-]+\.[a-zA-Z]{2}')
 _DECLARED = re.compile(r"^(?:variants\.)?specs\.", re.IGNORECASE)
 # Other namespaces belong to apps.
 _METAFIELD = re.compile(
@@ -41,8 +50,9 @@ def spec_name(cell: str) -> str:
 
 
 def is_private(header: str, cell: str) -> bool:
-    """A link may be to a paid download, under any header."""
-    return bool(_PRIVATE.search(header.replace("_", " ")) or _LINK_OR_RECORD.search(cell))
+    """Under any header, a link may be to a paid download, and an e-mail address may be a login."""
+    name = re.sub(r"_|(?<=[a-z])(?=[A-Z][a-z])", " ", header)
+    return bool(_PRIVATE.search(name) or _PERSONAL.search(name) or _LINK_OR_RECORD.search(cell))
 
 
 def _figure(row: Row, header: str, digits: str, unit: str) -> str:

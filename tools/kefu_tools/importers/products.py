@@ -1,5 +1,6 @@
 """Products from a table with a row for each variant."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,11 +9,12 @@ from typing import Any
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.flags import is_public
-from kefu_tools.importers.product_layouts import LAYOUTS, WOOCOMMERCE
+from kefu_tools.importers.product_layouts import ETSY, LAYOUTS, WOOCOMMERCE
 from kefu_tools.importers.product_rows import Inherited, RowReader, is_variation
 from kefu_tools.importers.report import ImportReport, Progress
 from kefu_tools.importers.tables import Row, Table, table_files
 from kefu_tools.importers.values import DateOrder
+from kefu_tools.importers.woo_headers import in_english
 from kefu_tools.products.catalog import Catalog
 from kefu_tools.products.measures import spec_names
 from kefu_tools.products.records import Datasheet, Product, Variant
@@ -21,6 +23,8 @@ from kefu_tools.shop.settings import ShopSettings
 
 MAX_ROWS = 100_000
 _BATCH = 500
+_WOO_TYPES = {"simple", "variable", "variation", "grouped", "external"}
+_WOO_VISIBILITIES = {"visible", "catalog", "search", "hidden"}
 _USUAL_OPTIONS = ("memory", "storage", "colour", "size", "capacity", "screen")
 
 
@@ -86,8 +90,26 @@ class _Draft:
         return Product(**self.fields, variants=tuple(named))
 
 
+def _check_language(row: Row) -> None:
+    """WooCommerce translates its headers but not its cells. Without the headers, its drafts would be on sale."""
+    if row.has("published") or row.header.columns is WOOCOMMERCE or row.header.names[0] != "ID":
+        return
+    is_woocommerce = row.cells[1:] and row.cells[1].partition(",")[0] in _WOO_TYPES
+    if is_woocommerce and (row.header.names[1] != "Type" or _WOO_VISIBILITIES.intersection(row.cells)):
+        raise row.error("this is a WooCommerce export in a language that is not known. Export it with all its columns")
+
+
+def _own_id(name: str, drafts: dict[str, _Draft]) -> str:
+    """Etsy exports no id, and two listings may share a title."""
+    numbered = (f"{name} ({number})" for number in itertools.count(2))
+    return next(own for own in itertools.chain([name], numbered) if lookup_key(own) not in drafts)
+
+
 def _take(row: Row, reader: RowReader, drafts: dict[str, _Draft]) -> _Draft:
+    _check_language(row)
     fields = reader.product_fields(row)
+    if row.header.columns is ETSY and not row.id("id"):
+        fields["id"] = _own_id(fields["id"], drafts)
     draft = drafts.setdefault(lookup_key(fields["id"]), _Draft())
     if "name" not in fields | draft.fields:
         raise row.error("is empty", "name")
@@ -96,8 +118,9 @@ def _take(row: Row, reader: RowReader, drafts: dict[str, _Draft]) -> _Draft:
     draft.fields = fields | draft.fields
     if (on_sale := is_public(row)) is not None:
         draft.on_sale = on_sale
-    if draft.on_sale and (variant := reader.variant(row, draft.inherited)):
-        draft.add(variant, row)
+    if draft.on_sale:
+        for variant in reader.variants(row, draft.inherited):
+            draft.add(variant, row)
     return draft
 
 
@@ -106,21 +129,26 @@ def _read(tables: Sequence[Table], reader: RowReader, warnings: list[str]) -> di
     # WooCommerce's variations name their product by its SKU or id, and may come before it.
     parents: dict[str, _Draft] = {}
     variations: list[Row] = []
-    for count, row in enumerate((row for table in tables for row in table), 1):
+    count = 0
+    for row in itertools.chain.from_iterable(tables):
+        count += 1
         if count > MAX_ROWS:
             raise row.error(f"one import takes at most {MAX_ROWS:,} rows of products. Split it between two products")
         if is_variation(row):
             variations.append(row)
             continue
         draft = _take(row, reader, drafts)
+        if row.header.columns is ETSY:
+            count += max(len(draft.variants) - 1, 0)  # Each counts as the row that it would be elsewhere.
         if row.header.columns is WOOCOMMERCE:
             parents |= {lookup_key(name): draft for name in (row.id("sku"), f"id:{row.id('id')}") if name}
     orphans = []
     for row in variations:
         if not (parent := parents.get(lookup_key(row.id("parent")))):
             orphans.append(row.place)
-        elif parent.on_sale and is_public(row) is not False and (variant := reader.variant(row, parent.inherited)):
-            parent.add(variant, row)
+        elif parent.on_sale and is_public(row) is not False:
+            for variant in reader.variants(row, parent.inherited):
+                parent.add(variant, row)
     if orphans:
         warnings.append(f"Variations left out, as their parent is not in the files: {len(orphans):,} ({orphans[0]}).")
     return drafts
@@ -162,7 +190,7 @@ def import_products(
 ) -> ImportReport:
     """All or nothing. A product in the files replaces the stored one, with all its variants; other products stay."""
     tables = [
-        Table(path, LAYOUTS, mapping=mapping, encoding=encoding, dates=dates, progress=progress)
+        Table(path, LAYOUTS, mapping=mapping, encoding=encoding, dates=dates, progress=progress, translate=in_english)
         for path in table_files(paths)
     ]
     reader = RowReader(shop, now)

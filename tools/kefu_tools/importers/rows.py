@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
+from kefu_tools.importers.cells import displayed, link_of
 from kefu_tools.importers.columns import Columns, split_unit
 from kefu_tools.importers.values import AmbiguousError, DateOrder, DecimalMark
 
@@ -116,9 +117,30 @@ class Row:
         return list(filled) or [self]
 
     def others(self) -> dict[str, str]:
-        """The filled cells that belong to no field, by header."""
-        cells = ((self.header.names[at], clean(self.cells[at])) for at in self.header.left_out if at < len(self.cells))
-        return {name: cell for name, cell in cells if cell}
+        """The filled cells that belong to no field, by header, as a spreadsheet shows them."""
+        shown = {}
+        for at in self.header.left_out:
+            if at >= len(self.cells):
+                break
+            cell = clean(displayed(self.cells[at]))
+            if isinstance(self.cells[at], values.Number) and re.fullmatch(r"[\d,.]+", cell):
+                cell = values.Number(cell.replace(",", ""))  # Its point is known to be a decimal point.
+            if cell:
+                shown[self.header.names[at]] = cell
+        return shown
+
+    def cell(self, field: str) -> str:
+        """The field's cell as the file has it, with any format and link."""
+        at = self.header.positions.get(field, len(self.cells))
+        return self.cells[at] if at < len(self.cells) else ""
+
+    def shown(self, field: str) -> str:
+        """The text that a spreadsheet shows, such as `15%` or `$12.50`. `text` is the exact value behind it."""
+        return clean(displayed(self.cell(field))) if self.text(field) else ""
+
+    def link(self, field: str) -> str:
+        """Where the cell leads when it is clicked."""
+        return link_of(self.cell(field))
 
     def texts(self) -> Iterable[str]:
         """The cells of all the fields."""

@@ -6,9 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from kefu_tools.importers.audience import Mark, withholding_mark, withholding_notice
 from kefu_tools.importers.rows import clean
 from kefu_tools.knowledge.passages import Passage, sentences
 
+MAX_CHARACTERS = 5_000_000
+_LONGEST_HEADING = 500
+_OPENING_LINES = 3
 _LONGEST = 700  # In bytes: about 120 English words or 230 Chinese characters.
 
 
@@ -20,6 +24,21 @@ class Block:
     level: int = 0
     page: int | None = None
     questions: tuple[str, ...] = ()
+
+
+@dataclass
+class Article:
+    """A document as it was read. `marks` is its metadata, and `margins` has its pages' headers and footers."""
+
+    blocks: list[Block]
+    marks: list[Mark] = field(default_factory=list)
+    margins: list[str] = field(default_factory=list)
+    has_hidden_text: bool = False
+
+    def withheld_by(self) -> str | None:
+        """The mark or notice that keeps it from customers, if it has one."""
+        opening = [block.text for block in self.blocks if block.text][:_OPENING_LINES]
+        return withholding_mark(self.marks) or withholding_notice([*self.margins, *opening])
 
 
 @dataclass
@@ -41,7 +60,7 @@ def some_of(names: list[str]) -> str:
 def _sections(blocks: Iterable[Block]) -> list[_Section]:
     sections = [_Section({})]
     for block in blocks:
-        if block.level and block.text:
+        if block.level and 0 < len(block.text) <= _LONGEST_HEADING:
             above = {level: text for level, text in sections[-1].headings.items() if level < block.level}
             if not sections[-1].body and len(above) < len(sections[-1].headings):
                 # Nothing stands under that heading, so it was a statement set in a heading's type.

@@ -5,7 +5,6 @@ for row in Table(path, columns):
     row.text("question")
 """
 
-import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -14,23 +13,25 @@ from pathlib import Path
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import formats, values
-from kefu_tools.importers.columns import Columns, Meanings
+from kefu_tools.importers.cells import copied_from
+from kefu_tools.importers.columns import Columns, Meanings, header_key
 from kefu_tools.importers.encoding import detect_encoding, encoding_name
 from kefu_tools.importers.formats import Cells
 from kefu_tools.importers.json_records import flatten, is_json, json_records
 from kefu_tools.importers.report import Progress, no_progress
+from kefu_tools.importers.row_shapes import HEADER_WITHIN, OnBadRow, aligned, is_banner, is_blank, is_totals, once_each
 from kefu_tools.importers.rows import Header, Row, clean
 from kefu_tools.importers.values import DateOrder, DecimalMark
 
-__all__ = ["SUFFIXES", "Columns", "Row", "Table", "table_files"]
+__all__ = ["SUFFIXES", "Columns", "MissingColumnsError", "OnBadRow", "Row", "Table", "table_files"]
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson")
-_HEADER_WITHIN = 50
 _MAX_LEFT_OUT = 200
-_TOTALS = re.compile(r"(?:(?:grand )?totals?|sum|合计|总计|汇总)[:：]?", re.IGNORECASE)
+_MAX_WARNINGS = 200
 
 
-OnBadRow = Callable[[Row, DataError], None]
+class MissingColumnsError(DataError):
+    """No row of the table names the columns that are required."""
 
 
 def _refuse(_: Row, error: DataError) -> None:
@@ -53,6 +54,7 @@ class Table:
     """Iterate for the rows. Of several layouts, it takes the one whose signs it has most of, or else the first.
 
     `mapping` is the user's, from field to header. A row whose cells have slid sideways goes to `on_bad_row`.
+    `translate` gives a row of headers in the language of the layouts.
     Once it has been read, `warnings` says what was passed over, and `left_out` which headers mean no field.
     """
 
@@ -67,6 +69,7 @@ class Table:
         dates: DateOrder | None = None,
         progress: Progress | None = None,
         on_bad_row: OnBadRow | None = None,
+        translate: Callable[[list[str]], list[str]] = list,
     ) -> None:
         self.path = Path(path)
         self.warnings: list[str] = []
@@ -80,6 +83,8 @@ class Table:
         self._dates = dates
         self._progress = progress or no_progress
         self._on_bad_row = on_bad_row
+        self._translate = translate
+        self._named_by_user = set(map(header_key, [*(mapping or {}).values(), *ignore]))
         self._read_as: dict[str, None] = {}
 
     def __iter__(self) -> Iterator[Row]:
@@ -113,6 +118,15 @@ class Table:
                     shown.update(marks if len(marks) == 1 else ())
         return shown.pop() if len(shown) == 1 else None
 
+    def sheets(self) -> Iterator[Cells]:
+        """The cells of each sheet, or of the CSV file, with no regard to headers. JSON has none."""
+        from kefu_tools.importers.workbooks import workbook_sheets
+
+        if formats.is_workbook(self.path):
+            yield from (cells for _, cells in workbook_sheets(self.path, no_progress))
+        elif not is_json(self.path, encoding := detect_encoding(self.path, self._encoding)):
+            yield formats.delimited_cells(self.path, encoding, self._separator(encoding), no_progress)
+
     def _cells(self) -> Iterator[str]:
         # A second pass, made only for a file that has an ambiguous value.
         for row in self._rows(no_progress, lambda *_: None):
@@ -130,21 +144,29 @@ class Table:
                 yield from formats.in_time(self.path, self._json_rows(encoding, progress))
             else:
                 cut_off = formats.ends_mid_line(self.path)
-                yield from _aligned(self._delimited_rows(encoding, progress), cut_off, on_bad_row)
+                cells = formats.delimited_cells(self.path, encoding, self._separator(encoding), progress)
+                rows = formats.in_time(self.path, self._below_header(f"{self.path}, row", cells))
+                yield from aligned(rows, cut_off, on_bad_row)
         except OSError as error:
             raise DataError(f"Cannot read {self.path}: {error.strerror}.") from error
 
-    def _layout(self, names: Sequence[str]) -> Meanings:
-        return max(self._layouts, key=lambda layout: layout.signs_in(names))
+    def _names(self, cells: Sequence[str]) -> tuple[list[str], Meanings]:
+        """A row as headers, and the layout that they are most like."""
+        written = once_each(cells)
+        names = self._translate(written)
+        layout = max(self._layouts, key=lambda layout: layout.signs_in(names))
+        for at, name in enumerate(written if self._named_by_user else ()):
+            if header_key(name) in self._named_by_user:
+                names[at] = name
+        return names, layout
 
     def _fit(self, cells: Sequence[str]) -> tuple[bool, int]:
-        names = [clean(cell) for cell in cells]
-        fields = self._layout(names).candidates(names).keys()
+        names, layout = self._names(list(filter(None, cells)))
+        fields = layout.candidates(names).keys()
         return fields >= set(self._required), len(fields)
 
     def _header(self, place: str, number: int, cells: Sequence[str]) -> Header:
-        names = [clean(cell) for cell in cells]
-        layout = self._layout(names)
+        names, layout = self._names(cells)
         found, groups = layout.candidates(names), layout.groups(names)
         several = {field: [at for _, at in found[field]] for field in layout.columns.several if field in found}
         for field, ((rank, at), *rest) in found.items():
@@ -156,7 +178,7 @@ class Table:
                 several.pop(field, None)
         if missing := [field for field in self._required if field not in found]:
             seen = ", ".join(name[:30] for name in names[:12] if name.isprintable() and name) or "nothing"
-            raise DataError(
+            raise MissingColumnsError(
                 f"{place} {number}: no column for {' or '.join(missing)} among: {seen}. "
                 f"Name it with --map {missing[0]}=HEADER."
             )
@@ -169,17 +191,23 @@ class Table:
             self._read_as[f"{layout.columns.name} layout"] = None
         return Header(place, names, positions, self, layout.columns, several, groups, left_out)
 
-    def _delimited_rows(self, encoding: str, progress: Progress) -> Iterator[Row]:
-        def fit(separator: str) -> tuple[tuple[bool, int], int]:
-            best = ((False, 0), 0)
-            with suppress(DataError):
-                cells = formats.delimited_cells(self.path, encoding, separator, no_progress)
-                for _, names in islice(cells, _HEADER_WITHIN):
-                    best = max(best, (self._fit(names), len(names)))
-            return best
-
-        cells = formats.delimited_cells(self.path, encoding, max(formats.SEPARATORS, key=fit), progress)
-        return self._below_header(f"{self.path}, row", cells)
+    def _separator(self, encoding: str) -> str:
+        """The one that gives the best header."""
+        fits = dict.fromkeys(formats.SEPARATORS, ((False, 0), 0))
+        too_wide = None
+        for separator in fits:
+            cells = formats.delimited_cells(self.path, encoding, separator, no_progress)
+            try:
+                for _, names in islice(cells, HEADER_WITHIN):
+                    fits[separator] = max(fits[separator], (self._fit(names), len(names)))
+            except formats.TooWideError as error:
+                too_wide = error
+            except DataError:
+                continue
+        best = max(fits, key=fits.__getitem__)
+        if too_wide and not fits[best][0][0]:
+            raise too_wide
+        return best
 
     def _workbook_rows(self, progress: Progress) -> Iterator[Row]:
         from kefu_tools.importers.workbooks import workbook_sheets
@@ -187,7 +215,7 @@ class Table:
         skipped: list[tuple[str, list[tuple[int, list[str]]]]] = []
         any_read = False
         for name, cells in workbook_sheets(self.path, progress):
-            top = list(islice(cells, _HEADER_WITHIN))
+            top = list(islice(cells, HEADER_WITHIN))
             if any(self._fit(names)[0] for _, names in top):
                 any_read = True
                 yield from self._below_header(f"{self.path}, sheet {name}, row", chain(top, cells))
@@ -219,51 +247,28 @@ class Table:
                 yield Row(header(tuple(cells)), number, list(cells.values()))
 
     def _below_header(self, place: str, cells: Cells) -> Iterator[Row]:
-        filled = ((number, row) for number, row in cells if not _is_blank(row))
-        if not (top := list(islice(filled, _HEADER_WITHIN))):
+        filled = ((number, row) for number, row in cells if not is_blank(row))
+        if not (top := list(islice(filled, HEADER_WITHIN))):
             return
         start = max(range(len(top)), key=lambda at: (self._fit(top[at][1]), len(top[at][1]) > 1))
+        while start + 1 < len(top) and "above" in map(copied_from, top[start + 1][1]):
+            start += 1  # Under headers that are merged downwards, the lowest row names each column.
         header, last = self._header(place, *top[start]), None
+        names = top[start][1]
         for number, row in chain(top[start + 1 :], filled):
-            if row[1:] == top[start][1][1:] and clean(row[0]) == header.names[0]:
+            if len(row) == len(names) and row[1:] == names[1:] and clean(row[0]) == clean(names[0]):
                 continue  # Exports that were joined end to end repeat their header.
+            if is_banner(row):
+                self._warn(f"{place} {number} was passed over, as one cell merged across the columns.")
+                continue
             if last:
                 yield last
             last = Row(header, number, row)
-        if last and _is_totals(last):
+        if last and is_totals(last):
             self._warn(f"{last.place} was passed over, as a row of totals.")
         elif last:
             yield last
 
     def _warn(self, warning: str) -> None:
-        if warning not in self.warnings:
+        if len(self.warnings) < _MAX_WARNINGS and warning not in self.warnings:
             self.warnings.append(warning)
-
-
-def _is_blank(cells: Sequence[str]) -> bool:
-    return not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].startswith("```"))
-
-
-def _is_totals(row: Row) -> bool:
-    words = [cell for cell in map(clean, row.cells) if cell and not re.search(r"\d", cell)]
-    return (
-        len(words) == 1 and bool(_TOTALS.fullmatch(words[0])) and words[0] == next(filter(None, map(clean, row.cells)))
-    )
-
-
-def _aligned(rows: Iterator[Row], ends_mid_line: bool, on_bad_row: OnBadRow) -> Iterator[Row]:
-    """Refuses a row whose cells have slid sideways, as an unquoted 1,999 makes them, and a file that was cut off."""
-    top = list(islice(rows, _HEADER_WITHIN))
-    width = len(top[0].header.names) if top else 0
-    # Some exports end every row with a separator. Any that is longer than the others is another matter.
-    longest = max(width, min((len(row.cells) for row in top), default=0))
-    row, short = None, 0
-    for row in chain(top, rows):
-        short += len(row.cells) < width
-        if len(row.cells) > longest or "".join(row.cells[width:]).strip():
-            cause = f"{len(row.cells)} cells under {width} headers. Quote any cell that holds a separator"
-            on_bad_row(row, row.error(cause))
-        else:
-            yield row
-    if row and ends_mid_line and short == 1 and len(row.cells) < width:
-        raise row.error("the file ends in the middle of this row, as if it was cut off")

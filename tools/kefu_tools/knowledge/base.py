@@ -12,6 +12,7 @@ from kefu_tools.importers.report import ImportReport, Progress, no_progress
 from kefu_tools.knowledge.calibration import Threshold
 from kefu_tools.knowledge.embeddings import Embedder, load_embedder
 from kefu_tools.knowledge.index import Index
+from kefu_tools.knowledge.own_questions import OwnQuestions
 from kefu_tools.knowledge.passages import Passage
 from kefu_tools.knowledge.ranking import Hit, rank
 from kefu_tools.knowledge.settings import KnowledgeSettings
@@ -36,21 +37,32 @@ class Knowledge:
         self._shelf = Shelf(database)
         self._loaded: tuple[str | None, Index] | None = None
         self._lock = threading.Lock()
+        self._questions: tuple[str | None, OwnQuestions] | None = None
 
     def search(self, query: str, k: int = 3, abstain: bool = True, *, language: Language | None = None) -> list[Hit]:
         """The passages that best answer `query`, and none if nothing fits, unless `abstain` is false.
 
-        Passages in `language`, which is the query's unless given, come first.
+        A passage whose own question or title it is comes first, then those in `language`, which is the query's
+        unless given.
         """
         if k < 1:
             raise SettingsError(f"k must be 1 or more, not {k}.")
         index = self._index()
         language = language or detect_language(query, "en")
         with one_blas_thread():
-            return rank(index, query, language, k, abstain=abstain)
+            return rank(index, query, language, k, abstain=abstain, owners=list(self._own_questions().owners(query)))
+
+    def own_question(self, text: str) -> str | None:
+        """The entry's own question or title that `text` is, near enough, as the entry writes it. None if it is none.
+
+        Case, punctuation, greetings, articles and one slip of spelling make no difference; any other word does. It
+        loads no model, and `search(text)` then gives that entry first.
+        """
+        return next(iter(self._own_questions().owners(text).values()), None)
 
     def prepare(self) -> bool:
         """Do now what the first search would: load the model and the index. Returns whether search is hybrid."""
+        self._own_questions()
         return self._index().embedder is not None
 
     def thresholds(self) -> dict[str, Threshold]:
@@ -109,6 +121,13 @@ class Knowledge:
             if rows := self._shelf.rows(batch):
                 self._shelf.set_vectors(vector_columns(embedder, {row.id: passage_of(row) for row in rows}))
             progress("Embedding", number * _EMBEDDING_BATCH + len(batch), len(ids))
+
+    def _own_questions(self) -> OwnQuestions:
+        # Without the lock, which a first search holds while it loads the model. At worst two threads both build it.
+        edition, loaded = self._shelf.edition(), self._questions
+        if loaded is None or loaded[0] != edition:
+            loaded = self._questions = edition, OwnQuestions(self._shelf.columns("id", "title", "questions"))
+        return loaded[1]
 
     def _index(self) -> Index:
         edition = self._shelf.edition()

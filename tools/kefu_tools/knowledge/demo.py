@@ -12,13 +12,13 @@ _ARTICLES = Path(__file__).parent / "articles"
 
 @cache
 def demo_passages() -> list[Passage]:
-    from kefu_tools.importers.markup import markdown_blocks
+    from kefu_tools.importers.markup import markdown_article
     from kefu_tools.importers.sections import passages_of
 
     return [
         passage
         for path in sorted(_ARTICLES.glob("*/*.md"))
-        for passage in passages_of(markdown_blocks(path.read_text(encoding="utf-8")), path.name)
+        for passage in passages_of(markdown_article(path.read_text(encoding="utf-8")).blocks, path.name)
     ]
 
 

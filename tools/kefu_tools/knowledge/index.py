@@ -77,6 +77,9 @@ class Index:
         """The passages that have just this title or source."""
         return self._candidates(self._named.get(_name_key(name), [])[: 2 * _SHORTLIST])
 
+    def with_ids(self, ids: list[str]) -> list[Candidate]:
+        return self._read(ids[: 2 * _SHORTLIST])
+
     def translation(self, passage: Passage, language: str) -> Candidate | None:
         """The passage in `language` that says the same: each is the other's nearest in meaning."""
         centres, theirs = self._centres, self._by_language.get(language)
@@ -117,7 +120,9 @@ class Index:
         return re.findall("[a-z]+", " ".join(key for candidate in similar for key in candidate.passage.keys))
 
     def _candidates(self, rows: list[int]) -> list[Candidate]:
-        ids = [self._ids[row] for row in rows]
+        return self._read([self._ids[row] for row in rows])
+
+    def _read(self, ids: list[str]) -> list[Candidate]:
         with self._lock:
             if len(self._recent) > _REMEMBERED:
                 self._recent.clear()

@@ -61,9 +61,9 @@ def _fitting(matches: list[_Match], language: Language) -> list[_Match]:
     return own or [match for match in fitting if match.passage.language == matches[0].passage.language]
 
 
-def _picked(index: Index, query: str, language: Language, found: list[_Match]) -> list[_Match]:
-    """The passages whose very title or source the query is, ahead of all that were `found`."""
-    named = index.named(query)
+def _picked(index: Index, query: str, language: Language, found: list[_Match], owners: list[str]) -> list[_Match]:
+    """The passages whose very title, source or example question the query is, ahead of all that were `found`."""
+    named = index.named(query) or index.with_ids(owners)
     named = [candidate for candidate in named if candidate.passage.language == language] or named
     scores = {match.passage: match.score for match in found}
     ahead = 1 + max(scores.values(), default=0)
@@ -79,7 +79,8 @@ def _too_close(matches: list[_Match]) -> list[Passage]:
     return []
 
 
-def rank(index: Index, query: str, language: Language, k: int, *, abstain: bool) -> list[Hit]:
+def rank(index: Index, query: str, language: Language, k: int, *, abstain: bool, owners: list[str]) -> list[Hit]:
+    """`owners` are the ids of the passages that have the query among their own questions."""
     language = language if language in index.thresholds else built_in(language)
     found: list[_Match] = []
     leading: list[Passage] = []
@@ -89,7 +90,7 @@ def rank(index: Index, query: str, language: Language, k: int, *, abstain: bool)
         found += matches
         if matches and matches[0].priority >= _CLEARLY * matches[0].least and not reading.about_an_order:
             leading.append(matches[0].passage)
-    picked = _picked(index, query, language, found)
+    picked = _picked(index, query, language, found, owners)
     best: dict[Passage, _Match] = {}
     for match in sorted(picked + found, key=lambda match: -match.priority):
         best.setdefault(match.passage, match)
