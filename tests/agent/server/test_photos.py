@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageFile
 
 from kefu.server.photos import as_jpeg
 from kefu_tools.contract.errors import MessageError, NotFoundError
@@ -83,3 +83,26 @@ def test_a_damaged_file_gives_a_picture_or_a_refusal(kind, at, damage):
         assert as_jpeg(whole[:at] + damage + whole[at + len(damage) :]).startswith(b"\xff\xd8")
     except MessageError as refusal:
         assert "JPEG" in str(refusal) or "megapixels" in str(refusal)
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "mode", "options"),
+    [
+        ("WEBP", (3400, 3400), "RGB", {"lossless": True, "method": 0}),
+        ("PNG", (4400, 4400), "LA", {"compress_level": 1}),
+        ("JPEG", (7200, 7200), "L", {"progressive": True}),
+        ("PNG", (70_000, 1), "1", {}),
+    ],
+)
+def test_a_small_file_that_would_fill_the_memory_is_refused_undecoded(monkeypatch, kind, size, mode, options):
+    written = BytesIO()
+    Image.new(mode, size).save(written, kind, **options)
+    monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("It was decoded."))
+    with pytest.raises(MessageError, match="Send a smaller one"):
+        as_jpeg(written.getvalue())
+
+
+def test_a_phones_largest_photo_is_taken():
+    written = BytesIO()
+    Image.new("L", (8160, 6240)).save(written, "JPEG")
+    assert Image.open(BytesIO(as_jpeg(written.getvalue()))).width == 2048

@@ -67,3 +67,17 @@ def test_a_file_that_outlasts_its_time_is_refused(saved, monkeypatch):
 )
 def test_records_are_found_under_any_wrapper(saved, wrapped):
     assert [row.id("id") for row in Table(saved(json.dumps(wrapped)), COLUMNS)] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (lambda: "id" + ",c" * 20_000 + "\n1\n", "row 1: more than the limit of 16,384 columns"),
+        (lambda: "id,price\n" + "1,2\n" * 99 + "," * 20_000, "row 101: more than the limit of 16,384 columns"),
+        (lambda: "id,price\n" + "," * 5_000_000, "row 2: longer than the limit of 4 MB"),
+        (lambda: "id,price\n" + f'"{"a" * 9999}\n",' * 500, "row 2: longer than the limit of 4 MB"),
+    ],
+)
+def test_a_csv_row_past_a_limit_is_refused(saved, content, message):
+    with pytest.raises(DataError, match=message):
+        list(Table(saved(content()), COLUMNS))

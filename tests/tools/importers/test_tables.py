@@ -167,3 +167,16 @@ def test_a_file_over_the_limit_is_refused(saved, monkeypatch):
     monkeypatch.setattr(formats, "MAX_BYTES", 10)
     with pytest.raises(DataError, match="larger than the limit"):
         read(saved(CLEAN))
+
+
+def test_a_format_changes_what_is_shown_but_never_an_amount_a_date_or_an_id(tmp_path):
+    book = Workbook()
+    book.active.append(["id", "price", "at"])
+    book.active.append([1234567, 1999.55, datetime(2026, 6, 22, 14, 30)])  # noqa: DTZ001
+    for cell, code in zip(book.active[2], ("0.0E+00", '"$"#,##0', "d-mmm"), strict=True):
+        cell.number_format = code
+    book.save(tmp_path / "a.xlsx")
+    (row,) = Table(tmp_path / "a.xlsx", COLUMNS)
+    assert (row.id("id"), row.money("price")) == ("1234567", Decimal("1999.55"))
+    assert row.moment("at", UTC) == datetime(2026, 6, 22, 14, 30, tzinfo=UTC)
+    assert (row.shown("price"), row.shown("at")) == ("$2,000", "22-Jun")

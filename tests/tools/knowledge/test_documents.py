@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfWriter
+from pypdf.annotations import Link
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from kefu_tools.contract.errors import DataError
@@ -153,3 +154,81 @@ def test_a_document_that_takes_too_long_is_refused(monkeypatch):
     monkeypatch.setattr(packed, "_MOST_SECONDS", 0)
     with pytest.raises(DataError, match="takes longer than the limit"):
         read(write_pdf("a.pdf", ["Fees"]))
+
+
+LONG_QUESTION = "Can I collect my order from your warehouse instead of having it delivered?"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", f"**Gifts?**\n\nYes.\n\n**{LONG_QUESTION}** No."),
+        ("a.html", f"<p><b>Gifts?</b><br>Yes.<p><strong>{LONG_QUESTION}</strong><p>No."),
+        ("a.txt", f"Gifts?\nYes.\n{LONG_QUESTION}\nNo."),
+    ],
+)
+def test_a_question_heads_its_answer_however_long_it_is(name, text):
+    assert read(write(name, text)) == [("Gifts?", "Yes."), (LONG_QUESTION, "No.")]
+
+
+@pytest.mark.slow
+def test_a_word_file_keeps_long_bold_questions_links_and_merged_cells():
+    document = docx.Document()
+    document.add_paragraph().add_run(LONG_QUESTION, "Strong")
+    link = document.part.relate_to("https://s.example/map", docx.opc.constants.RELATIONSHIP_TYPE.HYPERLINK, True)
+    markup = f'<w:hyperlink {docx.oxml.ns.nsdecls("w", "r")} r:id="{link}"><w:r><w:t>the map</w:t></w:r></w:hyperlink>'
+    document.add_paragraph("See ")._p.append(docx.oxml.parse_xml(markup))
+    table = document.add_table(2, 2)
+    table.cell(0, 0).text, table.cell(1, 0).text = "North", "South"
+    table.cell(0, 1).merge(table.cell(1, 1)).text = "Free"
+    document.save("a.docx")
+    assert read(Path("a.docx")) == [(LONG_QUESTION, "See the map (https://s.example/map)\nNorth; Free\nSouth; Free")]
+
+
+@pytest.mark.slow
+def test_a_notice_in_a_pages_margin_withholds_the_file():
+    document = docx.Document()
+    document.add_paragraph("Give SORRY50.")
+    document.sections[0].footer.paragraphs[0].text = "Internal use only"
+    document.save("a.docx")
+    pages = [["One.", "", "Two.", "", "Codes", f"Give SORRY{n}.", "Confidential"] for n in (50, 60)]
+    assert read(Path("a.docx")) == read(write_pdf("a.pdf", *pages)) == []
+
+
+def test_an_html_table_fills_merged_cells_and_keeps_links():
+    table = """<table><tr><th>Zone<th>Fee<th>Help<tr><td>North<td rowspan=2>$5<td><a href="mailto:n@s.example">Ask</a>
+    <tr><td>South<td><a href="https://s.example/s">Read</a></table><ol start=3><li>Pay<li>Wait</ol>"""
+    assert read(write("a.html", table))[0][1].splitlines() == [
+        "Zone: North; Fee: $5; Help: Ask (n@s.example)",
+        "Zone: South; Fee: $5; Help: Read (https://s.example/s)",
+        "3. Pay",
+        "4. Wait",
+    ]
+
+
+def test_a_pdf_loses_its_running_header_and_page_numbers_and_keeps_links_and_repeated_facts():
+    pages = [
+        ["policy.md 1/5/2026", "1 / 2", "Returns", "Use this form.", "Not for sale items.", "Acme - Page 1"],
+        ["policy.md 1/5/2026", "2 / 2", "It takes 2 days.", "Not for sale items.", "Acme - Page 2"],
+    ]
+    writer = PdfWriter(clone_from=write_pdf("a.pdf", *pages))
+    writer.add_annotation(0, Link(rect=(70, 655, 130, 668), url="https://s.example/form"))
+    writer.write("a.pdf")
+    assert read(Path("a.pdf")) == [
+        ("p. 1 › Returns", "Use this form (https://s.example/form). Not for sale items."),
+        ("p. 2 › Returns", "It takes 2 days. Not for sale items."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "limit"),
+    [
+        ("a.html", lambda: "<b>a</b>" * 100_001, "100,000 tags"),
+        ("a.html", lambda: "<div>" * 300, "200 tags"),
+        ("a.html", lambda: f"<table><tr><td rowspan=0 colspan=99>{'a' * 9000}" + "<tr>" * 99, "5,000,000 characters"),
+        ("a.md", lambda: "*a" * 300_001, "300,000 lines and signs"),
+    ],
+)
+def test_markup_past_a_limit_is_refused(name, text, limit):
+    with pytest.raises(DataError, match=f"{name} .* the limit of {limit}"):
+        read(write(name, text()))

@@ -120,7 +120,8 @@ def test_zendesks_drafts_and_staff_articles_are_left_out_with_a_warning(knowledg
         {"title": "Escalation", "body": "<p>Call Ann.</p>", "user_segment_ids": [77, 78]},
     )
     assert add(knowledge, "z.json", export).warnings == [
-        'z.json: left out 3 as drafts or not for every customer: "Sale", "Vouchers", "Escalation".'
+        'z.json: left out 3 as not known to be public: "Sale" (draft: true), "Vouchers" (user_segment_id: 77), '
+        '"Escalation" (user_segment_ids: 77 78).'
     ]
     assert everything(knowledge) == [("z.json › Postage", "We pay it."), ("z.json › Postage › Abroad", "You pay it.")]
 
@@ -138,7 +139,7 @@ def test_drafts_in_tables_and_markdown_are_left_out(knowledge):
     write("help/hours.md", "---\ndraft: false\n---\nNine to five.")
     assert len(import_knowledge(knowledge, [Path("help")]).warnings) == 2
     assert [text for _, text in everything(knowledge)] == ["包邮。", "Nine to five."]
-    with pytest.raises(DataError, match='status "1" does not say whether customers may see this'):
+    with pytest.raises(DataError, match=r"Nothing to import.*\(status: 1\)"):
         add(knowledge, "faq.csv", "question,answer,status\nWhy?,Because.,1\n")
 
 

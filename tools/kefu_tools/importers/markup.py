@@ -143,7 +143,7 @@ class _Reader:
     def _rows(self, parent: Tag) -> Iterator[list[Tag]]:
         for child in filter(self._is_read, parent.find_all(True, recursive=False)):
             if child.name == "tr":
-                yield list(filter(self._is_read, child.find_all(["th", "td"], recursive=False)))
+                yield list(filter(self._is_read, child.find_all(["th", "td"])))
             else:
                 yield from self._rows(child)
 
