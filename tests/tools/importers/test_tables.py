@@ -180,3 +180,16 @@ def test_a_format_changes_what_is_shown_but_never_an_amount_a_date_or_an_id(tmp_
     assert (row.id("id"), row.money("price")) == ("1234567", Decimal("1999.55"))
     assert row.moment("at", UTC) == datetime(2026, 6, 22, 14, 30, tzinfo=UTC)
     assert (row.shown("price"), row.shown("at")) == ("$2,000", "22-Jun")
+
+
+def test_a_merged_cell_fills_its_rows_but_a_lines_amount_is_never_counted_twice(tmp_path):
+    book = Workbook()
+    for row in (["id", "name", "item_total"], ["A1", "Cup", 70], [None, "Pot"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("C2:C3")
+    book.save(tmp_path / "a.xlsx")
+    first, second = Table(tmp_path / "a.xlsx", Columns({"id": (), "name": (), "item_total": ()}, required=("id",)))
+    assert (first.money("item_total"), second.id("id")) == (70, "A1")
+    with pytest.raises(DataError, match=r"row 3: item_total .* merged over several rows"):
+        second.money("item_total")

@@ -99,3 +99,11 @@ def test_an_export_of_sections_needs_only_their_text():
         ("运费", "新疆 15 元。", ()),
         ("faq", "可开发票。", ()),
     ]
+
+
+def test_a_notice_over_the_rows_withholds_them():
+    rows = [HEADER, ["A?", "a"], ["Staff only"], ["B?", "b"], ["Delivery"], ["C?", "c"]]
+    faq = sheet(*rows, merged=["A3:B3", "A5:B5"])
+    assert entries(faq) == [("A?", "a"), ("C?", "c")]
+    faq.title = "Drafts"
+    assert entries(faq) == entries(sheet(["Internal use only"], HEADER, ["A?", "a"])) == []

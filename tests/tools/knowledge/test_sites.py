@@ -131,9 +131,10 @@ def test_importing_again_drops_a_deleted_page_but_an_outage_drops_nothing(knowle
         ("x" * 2000, "larger than the limit"),
         ((200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(9000))), "larger than the limit"),
         (redirect("/"), "redirects more than 5 times"),
+        (redirect("/account/login?next=/"), "needs a login"),
         ("<div id=app></div><script>draw()</script>", "need JavaScript"),
     ],
-    ids=["pages", "size", "packed", "loop", "script"],
+    ids=["pages", "size", "packed", "loop", "login", "script"],
 )
 def test_a_site_that_cannot_be_read_is_refused_with_the_cause(knowledge, serve, monkeypatch, page, cause):
     monkeypatch.setattr(sites, "MAX_PAGES", 5)

@@ -57,7 +57,7 @@ def link_of(cell: str) -> str:
 def displayed(cell: str) -> str:
     """The cell as a spreadsheet shows it, such as `15%` for 0.15."""
     if isinstance(cell, SheetCell) and cell.display:
-        from xlfmt import format_value
+        from xlfmt import format_value  # type: ignore[import-untyped]
 
         try:
             return str(format_value(*cell.display)).strip()

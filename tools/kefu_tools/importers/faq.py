@@ -150,19 +150,21 @@ def _withholding_mark(row: Row, title: str) -> str | None:
         return "never published"
     marks = [(name, part.text(name)) for name in _MARKS for part in row.parts(name)]
     marks += [(row.header.names[at], clean(row.cells[at])) for at in row.header.left_out if at < len(row.cells)]
-    return withholding_mark(marks) or withholding_notice([title])
+    return withholding_mark(marks) or withholding_notice([*row.header.captions, title])
 
 
 def _without_headers(table: Table, file: str, report: ImportReport) -> list[Passage] | None:
     """None unless the table is plainly a list of questions and answers."""
-    articles = [Article(blocks) for cells in table.sheets() if (blocks := bare_faq_blocks(cells))]
-    if not articles:
+    sheets = {name: Article(bare_faq_blocks(cells), margins=[name]) for name, cells in table.sheets()}
+    if not any(article.blocks for article in sheets.values()):
         return None
     report.notes.append(f"{table.path}: questions and answers, with no header row.")
     passages = []
-    for article in articles:
+    for name, article in sheets.items():
         if mark := article.withheld_by():
-            report.warnings.append(f'{table.path}: left out a sheet that is marked "{mark}".')
+            report.warnings.append(f'{table.path}: {name} was left out, as it is marked "{mark}".')
+        elif not article.blocks:
+            report.warnings.append(f"{table.path}: sheet {name} was passed over, as it lacks questions and answers.")
         else:
             passages += passages_of(article.blocks, file)
     return passages

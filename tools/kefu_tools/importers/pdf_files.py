@@ -5,14 +5,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pypdf import PageObject, PdfReader
 
 from kefu_tools.importers.cells import link_note
 from kefu_tools.importers.plain_text import plain_blocks, titled
-from kefu_tools.importers.sections import Article
+from kefu_tools.importers.sections import Article, Block
 
 _RADICAL = re.compile("[\u2f00-\u2fdf\ufb00-\ufb06]")
 _PAGE_NUMBER = re.compile(
@@ -20,17 +20,23 @@ _PAGE_NUMBER = re.compile(
     r"|(?<![\w/])(\d{1,4}) ?(?:/|of) ?\d{1,4}$|^[-–— ]*(\d{1,4})[-–— ]*$",
     re.IGNORECASE,
 )
+_PRINTED_AT = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{1,4},? \D{0,2}\d\d?:\d\d")
 _EDGE_LINES = 4
+_DESCENT = 2  # How far a link's rectangle reaches under its text.
 _MARGIN = 0.08  # Of the page's height. A usual margin of 2.5 cm is a little more.
 
 
 @dataclass
 class _Line:
-    """`height` is above the foot of the page, in the PDF's units."""
+    """`height` is above the foot of the page, in the PDF's units.
+
+    `pieces` has, for each later piece of the line, how far from the left it is drawn and where in `text` it starts.
+    """
 
     text: str
     height: float
     in_margin: bool
+    pieces: list[tuple[float, int]] = field(default_factory=list)
 
 
 def _lines(page: PageObject) -> list[_Line]:
@@ -38,12 +44,14 @@ def _lines(page: PageObject) -> list[_Line]:
     foot, size = float(page.mediabox.bottom), float(page.mediabox.height) or 1
 
     def note(text: str, placed: Sequence[float], moved: Sequence[float], *_: Any) -> None:
+        left = moved[4] * placed[0] + moved[5] * placed[2] + placed[4]
         height = moved[4] * placed[1] + moved[5] * placed[3] + placed[5]
         in_margin = not _MARGIN < (height - foot) / size < 1 - _MARGIN
         # PDF fonts give ligatures for letters, and look-alike radicals for Chinese characters.
         text = _RADICAL.sub(lambda glyph: unicodedata.normalize("NFKC", glyph[0]), text)
         for piece in text.splitlines(keepends=True):
             if lines and not lines[-1].text.endswith("\n") and lines[-1].text.strip():
+                lines[-1].pieces.append((left, len(lines[-1].text)))
                 lines[-1].text += piece
             else:
                 lines.append(_Line(piece, height, in_margin))
@@ -52,26 +60,30 @@ def _lines(page: PageObject) -> list[_Line]:
     return lines
 
 
-def _add_links(page: PageObject, lines: list[_Line]) -> None:
-    """A link is a rectangle over the page. Its address goes after the last line that it covers."""
-    written = [line for line in lines if line.text.strip()]
-    whole = "".join(line.text.strip() for line in written)
-    feet: dict[str, list[float]] = {}
+def _link_corners(page: PageObject) -> Iterator[tuple[float, float, str]]:
+    """A link is a rectangle over the page. This gives each one's right edge, its foot and its address."""
     for reference in page.annotations or ():
         annotation = reference.get_object()
         if "/A" in annotation and "/URI" in annotation["/A"] and "/Rect" in annotation:
-            corners = annotation["/Rect"]
-            feet.setdefault(str(annotation["/A"]["/URI"]), []).append(float(min(corners[1], corners[3])))
-    for address, heights in feet.items():
-        covered = {min(range(len(written)), key=lambda at: abs(written[at].height - height - 2)) for height in heights}
-        for at in covered:
-            if at + 1 not in covered:
-                written[at].text = _with_note(written[at].text.rstrip(), link_note(whole, address))
+            left, foot, right, top = map(float, annotation["/Rect"])
+            yield max(left, right), min(foot, top), str(annotation["/A"]["/URI"])
 
 
-def _with_note(line: str, note: str) -> str:
-    words = line.rstrip(".。")
-    return f"{words}{note}{line[len(words) :]}\n"
+def _add_links(page: PageObject, lines: list[_Line]) -> None:
+    """Puts each link's address after the words that it covers, or else at the end of their line."""
+    written = [line for line in lines if line.text.strip()]
+    whole = "".join(line.text.strip() for line in written)
+    ends: dict[tuple[int, str], float] = {}
+    for right, foot, address in sorted(_link_corners(page), reverse=True):  # From the right, so offsets stay true.
+        nearest = min(range(len(written)), key=lambda at: abs(written[at].height - foot - _DESCENT))
+        ends.setdefault((nearest, address), right)
+    for (at, address), right in ends.items():
+        if (at + 1, address) in ends:
+            continue  # It runs on into the next line.
+        line = written[at]
+        after = next((start for left, start in line.pieces if left >= right - 1), len(line.text))
+        words = line.text[:after].rstrip().rstrip(".。")
+        line.text = words + link_note(whole, address) + line.text[len(words) :]
 
 
 def _numbering(line: _Line) -> tuple[str, int | None]:
@@ -114,7 +126,7 @@ def _running_lines(pages: list[list[_Line]]) -> list[_Line]:
         if number == page and (not rest or rest.startswith(("http", "file:"))):
             return True
         if line.in_margin:
-            return repeats >= max(2, len(pages) / 3)
+            return repeats >= max(2, len(pages) / 3) or bool(_PRINTED_AT.search(line.text))
         # In the body, a sentence or a name with its value may be true of each page.
         return repeats >= max(2, len(pages) - 1) and not re.search(r"[.!?。！？]$|[:：]", rest.strip())
 
@@ -134,7 +146,7 @@ def pdf_article(reader: PdfReader) -> Article:
     running = _running_lines(pages)
     margins = list(dict.fromkeys(line.text.strip() for line in running))
     left_out = set(map(id, running))
-    blocks = []
+    blocks: list[Block] = []
     for number, (page, lines) in enumerate(zip(reader.pages, pages, strict=True), 1):
         if any(line.text.strip() for line in lines):
             _add_links(page, lines)

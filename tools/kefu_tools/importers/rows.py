@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
-from kefu_tools.importers.cells import displayed, link_of
+from kefu_tools.importers.cells import copied_from, displayed, link_of
 from kefu_tools.importers.columns import Columns, split_unit
 from kefu_tools.importers.values import AmbiguousError, DateOrder, DecimalMark
 
@@ -24,6 +24,10 @@ _NULLS = frozenset(("null", "NULL", "\\N"))
 BLANKS = frozenset(("", "-", "--", "—", "/", "n/a", "none", "nan", "nat", "无", "暂无", "0000-00-00 00:00:00"))
 _SHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#{3,})")
 _SCALED = re.compile(r"[分角万千%]|cents?\b|\bfen\b|thousand|million|000|\bk\b", re.IGNORECASE)
+# These are added up over an order's rows, so one that is merged over several would be counted for each.
+_ADDED_UP = frozenset(
+    ("item_total", "item_subtotal", "item_discount", "item_tax", "item_refunded", "item_refunded_units")
+)
 
 
 def clean(cell: str) -> str:
@@ -53,7 +57,8 @@ class Header:
     """`place` reads like `orders.csv, row`. `positions` gives the column of each field that was found.
 
     `several` has all the columns of the fields that may have more than one. `groups` has the numbered ones, by
-    number, and `left_out` those of no field.
+    number, and `left_out` those of no field. `captions` are what stands over the rows: the sheet's name, any
+    lines above the header, and the latest banner.
     """
 
     place: str
@@ -64,6 +69,7 @@ class Header:
     several: dict[str, list[int]]
     groups: Sequence[dict[str, int]]
     left_out: Sequence[int]
+    captions: Sequence[str] = ()
 
     @cached_property
     def parts(self) -> dict[str, list["Header"]]:
@@ -164,6 +170,8 @@ class Row:
         """The parser's ValueError becomes a DataError. Marks such as `-` and `N/A` count as empty."""
         if field not in self._filled or (cell := self.text(field)).lower() in BLANKS:
             return None
+        if field in _ADDED_UP and copied_from(self.cell(field)) == "above":
+            raise self.error("is one figure merged over several rows: give each row its own", field)
         try:
             return parser(cell)
         except ValueError as error:

@@ -1,5 +1,6 @@
 """Requests to one site, within limits. LangChain's loaders are given this as their session."""
 
+import re
 import time
 import zlib
 from urllib.parse import urlsplit
@@ -16,6 +17,7 @@ MAX_REDIRECTS = 5
 PAGE_SECONDS = 30
 SITE_SECONDS = 1800
 _TRIES = 3
+_LOGIN_PAGE = re.compile(r"/(?:(?:wp-)?log[-_]?in|sign[-_]?in|password)(?:\.\w+|/)?$", re.IGNORECASE)
 _NOT_PUBLIC = (401, 403, 404, 410)
 
 
@@ -70,7 +72,10 @@ class SiteClient:
             response = self._answer(target)
             if not response.has_redirect_location:
                 return self._checked(address, response)
-            target = str(response.url.join(response.headers["Location"]))
+            moved = response.url.join(response.headers["Location"])
+            if _LOGIN_PAGE.search(moved.path):
+                raise PassedOverError(address, "needs a login")
+            target = str(moved)
         raise PassedOverError(address, f"redirects more than {MAX_REDIRECTS} times")
 
     def _checked(self, address: str, response: httpx2.Response) -> httpx2.Response:

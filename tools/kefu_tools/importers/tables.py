@@ -7,6 +7,7 @@ for row in Table(path, columns):
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -118,14 +119,14 @@ class Table:
                     shown.update(marks if len(marks) == 1 else ())
         return shown.pop() if len(shown) == 1 else None
 
-    def sheets(self) -> Iterator[Cells]:
-        """The cells of each sheet, or of the CSV file, with no regard to headers. JSON has none."""
+    def sheets(self) -> Iterator[tuple[str, Cells]]:
+        """The name and the cells of each sheet, or of the CSV file, with no regard to headers. JSON has none."""
         from kefu_tools.importers.workbooks import workbook_sheets
 
         if formats.is_workbook(self.path):
-            yield from (cells for _, cells in workbook_sheets(self.path, no_progress))
+            yield from workbook_sheets(self.path, no_progress)
         elif not is_json(self.path, encoding := detect_encoding(self.path, self._encoding)):
-            yield formats.delimited_cells(self.path, encoding, self._separator(encoding), no_progress)
+            yield self.path.stem, formats.delimited_cells(self.path, encoding, self._separator(encoding), no_progress)
 
     def _cells(self) -> Iterator[str]:
         # A second pass, made only for a file that has an ambiguous value.
@@ -218,7 +219,7 @@ class Table:
             top = list(islice(cells, HEADER_WITHIN))
             if any(self._fit(names)[0] for _, names in top):
                 any_read = True
-                yield from self._below_header(f"{self.path}, sheet {name}, row", chain(top, cells))
+                yield from self._below_header(f"{self.path}, sheet {name}, row", chain(top, cells), sheet=name)
             elif any(any(names) for _, names in top):
                 skipped.append((name, top))
         for name, top in skipped:
@@ -246,20 +247,22 @@ class Table:
             for cells in rows:
                 yield Row(header(tuple(cells)), number, list(cells.values()))
 
-    def _below_header(self, place: str, cells: Cells) -> Iterator[Row]:
+    def _below_header(self, place: str, cells: Cells, sheet: str = "") -> Iterator[Row]:
         filled = ((number, row) for number, row in cells if not is_blank(row))
         if not (top := list(islice(filled, HEADER_WITHIN))):
             return
         start = max(range(len(top)), key=lambda at: (self._fit(top[at][1]), len(top[at][1]) > 1))
         while start + 1 < len(top) and "above" in map(copied_from, top[start + 1][1]):
             start += 1  # Under headers that are merged downwards, the lowest row names each column.
-        header, last = self._header(place, *top[start]), None
+        captions = [sheet, *(text for _, row in top[:start] for text in once_each(row) if text)]
+        header, last = replace(self._header(place, *top[start]), captions=captions), None
         names = top[start][1]
         for number, row in chain(top[start + 1 :], filled):
             if len(row) == len(names) and row[1:] == names[1:] and clean(row[0]) == clean(names[0]):
                 continue  # Exports that were joined end to end repeat their header.
             if is_banner(row):
                 self._warn(f"{place} {number} was passed over, as one cell merged across the columns.")
+                header = replace(header, captions=[*captions, clean(row[-1])])
                 continue
             if last:
                 yield last

@@ -39,7 +39,7 @@ def _is_bold(run: Any, paragraph: Paragraph) -> bool:
     text = Run(run, paragraph)
     if text.bold is not None:
         return text.bold
-    styles = []
+    styles: list[Any] = []
     # Looking up the default style is slow, so only named ones are asked.
     if run.style:
         styles += _lineage(text.style)
