@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
+from kefu_tools.importers.cells import copied_from, displayed, link_of
 from kefu_tools.importers.columns import Columns, split_unit
 from kefu_tools.importers.values import AmbiguousError, DateOrder, DecimalMark
 
@@ -23,6 +24,10 @@ _NULLS = frozenset(("null", "NULL", "\\N"))
 BLANKS = frozenset(("", "-", "--", "—", "/", "n/a", "none", "nan", "nat", "无", "暂无", "0000-00-00 00:00:00"))
 _SHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|#{3,})")
 _SCALED = re.compile(r"[分角万千%]|cents?\b|\bfen\b|thousand|million|000|\bk\b", re.IGNORECASE)
+# These are added up over an order's rows, so one that is merged over several would be counted for each.
+_ADDED_UP = frozenset(
+    ("item_total", "item_subtotal", "item_discount", "item_tax", "item_refunded", "item_refunded_units")
+)
 
 
 def clean(cell: str) -> str:
@@ -52,7 +57,8 @@ class Header:
     """`place` reads like `orders.csv, row`. `positions` gives the column of each field that was found.
 
     `several` has all the columns of the fields that may have more than one. `groups` has the numbered ones, by
-    number, and `left_out` those of no field.
+    number, and `left_out` those of no field. `captions` are what stands over the rows: the sheet's name, any
+    lines above the header, and the latest banner.
     """
 
     place: str
@@ -63,6 +69,7 @@ class Header:
     several: dict[str, list[int]]
     groups: Sequence[dict[str, int]]
     left_out: Sequence[int]
+    captions: Sequence[str] = ()
 
     @cached_property
     def parts(self) -> dict[str, list["Header"]]:
@@ -116,9 +123,30 @@ class Row:
         return list(filled) or [self]
 
     def others(self) -> dict[str, str]:
-        """The filled cells that belong to no field, by header."""
-        cells = ((self.header.names[at], clean(self.cells[at])) for at in self.header.left_out if at < len(self.cells))
-        return {name: cell for name, cell in cells if cell}
+        """The filled cells that belong to no field, by header, as a spreadsheet shows them."""
+        shown = {}
+        for at in self.header.left_out:
+            if at >= len(self.cells):
+                break
+            cell = clean(displayed(self.cells[at]))
+            if isinstance(self.cells[at], values.Number) and re.fullmatch(r"[\d,.]+", cell):
+                cell = values.Number(cell.replace(",", ""))  # Its point is known to be a decimal point.
+            if cell:
+                shown[self.header.names[at]] = cell
+        return shown
+
+    def cell(self, field: str) -> str:
+        """The field's cell as the file has it, with any format and link."""
+        at = self.header.positions.get(field, len(self.cells))
+        return self.cells[at] if at < len(self.cells) else ""
+
+    def shown(self, field: str) -> str:
+        """The text that a spreadsheet shows, such as `15%` or `$12.50`. `text` is the exact value behind it."""
+        return clean(displayed(self.cell(field))) if self.text(field) else ""
+
+    def link(self, field: str) -> str:
+        """Where the cell leads when it is clicked."""
+        return link_of(self.cell(field))
 
     def texts(self) -> Iterable[str]:
         """The cells of all the fields."""
@@ -142,6 +170,8 @@ class Row:
         """The parser's ValueError becomes a DataError. Marks such as `-` and `N/A` count as empty."""
         if field not in self._filled or (cell := self.text(field)).lower() in BLANKS:
             return None
+        if field in _ADDED_UP and copied_from(self.cell(field)) == "above":
+            raise self.error("is one figure merged over several rows: give each row its own", field)
         try:
             return parser(cell)
         except ValueError as error:
