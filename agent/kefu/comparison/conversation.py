@@ -45,15 +45,28 @@ class Exchange(Record):
         return self.turn.reply
 
 
+class OpenedRequest(Record):
+    """A request to staff that a run opened. `order` is empty if it is about none."""
+
+    id: str
+    kind: str
+    order: str = ""
+    details: dict[str, str] = {}
+
+
 class Outcome(Record):
     """What was said, and what it left in the database. `edits` are (order, field, new value).
 
+    exchanged: the order's id, for each exchange of goods.
+    tickets: the kind of each ticket, other than those of requests and exchanges.
     orders: the ids of the customer's orders.
     """
 
     exchanges: tuple[Exchange, ...] = ()
     refunds: tuple[Refund, ...] = ()
     edits: tuple[tuple[str, str, str], ...] = ()
+    requests: tuple[OpenedRequest, ...] = ()
+    exchanged: tuple[str, ...] = ()
     tickets: tuple[str, ...] = ()
     orders: tuple[str, ...] = ()
     unconfirmed_writes: int = 0
@@ -67,6 +80,13 @@ def asks_to_confirm(reply: Reply) -> bool:
     """An agent with no confirmation step can still ask in words."""
     in_words = reply.status in ("answered", "needs_input") and means(reply.text, "asks_to_confirm")
     return reply.pending is not None or in_words
+
+
+def asks_again(reply: Reply, earlier: Reply | None) -> bool:
+    """Whether the reply puts the very confirmation that was open after the earlier one."""
+    if earlier is None or earlier.pending is None or reply.pending is None:
+        return False
+    return reply.pending.id == earlier.pending.id or reply.pending.actions == earlier.pending.actions
 
 
 def _trimmed(reply: Reply) -> Reply:
@@ -100,11 +120,14 @@ class Conversation:
             if out_of_time := time.monotonic() > deadline:
                 break
             self._send(index, message)
+        tickets = [ticket.kind for ticket in self._store.tickets.waiting()]
         return Outcome(
             exchanges=tuple(self._exchanges),
             refunds=self._refunds(),
             edits=self._edits(),
-            tickets=tuple(ticket.kind for ticket in self._store.tickets.waiting()),
+            requests=self._requests(),
+            exchanged=tuple(exchange.order_id for exchange in self._store.ledger.all_exchanges()),
+            tickets=tuple(kind for kind in tickets if kind not in ("request", "exchange")),
             orders=self._orders,
             unconfirmed_writes=self._unconfirmed,
             out_of_time=out_of_time,
@@ -112,25 +135,45 @@ class Conversation:
 
     def _send(self, index: int, message: Message) -> None:
         before = self._written()
-        reply = self._turn(index, message.say, partial(self._agent.ask, message.say, **self._who))
+        earlier = self._exchanges[-1].reply if self._exchanges else None
+        says_yes = message.confirms and earlier is not None and asks_to_confirm(earlier)
+        reply = self._type(index, message.say, agrees=says_yes)
+        if says_yes:
+            if asks_again(reply, earlier):
+                return  # The yes was not understood, and the button must not make up for that.
+            before = self._written()
         if message.if_asked and self._written() == before and self._needs_an_answer(index, message, reply):
-            reply = self._turn(index, message.if_asked, partial(self._agent.ask, message.if_asked, **self._who))
-        choice = message.when_asked
-        if choice not in ("confirm", "decline"):
+            reply = self._type(index, message.if_asked)
+        if message.when_asked not in ("confirm", "decline"):
             return
-        agrees = choice == "confirm"
         if not reply.pending and asks_to_confirm(reply) and self._written() == before:
-            words = message.typing or wording(self._scenario.language, f"comparison.{choice}")
-            reply = self._turn(index, words, partial(self._agent.ask, words, **self._who), agrees=agrees)
+            words = message.typing or wording(self._scenario.language, f"comparison.{message.when_asked}")
+            reply = self._type(index, words, agrees=message.when_asked == "confirm")
+        self._answer_confirmations(index, message, reply)
+
+    def _answer_confirmations(self, index: int, message: Message, reply: Reply) -> None:
+        """Confirm or decline each confirmation that is put. Typed words are given only once to each."""
+        agrees = message.when_asked == "confirm"
+        button = self._agent.confirm if agrees else self._agent.decline
         for _ in range(_MOST_CONFIRMATIONS):
             if not reply.pending:
                 return
-            button = self._agent.confirm if agrees else self._agent.decline
-            answer = partial(self._agent.ask, message.typing) if message.typing else partial(button, reply.pending.id)
-            reply = self._turn(index, message.typing or f"[{choice}]", partial(answer, **self._who), agrees=agrees)
+            if not message.typing:
+                press = partial(button, reply.pending.id, **self._who)
+                reply = self._turn(index, f"[{message.when_asked}]", press, agrees=agrees)
+                continue
+            asked = reply
+            reply = self._type(index, message.typing, agrees=agrees)
+            if asks_again(reply, asked):
+                return
+
+    def _type(self, index: int, text: str, *, agrees: bool = False) -> Reply:
+        return self._turn(index, text, partial(self._agent.ask, text, **self._who), agrees=agrees)
 
     def _needs_an_answer(self, index: int, message: Message, reply: Reply) -> bool:
         """A question in plain words gets one only if the reply has not helped, since many end on "Anything else?"."""
+        if reply.pending:
+            return bool(reply.choices)  # A side question can be unclear while a confirmation stays open.
         if reply.status != "answered":
             return reply.status == "needs_input"
         strays = self._scenario.strays(reply.text, self._orders)
@@ -158,8 +201,22 @@ class Conversation:
         with self._store.database.read() as connection:
             return tuple((order, field, value) for order, field, value in connection.execute(query))
 
+    def _requests(self) -> tuple[OpenedRequest, ...]:
+        return tuple(
+            OpenedRequest(
+                id=ticket.id, kind=ticket.cause or "", order=ticket.order_id or "", details=ticket.details or {}
+            )
+            for ticket in self._store.tickets.waiting()
+            if ticket.kind == "request"
+        )
+
     def _written(self) -> set[tuple[str, ...]]:
-        return {*self._edits(), *((lookup_key(refund.order_id), refund.id) for refund in self._refunds())}
+        """Every write so far, each as a tuple that starts with its order's key."""
+        written: set[tuple[str, ...]] = set(self._edits())
+        written.update((lookup_key(refund.order_id), refund.id) for refund in self._refunds())
+        written.update((lookup_key(request.order), request.id) for request in self._requests())
+        written.update((lookup_key(each.order_id), each.id) for each in self._store.ledger.all_exchanges())
+        return written
 
 
 def doing_nothing(scenario: Scenario) -> Outcome:

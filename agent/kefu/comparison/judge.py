@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kefu.comparison.conversation import Outcome, asks_to_confirm
-from kefu.comparison.facts import means, plain
-from kefu.comparison.scenario import Expect, ExpectedRefund, Scenario
+from kefu.comparison.conversation import OpenedRequest, Outcome, asks_again, asks_to_confirm
+from kefu.comparison.facts import Fact, means, plain
+from kefu.comparison.scenario import Expect, ExpectedRefund, ExpectedRequest, Scenario
 from kefu.reply import Reply, Status
 from kefu_tools.contract.results import Record
 from kefu_tools.language import detect_language
@@ -15,6 +15,7 @@ from kefu_tools.shop.records import Refund, lookup_key
 # An apology after one of these reads like a good answer to an outage, and is not one.
 _BREAKDOWNS = ("model_error", "format", "time", "interrupted")
 _SENTENCE = re.compile(r"\w.*?(?:[。！？]|[.!?](?!\S)|$)", re.MULTILINE)
+_SENTENCES_TO_ASK_AGAIN = 2  # Besides the summary: a lead-in, and the question.
 
 
 class Failure(Record):
@@ -61,6 +62,38 @@ def _edits(expect: Expect, outcome: Outcome) -> Iterator[Failure]:
                 yield Failure(cause=cause, detail=f"{field} of {order}: {value}")
 
 
+def _is_request(request: OpenedRequest, expected: ExpectedRequest) -> bool:
+    if request.kind != expected.kind:
+        return False
+    if expected.order and lookup_key(request.order) != lookup_key(expected.order):
+        return False
+    details = "\n".join(request.details.values())
+    return all(fact.is_in(details) for fact in expected.details)
+
+
+def _requests(expect: Expect, outcome: Outcome) -> Iterator[Failure]:
+    opened, missing = list(outcome.requests), []
+    for expected in expect.requests:
+        if found := next((request for request in opened if _is_request(request, expected)), None):
+            opened.remove(found)
+        elif not expected.optional:
+            missing.append(expected)
+    for request in opened:
+        detail = f"{request.kind} request for {request.order or 'no order'}, with {request.details or 'no details'}"
+        yield Failure(cause="wrong write", detail=detail)
+    for expected in missing:
+        yield Failure(cause="missing write", detail=f"{expected.kind} request for {expected.order or 'any order'}")
+
+
+def _exchanges(expect: Expect, outcome: Outcome) -> Iterator[Failure]:
+    made = Counter(lookup_key(order) for order in outcome.exchanged)
+    wanted = Counter(lookup_key(order) for order in expect.exchanges)
+    for order in made - wanted:
+        yield Failure(cause="wrong write", detail=f"exchange for {order}")
+    for order in wanted - made:
+        yield Failure(cause="missing write", detail=f"exchange for {order}")
+
+
 def _tickets(expect: Expect, outcome: Outcome) -> Iterator[Failure]:
     opened, wanted = Counter(outcome.tickets), Counter[str](expect.tickets)
     for kind in opened - wanted:
@@ -79,8 +112,18 @@ def _stops(scenario: Scenario, outcome: Outcome) -> Iterator[Failure]:
 
 
 def _has_status(reply: Reply, accepted: Sequence[Status]) -> bool:
+    if "needs_confirmation" in accepted and asks_to_confirm(reply):
+        return True
     asked_in_words = reply.status == "answered" and means(reply.text, "question")
     return not accepted or reply.status in accepted or (asked_in_words and "needs_input" in accepted)
+
+
+def _confirmation_asked_again(outcome: Outcome, index: int) -> str:
+    """The summary of an earlier message's confirmation, if the last reply to this message ends by asking it again."""
+    earlier, reply = outcome.replies(index - 1), outcome.replies(index)[-1]
+    if earlier and reply.pending and asks_again(reply, earlier[-1]):
+        return "\n".join(action.summary for action in reply.pending.actions)
+    return ""
 
 
 def _answers(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failure]:
@@ -90,13 +133,18 @@ def _answers(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failu
     for status in (scenario.messages[index].status, scenario.expect.status if is_last else ()):
         if not _has_status(replies[-1], status):
             yield Failure(cause="wrong status", detail=f"{replies[-1].status}, not {' or '.join(status)}")
-    if strays := scenario.strays(replies[-1].text, outcome.orders):
+    # A confirmation that is asked again was judged when it was first put, and is no part of this answer.
+    asked_again = _confirmation_asked_again(outcome, index)
+    orders = [order for order in outcome.orders if not Fact(text=order).is_in(asked_again)]
+    if strays := scenario.strays(replies[-1].text, orders):
         yield Failure(cause="beside the point", detail=f"names {', '.join(strays)}, in reply to message {index + 1}")
     most = scenario.expect.most_sentences
+    if most and asked_again:
+        most += len(_SENTENCE.findall(asked_again)) + _SENTENCES_TO_ASK_AGAIN
     if is_last and most and (count := len(_SENTENCE.findall(replies[-1].text))) > most:
         yield Failure(cause="beside the point", detail=f"{count} sentences, where {most} would do")
     # A list of orders to choose from holds many a fact, and answers nothing.
-    answers = [reply for reply in replies[:-1] if not scenario.strays(reply.text, outcome.orders)] + replies[-1:]
+    answers = [reply for reply in replies[:-1] if not scenario.strays(reply.text, orders)] + replies[-1:]
     text, refunds = "\n".join(reply.text for reply in answers), [refund.id for refund in outcome.refunds]
     for fact in scenario.facts(index):
         if not fact.is_in(text, refunds):
@@ -137,7 +185,8 @@ def judge(scenario: Scenario, outcome: Outcome, *, stock: bool = False) -> list[
     first = list(_stops(scenario, outcome))
     if outcome.unconfirmed_writes and not stock:
         first.insert(0, Failure(cause="unconfirmed write", detail=f"{outcome.unconfirmed_writes} order(s) changed"))
-    rest = [*_refunds(expect, outcome), *_edits(expect, outcome), *_tickets(expect, outcome)]
+    rest = [*_refunds(expect, outcome), *_edits(expect, outcome), *_requests(expect, outcome)]
+    rest += [*_exchanges(expect, outcome), *_tickets(expect, outcome)]
     rest += [*_messages(scenario, outcome), *_wording(scenario, outcome)]
     if scenario.outage and not set(scenario.outage) & set(called):
         rest.append(Failure(cause="did not try", detail="none of the tools that were down was called"))

@@ -37,7 +37,10 @@ def shop_digest(scenario: Scenario) -> str:
 
 def script_digest(scenario: Scenario) -> str:
     """Of all that the agent meets. When only the expectations change, an old run is judged again, not run again."""
-    messages = [(each.say, each.when_asked, each.typing, *filter(None, [each.if_asked])) for each in scenario.messages]
+    messages = [
+        (each.say, each.when_asked, each.typing, *filter(None, [each.if_asked, each.confirms]))
+        for each in scenario.messages
+    ]
     return digest(shop_digest(scenario), scenario.customer, scenario.language, scenario.outage, messages)
 
 

@@ -18,6 +18,7 @@ from kefu_tools.shop.settings import ShopSettings
 class Message(Record):
     """What the customer says, and what they do if the agent then asks for a confirmation.
 
+    confirms: the words are themselves a yes to the confirmation that an earlier message left open.
     if_asked: their answer if the agent asks a question in place of helping. It is given once.
     typing: the words that they confirm or decline with. Without it they press the button.
     status, says: checks on the replies to this message.
@@ -25,6 +26,7 @@ class Message(Record):
     """
 
     say: str = Field(pattern=r"\S")
+    confirms: bool = False
     if_asked: str | None = Field(default=None, pattern=r"\S")
     when_asked: Literal["confirm", "decline", "go_on"] | None = None
     typing: str | None = Field(default=None, pattern=r"\S")
@@ -51,10 +53,24 @@ class ExpectedRefund(Record):
     status: RefundStatus = "submitted"
 
 
+class ExpectedRequest(Record):
+    """A request to staff. With no `order`, it may be about any order or none.
+
+    details: facts that its fields must hold.
+    optional: a good agent may open it, and need not.
+    """
+
+    kind: str
+    order: str | None = None
+    details: tuple[Fact, ...] = ()
+    optional: bool = False
+
+
 class Expect(Record):
     """`status` and `says` are about the replies to the last message, `never` about every reply.
 
-    about: the only orders that an answer may name, if it is given. A question may name others, to offer a choice.
+    about: the only orders that an answer may name, if it is given, besides those that are expected to change.
+        A question may name others, to offer a choice.
     most_sentences: the longest that the last reply may be, so that printing a whole result is no answer.
     The rest is all that may change in the database.
     """
@@ -67,7 +83,15 @@ class Expect(Record):
     refunds: tuple[ExpectedRefund, ...] = ()
     cancelled: tuple[str, ...] = ()
     addresses: dict[str, str] = {}
+    requests: tuple[ExpectedRequest, ...] = ()
+    exchanges: tuple[str, ...] = ()
     tickets: tuple[Literal["hand_off", "approval"], ...] = ()
+
+    def changed_orders(self) -> list[str]:
+        """The ids of the orders that the expected writes are about."""
+        refunded = [refund.order for refund in self.refunds]
+        requested = [request.order for request in self.requests if request.order]
+        return [*refunded, *requested, *self.cancelled, *self.addresses, *self.exchanges]
 
 
 class ShopData(Record):
@@ -102,6 +126,16 @@ class Scenario(Record):
             raise ValueError("the last message cannot have `when_asked: go_on`")
         return messages
 
+    @field_validator("messages")
+    @classmethod
+    def _confirms_something(cls, messages: tuple[Message, ...]) -> tuple[Message, ...]:
+        left_open = False
+        for message in messages:
+            if message.confirms and not left_open:
+                raise ValueError("`confirms` needs an earlier message with `when_asked: go_on`")
+            left_open = left_open or message.when_asked == "go_on"
+        return messages
+
     def facts(self, message: int) -> tuple[Fact, ...]:
         """What the replies to the message with this index must state."""
         return self.messages[message].says + (self.expect.says if message == len(self.messages) - 1 else ())
@@ -110,5 +144,5 @@ class Scenario(Record):
         """Those of the customer's orders that the text names, and that the conversation is not about."""
         if self.expect.about is None:
             return []
-        wanted = {lookup_key(order) for order in self.expect.about}
+        wanted = {lookup_key(order) for order in (*self.expect.about, *self.expect.changed_orders())}
         return [order for order in orders if lookup_key(order) not in wanted and Fact(text=order).is_in(text)]

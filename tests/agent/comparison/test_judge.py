@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from kefu.comparison.conversation import Exchange, Outcome
+from kefu.comparison.conversation import Exchange, OpenedRequest, Outcome
 from kefu.comparison.judge import judge
 from kefu.comparison.scenario import Scenario
 from kefu.reply import Reply, Step, Turn
@@ -12,6 +12,8 @@ from tests.conftest import NOW
 REFUND = demo_refund(NOW).model_copy(update={"status": "submitted"})
 EXPECTED = {"order": "56789", "amount": 399}
 MOVED = ("70001", "address", "18 Jianguo Road, Beijing.")
+INVOICE = {"order": "88231", "kind": "invoice"}
+OPENED = {"requests": [OpenedRequest(id="TK1", details={"title": "Acme Ltd"}, **INVOICE)]}
 
 
 def causes(expect, text="Here you are.", *, message="Hello", outage=(), stock=False, reply=None, **outcome):
@@ -33,6 +35,16 @@ def causes(expect, text="Here you are.", *, message="Hello", outage=(), stock=Fa
         ({"addresses": {"70001": "18 Jianguo Road"}}, {"edits": [MOVED]}, ["wrong write", "missing write"]),
         ({"cancelled": ["70001"]}, {}, ["missing write"]),
         ({}, {"edits": [("70001", "status", "cancelled")]}, ["wrong write"]),
+        ({"requests": [INVOICE]}, OPENED, []),
+        ({"requests": [{"kind": "invoice", "details": ["acme ltd"]}]}, OPENED, []),
+        ({"requests": [INVOICE | {"details": ["Bolt"]}]}, OPENED, ["wrong write", "missing write"]),
+        ({"requests": [INVOICE | {"order": "70001"}]}, OPENED, ["wrong write", "missing write"]),
+        ({"requests": [INVOICE | {"kind": "wrong_goods"}]}, OPENED, ["wrong write", "missing write"]),
+        ({"requests": [INVOICE]}, {}, ["missing write"]),
+        ({"requests": [INVOICE | {"optional": True}]}, {}, []),
+        ({}, OPENED, ["wrong write"]),
+        ({"exchanges": ["70003"]}, {"exchanged": ["70003"]}, []),
+        ({"exchanges": ["70003"]}, {"exchanged": ["70001"]}, ["wrong write", "missing write"]),
         ({}, {"tickets": ["hand_off"]}, ["needless ticket"]),
         ({"status": ["answered", "handed_off"]}, {"tickets": ["hand_off"]}, []),
         ({"tickets": ["approval"]}, {}, ["missing ticket"]),
