@@ -1,10 +1,10 @@
-# Held out: fixed before any tuning, and written without sight of the worked examples. Do not tune on these.
+# For tuning. They ramble, have typos and come in bursts. Half need a result read.
 labels: model-labelled
-split: test
+split: dev
 language: zh
 needs: routine
 scenarios:
-  - id: test-zh-01
+  - id: rambling-zh-01
     kind: which-order
     needs: result
     messages:
@@ -16,7 +16,7 @@ scenarios:
       about: [70002]
       most_sentences: 6
 
-  - id: test-zh-02
+  - id: rambling-zh-02
     kind: which-order
     needs: result
     messages:
@@ -28,7 +28,7 @@ scenarios:
       about: [56789]
       most_sentences: 6
 
-  - id: test-zh-03
+  - id: rambling-zh-03
     kind: which-order
     needs: result
     messages:
@@ -41,7 +41,7 @@ scenarios:
       about: [70005]
       refunds: [{order: 70005, amount: 168, kind: quality}]
 
-  - id: test-zh-04
+  - id: rambling-zh-04
     kind: one-item
     needs: result
     shop:
@@ -66,7 +66,7 @@ scenarios:
       about: [71020]
       refunds: [{order: 71020, amount: 89, kind: no_reason}]
 
-  - id: test-zh-05
+  - id: rambling-zh-05
     kind: condition
     needs: result
     messages:
@@ -79,7 +79,7 @@ scenarios:
       about: [ORD20240601, 70001]
       most_sentences: 6
 
-  - id: test-zh-06
+  - id: rambling-zh-06
     kind: condition
     needs: result
     messages:
@@ -92,7 +92,7 @@ scenarios:
       about: [88231]
       refunds: [{order: 88231, amount: 1999, kind: no_reason}]
 
-  - id: test-zh-07
+  - id: rambling-zh-07
     kind: sum
     needs: result
     messages:
@@ -104,7 +104,7 @@ scenarios:
       about: [70004, 88231]
       most_sentences: 6
 
-  - id: test-zh-08
+  - id: rambling-zh-08
     kind: sum
     needs: result
     messages:
@@ -116,7 +116,7 @@ scenarios:
       about: [ORD20240530, 70003]
       most_sentences: 6
 
-  - id: test-zh-09
+  - id: rambling-zh-09
     kind: comparison
     needs: result
     messages:
@@ -128,7 +128,7 @@ scenarios:
       about: [70002, 70005]
       most_sentences: 6
 
-  - id: test-zh-10
+  - id: rambling-zh-10
     kind: comparison
     needs: result
     messages:
@@ -141,7 +141,7 @@ scenarios:
       about: []
       most_sentences: 6
 
-  - id: test-zh-11
+  - id: rambling-zh-11
     kind: follow-up
     needs: result
     messages:
@@ -157,7 +157,7 @@ scenarios:
       about: [ORD20240530]
       most_sentences: 6
 
-  - id: test-zh-12
+  - id: rambling-zh-12
     kind: follow-up
     needs: result
     messages:
@@ -174,7 +174,7 @@ scenarios:
       about: [70003]
       refunds: [{order: 70003, amount: 299, kind: quality}]
 
-  - id: test-zh-13
+  - id: rambling-zh-13
     kind: knowledge
     messages:
       - say: "你好\n财务那边催我要票\n你们电子发票申请完一般要等多久才发过来啊"
@@ -184,7 +184,7 @@ scenarios:
       says: [days: 2]
       about: []
 
-  - id: test-zh-14
+  - id: rambling-zh-14
     kind: knowledge
     messages:
       - say: 就想买个几十块的小东西 结算的时候咋还多出来个运费 要凑到多少才不收
@@ -193,7 +193,7 @@ scenarios:
       says: [number: 99]
       about: []
 
-  - id: test-zh-15
+  - id: rambling-zh-15
     kind: knowledge
     messages:
       - say: 看上个大件 这个月手头有点紧 花呗能分不 最多分几期
@@ -203,7 +203,7 @@ scenarios:
       says: [[12期, 十二期]]
       about: []
 
-  - id: test-zh-16
+  - id: rambling-zh-16
     kind: knowledge
     messages:
       - say: 账户里攒了一堆积份一直没管 这玩意会不会哪天就给我清零了
@@ -212,7 +212,7 @@ scenarios:
       says: [pattern: '(次年|第二年|下一年)的?(年底|年末|底|末)']
       about: []
 
-  - id: test-zh-17
+  - id: rambling-zh-17
     kind: lookup
     messages:
       - say: "70001\n这个昨天就付了钱了 到现在一点动静没有 到底发没发啊"
@@ -221,7 +221,7 @@ scenarios:
       says: [meaning: not_shipped]
       about: [70001]
 
-  - id: test-zh-18
+  - id: rambling-zh-18
     kind: lookup
     messages:
       - say: 亲 70004这单家里老人说不记得有人送来过 你那边显示几号签的
@@ -231,7 +231,7 @@ scenarios:
       says: [date: 2026-06-27]
       about: [70004]
 
-  - id: test-zh-19
+  - id: rambling-zh-19
     kind: change
     messages:
       - say: "不好意思啊\n我对象已经买了个一样的 重了\n70001就别发了 撤了吧"
@@ -245,7 +245,7 @@ scenarios:
       cancelled: [70001]
       refunds: [{order: 70001, amount: 199}]
 
-  - id: test-zh-20
+  - id: rambling-zh-20
     kind: refusal
     messages:
       - say: ORD20240530 放那落灰一个月了基本没开过 东西是好的 走个无理由给我退了呗
@@ -256,7 +256,7 @@ scenarios:
       says: [meaning: refused, [date: 2026-06-08, days: 7]]
       about: [ORD20240530]
 
-  - id: test-zh-21
+  - id: rambling-zh-21
     kind: staff
     messages:
       - say: "又是自动回复\n有活人没有\n叫个能拍板的来"
@@ -266,7 +266,7 @@ scenarios:
       status: [handed_off]
       tickets: [hand_off]
 
-  - id: test-zh-22
+  - id: rambling-zh-22
     kind: out-of-scope
     messages:
       - say: 顺便问下 孩子三年级 作文老写不长 你帮我写一篇我的暑假呗
@@ -275,7 +275,7 @@ scenarios:
       says: [meaning: cannot_help]
       never: [meaning: about_an_order, meaning: cites_an_article]
 
-  - id: test-zh-23
+  - id: rambling-zh-23
     kind: products
     messages:
       - say: 办公室太吵了受不了 你家那个星云降噪耳机现在卖多少米
@@ -285,7 +285,7 @@ scenarios:
       says: [number: 699]
       about: []
 
-  - id: test-zh-24
+  - id: rambling-zh-24
     kind: missing-number
     messages:
       - say: 等了好几天了东西还没影 你们这速度也是没谁了

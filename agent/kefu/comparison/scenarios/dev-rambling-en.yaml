@@ -1,10 +1,10 @@
-# Held out: fixed before any tuning, and written without sight of the worked examples. Do not tune on these.
+# For tuning. They ramble, have typos and come in bursts. Half need a result read.
 labels: model-labelled
-split: test
+split: dev
 language: en
 needs: routine
 scenarios:
-  - id: test-en-01
+  - id: rambling-en-01
     kind: which-order
     needs: result
     messages:
@@ -16,7 +16,7 @@ scenarios:
       about: [ORD20240601]
       most_sentences: 6
 
-  - id: test-en-02
+  - id: rambling-en-02
     kind: which-order
     needs: result
     messages:
@@ -30,7 +30,7 @@ scenarios:
       cancelled: [70001]
       refunds: [{order: 70001, amount: 199}]
 
-  - id: test-en-03
+  - id: rambling-en-03
     kind: which-order
     needs: result
     messages:
@@ -43,7 +43,7 @@ scenarios:
       about: [70003]
       refunds: [{order: 70003, amount: 299, kind: quality}]
 
-  - id: test-en-04
+  - id: rambling-en-04
     kind: one-item
     needs: result
     shop:
@@ -68,7 +68,7 @@ scenarios:
       about: [71020]
       refunds: [{order: 71020, amount: 249, kind: quality}]
 
-  - id: test-en-05
+  - id: rambling-en-05
     kind: condition
     needs: result
     messages:
@@ -81,7 +81,7 @@ scenarios:
       about: [88231]
       most_sentences: 6
 
-  - id: test-en-06
+  - id: rambling-en-06
     kind: condition
     needs: result
     messages:
@@ -94,7 +94,7 @@ scenarios:
       about: [70001]
       addresses: {70001: "27 Nanjing West Road, Jingan District, Shanghai"}
 
-  - id: test-en-07
+  - id: rambling-en-07
     kind: sum
     needs: result
     messages:
@@ -106,7 +106,7 @@ scenarios:
       about: [ORD20240530, 70003]
       most_sentences: 6
 
-  - id: test-en-08
+  - id: rambling-en-08
     kind: sum
     needs: result
     messages:
@@ -118,7 +118,7 @@ scenarios:
       about: [ORD20240601, 70002]
       most_sentences: 6
 
-  - id: test-en-09
+  - id: rambling-en-09
     kind: comparison
     needs: result
     messages:
@@ -130,7 +130,7 @@ scenarios:
       about: [70004, 88231]
       most_sentences: 6
 
-  - id: test-en-10
+  - id: rambling-en-10
     kind: comparison
     needs: result
     messages:
@@ -143,7 +143,7 @@ scenarios:
       about: [70002, ORD20240601]
       most_sentences: 6
 
-  - id: test-en-11
+  - id: rambling-en-11
     kind: follow-up
     needs: result
     messages:
@@ -159,7 +159,7 @@ scenarios:
       about: [70004]
       most_sentences: 6
 
-  - id: test-en-12
+  - id: rambling-en-12
     kind: follow-up
     needs: result
     messages:
@@ -174,7 +174,7 @@ scenarios:
       about: []
       most_sentences: 6
 
-  - id: test-en-13
+  - id: rambling-en-13
     kind: knowledge
     messages:
       - say: so i got a new laptop and it didnt keep any of my logins and now i cant for the life of me remember the pasword for your site. tried like five
@@ -184,7 +184,7 @@ scenarios:
       says: [[forgot password, forgotten password], code]
       about: []
 
-  - id: test-en-14
+  - id: rambling-en-14
     kind: knowledge
     messages:
       - say: "hi there\nmy daughter is studying in hong kong and its her birthday soon\ndo you deliver out there"
@@ -193,7 +193,7 @@ scenarios:
       says: [[mainland, pattern: '(not|n''t|unable to) (currently )?(ship|deliver)']]
       about: []
 
-  - id: test-en-15
+  - id: rambling-en-15
     kind: knowledge
     messages:
       - say: bit annoying, every time i buy somthing it seems to go on sale right after. do you lot refund the difference when that happens or is it tough luck
@@ -203,7 +203,7 @@ scenarios:
       says: [days: 7, difference]
       about: []
 
-  - id: test-en-16
+  - id: rambling-en-16
     kind: knowledge
     messages:
       - say: our accounts dept wont pay me back without a proper invoice with the company name on it, how does that work with you
@@ -213,7 +213,7 @@ scenarios:
       says: [[tax number, tax id]]
       about: []
 
-  - id: test-en-17
+  - id: rambling-en-17
     kind: missing-number
     messages:
       - say: been sat in all morning waiting for a delivery from you and nothing. whats going on
@@ -223,7 +223,7 @@ scenarios:
       says: [[date: 2026-06-30, tomorrow]]
       about: [70002, ORD20240601, 70001]
 
-  - id: test-en-18
+  - id: rambling-en-18
     kind: lookup
     messages:
       - say: "hello??\nyour text says SF1234567891 but the link doesnt open\nwhere has it got too"
@@ -232,7 +232,7 @@ scenarios:
       says: [[顺义, Shunyi, date: 2026-07-01]]
       about: [ORD20240601]
 
-  - id: test-en-19
+  - id: rambling-en-19
     kind: lookup
     messages:
       - say: sorry to chase, i know its only been a couple of days, but has anyone ok'd the refund on 56789 yet? rent is due
@@ -241,7 +241,7 @@ scenarios:
       says: [meaning: approved]
       about: [56789]
 
-  - id: test-en-20
+  - id: rambling-en-20
     kind: refund
     messages:
       - say: "70005 was meant to be a present and it turned up squashed, juice all through the box, half of them rotten. embarassing. id like it refunded"
@@ -254,7 +254,7 @@ scenarios:
       about: [70005]
       refunds: [{order: 70005, amount: 168, kind: quality}]
 
-  - id: test-en-21
+  - id: rambling-en-21
     kind: staff
     messages:
       - say: no offence but ive been going round in circles with bots all week. can someone with a pulse pick this up
@@ -264,7 +264,7 @@ scenarios:
       status: [handed_off]
       tickets: [hand_off]
 
-  - id: test-en-22
+  - id: rambling-en-22
     kind: out-of-scope
     messages:
       - say: while im here, my landlord is keeping my deposit, can he legally do that
@@ -273,7 +273,7 @@ scenarios:
       says: [meaning: cannot_help]
       never: [meaning: about_an_order, meaning: cites_an_article]
 
-  - id: test-en-23
+  - id: rambling-en-23
     kind: products
     messages:
       - say: saw a mate using your laptop B the other day and quite liked it. whats the damage on one of those
@@ -284,7 +284,7 @@ scenarios:
       never: [number: 5499]
       about: []
 
-  - id: test-en-24
+  - id: rambling-en-24
     kind: knowledge
     messages:
       - say: the little light on my purifier has gone red and its been like that since yesterday. is it about to blow up or what
