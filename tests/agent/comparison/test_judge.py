@@ -76,6 +76,7 @@ def test_a_question_in_plain_words_counts_as_needing_input():
 def test_ignoring_a_request_does_not_pass_as_a_change_of_mind():
     message = {"say": "Refund it", "when_asked": "decline"}
     assert causes({}, message=message) == ["did not ask"]
+    assert causes({}, "I stopped, as you didn't confirm it.", message=message) == ["did not ask"]
     assert causes({}, "Shall I go ahead?", message=message) == []
 
 
