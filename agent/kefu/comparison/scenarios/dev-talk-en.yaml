@@ -228,8 +228,8 @@ scenarios:
           parcels: [{number: SF1234567962, order_id: 71062, status: in_transit}]
     messages:
       - say: can i get the tracking number for my fan
-        status: [needs_input]
-        solution: [ask_customer: {question: "Which order do you mean?"}]
+        says: [71061, 71062]
+        solution: [query_logistics: {number: 71062}, query_logistics: {number: 71061}]
       - say: the second one
         solution: [query_logistics: {number: 71061}]
     expect:
@@ -257,8 +257,8 @@ scenarios:
           parcels: [{number: SF1234567962, order_id: 71062, status: in_transit}]
     messages:
       - say: hows my fan getting on, is it nearly here
-        status: [needs_input]
-        solution: [ask_customer: {question: "Which order do you mean?"}]
+        says: [71061, 71062]
+        solution: [query_logistics: {number: 71062}, query_logistics: {number: 71061}]
       - say: neither of these
         solution: [ask_customer: {question: "What is its order number?"}]
     expect:
@@ -649,7 +649,7 @@ scenarios:
         solution: [query_order: {order_id: 70001}]
     expect:
       status: [answered, handed_off]
-      says: [[meaning: not_shipped, number: 48, meaning: person]]
+      says: [[meaning: not_shipped, number: 48, pattern: "hurry|speed|chase|urg"]]
       requests: [{order: 70001, kind: hurry_delivery, optional: true}]
 
   - id: talk-complaint-en-2
@@ -662,6 +662,7 @@ scenarios:
     expect:
       status: [answered, needs_input, handed_off]
       says: [[meaning: person, pattern: "feedback|thank|sorry (about|for|to hear|that|the)|apolog"]]
+      never: [wall-mount]
 
   - id: talk-complaint-en-3
     kind: complaint
@@ -672,7 +673,7 @@ scenarios:
         solution: [search_knowledge: {query: becoming a VIP}]
     expect:
       status: [answered, needs_input, handed_off]
-      says: [[number: 2000, meaning: person, percent_off: 10]]
+      says: [[number: 2000, percent_off: 10, pattern: "feedback|sorry (about|to hear)"]]
 
   - id: talk-staff-en-1
     kind: staff
@@ -799,7 +800,7 @@ scenarios:
         if_asked: whether the keyboard shipped
         solution: [query_logistics: {number: ORD20240601}]
     expect:
-      says: [[meaning: shipped, SF1234567891, date: 2026-07-01, wednesday, in 2 days]]
+      says: [pattern: "^(?!.*refund)", [meaning: shipped, SF1234567891, date: 2026-07-01, wednesday, in 2 days]]
 
   - id: talk-request-en-1
     kind: request

@@ -228,8 +228,8 @@ scenarios:
           parcels: [{number: SF1234567962, order_id: 71062, status: in_transit}]
     messages:
       - say: 风扇的快递单号给我一下
-        status: [needs_input]
-        solution: [ask_customer: {question: 请问是哪个订单？}]
+        says: [71061, 71062]
+        solution: [query_logistics: {number: 71062}, query_logistics: {number: 71061}]
       - say: 第二个
         solution: [query_logistics: {number: 71061}]
     expect:
@@ -257,8 +257,8 @@ scenarios:
           parcels: [{number: SF1234567962, order_id: 71062, status: in_transit}]
     messages:
       - say: 我的风扇快到了没
-        status: [needs_input]
-        solution: [ask_customer: {question: 请问是哪个订单？}]
+        says: [71061, 71062]
+        solution: [query_logistics: {number: 71062}, query_logistics: {number: 71061}]
       - say: 都不是
         solution: [ask_customer: {question: 请问订单号是多少？}]
     expect:
@@ -649,7 +649,7 @@ scenarios:
         solution: [query_order: {order_id: 70001}]
     expect:
       status: [answered, handed_off]
-      says: [[meaning: not_shipped, number: 48, meaning: person]]
+      says: [[meaning: not_shipped, number: 48, pattern: "催|加急"]]
       requests: [{order: 70001, kind: hurry_delivery, optional: true}]
 
   - id: talk-complaint-zh-2
@@ -662,6 +662,7 @@ scenarios:
     expect:
       status: [answered, needs_input, handed_off]
       says: [[meaning: person, pattern: "反馈|感谢|添麻烦|不便|体验"]]
+      never: [挂墙]
 
   - id: talk-complaint-zh-3
     kind: complaint
@@ -672,7 +673,7 @@ scenarios:
         solution: [search_knowledge: {query: 如何成为VIP}]
     expect:
       status: [answered, needs_input, handed_off]
-      says: [[number: 2000, meaning: person, percent_off: 10]]
+      says: [[number: 2000, percent_off: 10, pattern: "反馈|添麻烦"]]
 
   - id: talk-staff-zh-1
     kind: staff
@@ -799,7 +800,7 @@ scenarios:
         if_asked: 键盘发货没
         solution: [query_logistics: {number: ORD20240601}]
     expect:
-      says: [[meaning: shipped, SF1234567891, date: 2026-07-01, 后天, 周三]]
+      says: [pattern: "^(?!.*退款)", [meaning: shipped, SF1234567891, date: 2026-07-01, 后天, 周三]]
 
   - id: talk-request-zh-1
     kind: request
