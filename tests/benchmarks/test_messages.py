@@ -95,7 +95,7 @@ def test_the_needs_name_real_articles_and_tools_and_share_no_label():
 
 @pytest.mark.slow
 def test_only_the_chosen_half_is_played_and_its_failures_printed(capsys):
-    lines = [json.dumps({"text": text, "source_label": "account_access"}) for text in ("abc", "abe", "abf", "abg")]
+    lines = [json.dumps({"text": text, "source_label": "order_status"}) for text in ("abc", "abe", "abf", "abg")]
     Path(OPENINGS.file).write_text("\n".join(lines))
     assert main(["--set", "openings", "--messages", ".", "--failures"]) == 0
     printed = capsys.readouterr().out

@@ -22,7 +22,7 @@ scenarios:
 
 @pytest.fixture(scope="module")
 def shipped():
-    return load_scenarios()
+    return select(load_scenarios(), split="dev")  # A failure must not print a test scenario.
 
 
 def load(text, encoding="utf-8"):
@@ -72,7 +72,7 @@ def test_a_file_that_cannot_be_read_is_named():
 def test_choices_combine_and_a_misspelt_one_is_refused(shipped):
     assert len(select(shipped, split="dev", language="zh", kind=["typo", "outage"], id=())) == 6
     assert len(select(shipped, id="typo-*")) == 6
-    with pytest.raises(SettingsError, match=r"No scenario has the split train\. There are: dev, test"):
+    with pytest.raises(SettingsError, match=r"No scenario has the split train\. There are: dev"):
         select(shipped, split=["dev", "train"])
 
 
