@@ -7,10 +7,12 @@ from langchain_core.tools import BaseTool
 from langchain_core.tools import tool as make_tool
 
 from kefu.home import Home
+from kefu.mcp import adapt_mcp_tool
 from kefu_graphs.toolset import Toolset
 from kefu_tools.arithmetic.tools import arithmetic_tools
 from kefu_tools.clock.tools import clock_tools
 from kefu_tools.contract.errors import SettingsError
+from kefu_tools.contract.user_tools import is_mcp
 from kefu_tools.knowledge.tools import knowledge_tools
 from kefu_tools.lookups.tools import lookup_tools
 from kefu_tools.people.tools import people_tools
@@ -26,7 +28,7 @@ UserTool = BaseTool | Callable[..., object]
 
 def _as_tool(given: UserTool) -> BaseTool:
     if isinstance(given, BaseTool):
-        return given
+        return adapt_mcp_tool(given) if is_mcp(given) else given
     if not callable(given) or not given.__doc__:
         raise SettingsError(f"{given!r} is neither a LangChain tool nor a function with a docstring.")
     return make_tool(given)

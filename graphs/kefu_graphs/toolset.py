@@ -78,6 +78,10 @@ class Toolset:
     def get(self, name: str | None) -> BaseTool | None:
         return self._tools.get(name or "")
 
+    def by_mcp_name(self, name: str) -> BaseTool | None:
+        """The tool that its MCP server calls so. Confirmations stored in format 2 have that name."""
+        return next((tool for tool in self if (tool.metadata or {}).get("mcp_name") == name), None)
+
     def is_write(self, name: str | None) -> bool:
         return is_write(self.get(name))
 

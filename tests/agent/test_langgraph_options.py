@@ -172,7 +172,7 @@ def test_the_strict_serialiser_holds_a_conversation_and_revives_no_other_class(o
     assert run.returncode == 0, run.stderr
 
 
-def test_a_question_that_was_written_but_not_yet_checkpointed_can_be_confirmed(start):
+def test_a_turn_that_dies_just_before_its_question_is_stored_can_go_on_and_be_confirmed(start):
     class Crashing(InMemorySaver):
         crashes = True
 
@@ -185,4 +185,5 @@ def test_a_question_that_was_written_but_not_yet_checkpointed_can_be_confirmed(s
     agent = start(CANCEL, checkpointer=Crashing())
     with pytest.raises(OSError, match="dies here"):
         agent.graph.invoke({"messages": [("user", "Cancel 70001")]}, CONFIG)
+    agent.graph.invoke(None, CONFIG)
     assert "cancelled" in agent.confirm(agent.pending("t").id).text

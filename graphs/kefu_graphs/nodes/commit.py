@@ -10,7 +10,7 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Caller, Proposal, Result
-from kefu_tools.contract.user_tools import UserWrite, is_crash_report, run_tool
+from kefu_tools.contract.user_tools import UserWrite, run_tool
 from kefu_tools.store.confirmations import Confirmation
 
 
@@ -20,7 +20,7 @@ async def commit_once(context: TurnContext, caller: Caller, confirmation: Confir
     If the database is down and the outcome cannot be looked up, this raises. The confirmation then stays unfinished,
     and the next call on the thread finishes it.
     """
-    tool = context.tools.get(proposal.tool)
+    tool = context.tools.get(proposal.tool) or context.tools.by_mcp_name(proposal.tool)
     if isinstance(tool, UserWrite):
         return await _commit_users_write(context, caller, confirmation, proposal, tool)
     if isinstance(tool, ShopTool) and tool.commit:
@@ -85,8 +85,6 @@ async def _commit_users_write(
         result = Result(outcome="invalid", data={"message": str(error)})
     except Exception as error:
         log_failure(f"Write {tool.name}", error)
-        return await in_thread(_outcome_unknown, context, caller, proposal)
-    if is_crash_report(result):
         return await in_thread(_outcome_unknown, context, caller, proposal)
     receipt = tool.receipt(caller, proposal, result)
     await in_thread(store.confirmations.record_write, confirmation, proposal, receipt)

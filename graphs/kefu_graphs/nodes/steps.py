@@ -13,13 +13,12 @@ from kefu_graphs.phrases import say
 from kefu_graphs.state import Note, calls_of, join_turns, new_message_id, with_note
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments
+from kefu_graphs.strategies.parsing.stop_reasons import is_complete
 from kefu_graphs.strategies.prompt import reasoning_blocks
 from kefu_tools.contract.inputs import storable
 
-# Where providers say why the output ended, and the reasons which mean that it is whole. Any other means that it is not.
+# Where providers say why the output ended.
 _STOP_REASON_FIELDS = ("finish_reason", "stop_reason", "done_reason", "status")
-_COMPLETE = {"stop", "end_turn", "stop_sequence", "tool_calls", "tool_call", "tool_use", "function_call", "completed"}
-_COMPLETE |= {"complete", "eos", "eos_token", "end", "normal", "success", "null", "none"}
 _RAW_CALL_FIELDS = ("tool_calls", "function_call")
 _LONGEST_INTEGER = 18
 
@@ -77,7 +76,7 @@ def _is_cut_off(output: AIMessage) -> bool:
         reason = output.response_metadata.get(field)
         if reason and isinstance(reason, str):
             # Only the first field counts: beside `finish_reason`, vLLM's `stop_reason` is the stop sequence itself.
-            return reason.lower() not in _COMPLETE
+            return not is_complete(reason)
     return False
 
 

@@ -6,7 +6,7 @@ from langchain_core.messages import HumanMessage, ToolMessage
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.replies.evidence import Evidence
-from kefu_graphs.state import from_staff, join_turns, result_of, results_of
+from kefu_graphs.state import from_staff, join_turns, note, result_of, results_of
 from kefu_tools.contract.results import Result
 
 _ORDERS_SEARCHED = 100
@@ -40,7 +40,8 @@ def evidence_of(context: TurnContext) -> Evidence:
         except Exception:  # A shop's own system may fail in any way, and then nothing shows that this is an amount.
             return len(number) > _LONGEST_LIKELY_AMOUNT
 
-    return Evidence(results, words, store.now(), is_order)
+    receipts = [receipt for message in messages for receipt in note(message).receipts]
+    return Evidence(results, words, store.now(), is_order, receipts)
 
 
 def unfounded_results(context: TurnContext) -> list[Result]:

@@ -21,6 +21,7 @@ from kefu_graphs.state import Messages, State
 from kefu_graphs.threads.gate import OPTIONS_KEY, CallOptions, Gate
 from kefu_graphs.threads.locks import ThreadLock
 from kefu_graphs.threads.subgraph import SubgraphCall, customer_in, detached, is_nested
+from kefu_tools.contract.errors import MessageError
 from kefu_tools.contract.inputs import check_id
 
 
@@ -57,7 +58,9 @@ class GuardedGraph(CompiledStateGraph[State, RunContext, State, State]):
                 return
             config = detached(config)
         call_options = config["configurable"].get(OPTIONS_KEY, CallOptions())
-        thread = check_id("thread_id", config["configurable"].get("thread_id"))
+        if "thread_id" not in config["configurable"]:
+            raise MessageError('The graph needs a config: {"configurable": {"thread_id": …, "customer_id": …}}.')
+        thread = check_id("thread_id", config["configurable"]["thread_id"])
         lock = call_options.lock or self.gate.locks.new(thread)
         try:
             input, config = await self._pass_gate(input, config, thread, lock, call_options)

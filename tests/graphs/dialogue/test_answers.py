@@ -84,6 +84,6 @@ def test_what_is_neither_is_asked_again():
     only("unclear", "cancel|取消|refund it", CANCEL)
 
 
-@pytest.mark.parametrize(("language", "reading"), [("pl", "yes"), ("id", "unclear")])
+@pytest.mark.parametrize(("language", "reading"), [("pl", "yes"), ("id", "other")])
 def test_a_word_that_is_no_elsewhere_confirms_only_in_its_own_language(language, reading):
     only(reading, "tak", REFUND, language)

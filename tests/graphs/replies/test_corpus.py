@@ -31,7 +31,6 @@ CALLS = [
     ("search_products", {"query": "laptop under ¥6,000 and 1.5 kg, 16 GB"}),
     ("get_offer", {"product": "Laptop C"}),
     ("get_offer", {"product": "Laptop A", "options": "32 GB"}),
-    ("get_weather", {"city": "Beijing"}),
     ("get_current_time", {}),
     ("list_orders", {}),
     ("hand_off", {"reason": "asked"}),

@@ -148,7 +148,6 @@ def test_a_receipt_takes_the_place_of_its_own_proposal_and_of_no_other():
         assert review_records(Evidence(given, [], NOW, receipts=receipts), embedded=False) == records
 
 
-@pytest.mark.xfail(strict=True, reason="`evidence_of` does not pass the receipts to `Evidence`")
 def test_after_a_receipt_the_reviewer_is_not_told_that_nothing_was_done(reviewed):
     agent, reviewer = reviewed([call("cancel_order", order_id="70001"), "Yes, it is cancelled."], ["1 true"])
     agent.confirm(agent.ask("Cancel 70001").pending.id)

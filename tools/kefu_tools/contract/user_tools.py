@@ -14,8 +14,6 @@ from kefu_tools.contract.results import Caller, Proposal, Result, Source, curren
 from kefu_tools.language import say
 
 _MCP_ADAPTERS = ("langchain.mcp", "langchain_mcp_adapters")
-# How FastMCP and the MCP SDK begin the error result of a tool that raised an exception.
-_CRASH_REPORTS = ("Error calling tool", "Error executing tool")
 
 
 def run_tool(tool: BaseTool, args: dict[str, Any], call_id: str, config: RunnableConfig | None = None) -> Result:
@@ -53,11 +51,6 @@ def json_or_text(text: str) -> Any:
         return text
 
 
-def is_crash_report(result: Result) -> bool:
-    """Whether an error result means that the tool broke midway. Any other error result is a plain refusal."""
-    return result.outcome != "ok" and str(result.data.get("message", "")).startswith(_CRASH_REPORTS)
-
-
 def as_reply(result: Result) -> Result:
     """The result with text for the customer. A user's tool has none, so its raw output stands in."""
     if result.text:
@@ -67,13 +60,17 @@ def as_reply(result: Result) -> Result:
     return result.model_copy(update={"text": text})
 
 
+def is_mcp(tool: BaseTool) -> bool:
+    module = getattr(getattr(tool, "coroutine", None), "__module__", None) or ""
+    return "mcp" in (tool.metadata or {}) or module.startswith(_MCP_ADAPTERS)
+
+
 def declared_as_write(tool: BaseTool) -> bool | None:
     """Whether the tool says that it writes. None if it does not say."""
     metadata = tool.metadata or {}
     if "write" in metadata:
         return bool(metadata["write"])
-    module = getattr(getattr(tool, "coroutine", None), "__module__", None) or ""
-    if "mcp" not in metadata and not module.startswith(_MCP_ADAPTERS):
+    if not is_mcp(tool):
         return None
     # As in the protocol, an MCP tool may change things unless it says that it only reads.
     hints = (metadata.get("mcp") or {}).get("tool", {}).get("annotations", metadata)

@@ -11,6 +11,7 @@ from kefu.models.schemas import Json
 from kefu_graphs.strategies.parsing import FormatError, bind_arguments
 from kefu_graphs.strategies.parsing.markup import reasoning_end
 from kefu_graphs.strategies.parsing.step import named_call
+from kefu_graphs.strategies.parsing.stop_reasons import is_complete
 
 # What a server may put beside the content, and want back: DeepSeek, vLLM and Ollama, OpenRouter, Gemini.
 REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")
@@ -23,8 +24,7 @@ THINKING_CHUNKS = "thinking_chunks"
 
 _STANDARD_CALL_FIELDS = {"id", "type", "index", "function", "name", "arguments", "parameters"}
 _TEXT_BLOCK_TYPES = ("text", "output_text", "refusal")
-# Finish reasons: the output is incomplete, or the server failed while it was writing.
-_CUT_SHORT = {"length", "max_tokens", "model_length", "content_filter", "sensitive", "safety", "recitation"}
+# Finish reasons which mean that the server failed while it was writing.
 _BROKEN_OFF = {"error", "abort", "insufficient_system_resource", "network_error"}
 
 
@@ -58,7 +58,7 @@ def normalize_completion(body: Json, schemas: dict[str, Json]) -> NormalizedAnsw
     choices = _as_objects(body.get("choices"))
     choice = choices[0] if choices else {}
     reason = _finish_reason(choice)
-    answer = NormalizedAnswer(cut_short=reason in _CUT_SHORT)
+    answer = NormalizedAnswer(cut_short=not is_complete(reason))
 
     message = choice.get("message")
     if reason in _BROKEN_OFF:
