@@ -18,8 +18,10 @@ from langgraph.store.base import BaseStore
 from kefu.assembly import assemble_decider, middleware_stack
 from kefu.conversations import OWN_CHECKPOINTER_FLAG, Conversations
 from kefu.desk import Desk
+from kefu.domain import domain_of
 from kefu.home import Home
 from kefu.mcp import mcp_tools
+from kefu.models.embedded import EmbeddedModel
 from kefu.models.load import hardened, load_model
 from kefu.overview import count_turn
 from kefu.reply import Reply, Step, Turn
@@ -31,8 +33,9 @@ from kefu.turn_runner import TurnRunner
 from kefu_graphs.call import with_configurable
 from kefu_graphs.context import Resources
 from kefu_graphs.graph import build_graph
+from kefu_graphs.middleware.person import asks_for_a_person
 from kefu_graphs.outcomes import Answer, Pending
-from kefu_graphs.runtime.workers import in_thread
+from kefu_graphs.runtime.workers import in_thread, start_thread
 from kefu_graphs.state import Messages, join_turns, note
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.threads.checked_saver import CheckedSaver
@@ -42,7 +45,7 @@ from kefu_graphs.threads.savers import open_saver
 from kefu_graphs.threads.subgraph import detached
 from kefu_tools.contract.errors import ConfirmationError, KefuError, MessageError, SettingsError
 from kefu_tools.contract.inputs import check_id
-from kefu_tools.language import Language
+from kefu_tools.language import BUILT_IN, Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
 from kefu_tools.store.erasure import threads_of
@@ -133,7 +136,8 @@ class Agent:
             toolset = assemble_tools(self.home, tools, from_mcp, has_store=store is not None, middleware=stack)
             self.tools = list(toolset)
             own_strategy = strategy if isinstance(strategy, Strategy) else None
-            self._decider = assemble_decider(self.home, self.model, toolset, own_strategy, prompt, stack)
+            self._domain = domain_of(self.home, toolset)
+            self._decider = assemble_decider(self.home, self._domain, self.model, toolset, own_strategy, prompt, stack)
 
             if checkpointer is None:
                 checkpointer = opened.enter_context(open_saver(database))
@@ -151,7 +155,18 @@ class Agent:
             self._opened = opened.pop_all()
 
     def warm_up(self, *, wait: bool = False) -> None:
-        """Load the models and read the fixed part of the prompt, in the background unless `wait`."""
+        """Load the classifier and the models, in the background unless `wait`.
+
+        Meanwhile articles are searched by their words alone, and under `auto` the router takes every turn.
+        """
+        steps = [partial(self._domain.classifier.load, language) for language in BUILT_IN]
+        if wait:
+            for step in (*steps, self.knowledge.prepare):
+                step()
+        else:
+            self.knowledge.prepare_in_background()
+            if self.settings.strategy in ("router", "auto") or isinstance(self.model, EmbeddedModel):
+                start_thread(lambda: [step() for step in steps])
         for hook in self._decider.hooks:
             hook.warm_up(wait)
 
@@ -186,6 +201,10 @@ class Agent:
     ) -> Reply:
         """Ask for a person, as a button does, or in the customer's own `text`. It waits for no model and no turn."""
         return self._conversations.hand_off(self._config(**who), language, text, message_id)
+
+    def asks_for_a_person(self, text: str) -> bool:
+        """Whether a message plainly asks for a person, so that it can go to `hand_off` past any running turn."""
+        return asks_for_a_person(self._domain.classifier, text)
 
     def pending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
         """What the thread is waiting to have confirmed."""

@@ -1,24 +1,32 @@
 """Choose, from the settings, what decides each step: the strategy, and the hooks around the model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import HumanMessage, SystemMessage
 
 from kefu.home import Home
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.load import hardened, load_model
 from kefu.role import role_text
 from kefu.settings import Settings
+from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.middleware.loading import ModelLoader
+from kefu_graphs.middleware.person import PersonRequests
 from kefu_graphs.middleware.reply_check import ComposedReplies, ReplyCheck, WrittenReplies
+from kefu_graphs.middleware.router import Router
 from kefu_graphs.middleware.shortcuts import Shortcuts
 from kefu_graphs.middleware.small_model.aids import Aids
+from kefu_graphs.middleware.small_model.guide import Guide, ask_which_order
 from kefu_graphs.nodes.hooks import Decider, Hook
 from kefu_graphs.replies.settings import ReplyMode
-from kefu_graphs.strategies import Strategy, make_strategy
+from kefu_graphs.strategies import Prompt, Strategy, make_strategy
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.errors import SettingsError
+from kefu_tools.subjects import worked_examples, worked_orders
 
 if TYPE_CHECKING:
     from kefu_graphs.middleware.langchain.stack import MiddlewareStack
@@ -39,46 +47,42 @@ def middleware_stack(middleware: Sequence[Any]) -> "MiddlewareStack | None":
 
 def assemble_decider(
     home: Home,
+    domain: Domain,
     model: BaseChatModel,
     tools: Toolset,
     own_strategy: Strategy | None,
     prompt: str | None,
     middleware: "MiddlewareStack | None",
 ) -> Decider:
-    from kefu.classifier import Classifier
-    from kefu_graphs.middleware.small_model.guide import Guide
-    from kefu_graphs.middleware.small_model.reading import Reader
-    from kefu_graphs.middleware.small_model.router import Router
-    from kefu_tools.examples import worked_examples, worked_listing
-    from kefu_tools.orders.references import CustomersOrders
-
+    """The hooks run outermost first, and any of them may answer without going further in."""
     settings = home.settings
     strategy = own_strategy or _named_strategy(settings.strategy, model, tools)
     is_embedded = isinstance(model, EmbeddedModel) and settings.strategy != "router"
     aids, mode = _aids_in_use(settings.aids, tools, is_embedded=is_embedded), reply_mode(settings, model)
     role = role_text(settings.shop, tools, prompt=prompt, brief=is_embedded and bool(aids.examples))
 
-    classifier = Classifier(home, tools)
-    reader = Reader(
-        classifier.library,
-        CustomersOrders(home.store),
-        lambda run, text: bool(home.knowledge.search(text, language=run.language)),
-    )
     replies: ReplyCheck = WrittenReplies(_reviewer(settings, model) if mode == "reviewed" else None)
     if mode == "composed":
-        replies = ComposedReplies(reader.ask_which, brief=is_embedded)
+        replies = ComposedReplies(partial(ask_which_order, domain), brief=is_embedded)
     guide = None
     if is_embedded or any(dict(aids).values()):
-        guide = Guide(aids, reader, worked_examples(), worked_listing(), is_embedded, mode == "composed")
-    router = Router(reader, only_if_sure=settings.strategy == "auto") if settings.strategy in _ROUTED else None
-    loads = [
-        each.load for each in (model if is_embedded else None, replies.reviewer) if isinstance(each, EmbeddedModel)
-    ]
-    loader = ModelLoader(loads) if loads else None
+        guide = Guide(aids, domain, worked_examples(), worked_orders(), is_embedded, mode == "composed")
 
-    outer, inner = _middleware_hooks(middleware, replies)
+    embedded = [each for each in (model if is_embedded else None, replies.reviewer) if isinstance(each, EmbeddedModel)]
+    loader = None
+    if embedded:
+        first_call = partial(_read_prefix, home, model, role, strategy, tools, replies, guide) if is_embedded else None
+        loader = ModelLoader([each.load for each in embedded], partial(_are_downloaded, embedded), first_call)
+
+    first: Hook | None = PersonRequests(domain.classifier) if tools.get("hand_off") else None
+    if settings.strategy == "router":
+        first = Router(domain)
+    elif settings.strategy == "auto":
+        first = Router(domain, loader.is_ready if loader else lambda: True, model_is_strong=not is_embedded)
+
     shortcuts = Shortcuts(replies, guide.is_decided if guide else None)
-    hooks = [hook for hook in (shortcuts, outer, router, loader, replies, guide, inner) if hook]
+    outer, inner = _middleware_hooks(middleware, replies)
+    hooks = [hook for hook in (shortcuts, outer, first, loader, replies, guide, inner) if hook]
     return Decider(own_strategy.name if own_strategy else settings.strategy, role, model, strategy, hooks)
 
 
@@ -124,6 +128,29 @@ def _reviewer(settings: Settings, model: BaseChatModel) -> BaseChatModel:
     if isinstance(reviewer, str):
         return load_model(settings.model_copy(update={"model": reviewer}))
     return hardened(reviewer, settings)
+
+
+def _are_downloaded(models: Sequence[EmbeddedModel]) -> bool:
+    return all(model.describe().path for model in models)
+
+
+def _read_prefix(
+    home: Home,
+    model: BaseChatModel,
+    role: str,
+    strategy: Strategy,
+    tools: Toolset,
+    replies: ReplyCheck,
+    guide: Guide | None,
+) -> None:
+    """Have the embedded model read the part of the prompt that is the same for every customer, and keep it on disk."""
+    assert guide
+    schemas = [tools.schema(name) for name in tools.names]
+    with home.store.wording.in_use():
+        prompt = replies.adapt_prompt(Prompt(model, SystemMessage(role), schemas, [[HumanMessage("Hello")]]))
+        prompt = guide.with_fixed_part(prompt, strategy, tools)
+        runnable, given = strategy.build(replace(prompt, options={**prompt.options, "grammar": 'root ::= "done"'}))
+    runnable.invoke(given)
 
 
 def _middleware_hooks(stack: "MiddlewareStack | None", replies: ReplyCheck) -> tuple[Hook | None, Hook | None]:

@@ -1,6 +1,6 @@
 """What a finished turn adds to the owner's page."""
 
-from kefu.reply import Turn
+from kefu.reply import Reply, Step, Turn
 from kefu_tools.store.counts import TurnCount, add_count
 from kefu_tools.store.store import Store
 
@@ -8,7 +8,7 @@ from kefu_tools.store.store import Store
 def count_turn(store: Store, thread: str, turn: Turn) -> None:
     if (reply := turn.reply) is None:
         return
-    missed = [step for step in reply.steps if (step.tool, step.outcome) == ("search_knowledge", "not_found")]
+    missed = [step for step in reply.steps if _found_no_article(step, reply)]
     count = TurnCount(
         thread=thread,
         turn=turn.id,
@@ -20,3 +20,11 @@ def count_turn(store: Store, thread: str, turn: Turn) -> None:
         questions=[str(step.args.get("query") or turn.text) for step in missed] or None,
     )
     add_count(store.database, count)
+
+
+def _found_no_article(step: Step, reply: Reply) -> bool:
+    """The router quotes nothing where a search found only articles on neighbouring subjects."""
+    if step.tool != "search_knowledge":
+        return False
+    quotes_none = step.actor == "router" and not any(source.kind == "knowledge" for source in reply.sources)
+    return step.outcome == "not_found" or (step.outcome == "ok" and quotes_none and reply.status != "needs_input")

@@ -5,6 +5,7 @@ from pathlib import Path
 from kefu_graphs.toolset import Toolset
 from kefu_tools.language import Phrasebook
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.subjects import SUBJECTS
 
 _say = Phrasebook(Path(__file__).parent / "wording")
 
@@ -23,5 +24,5 @@ def _default_role(shop: ShopSettings, tools: Toolset, brief: bool) -> list[str]:
         return parts
     if not brief:
         parts.append(_say("en", "role.rules"))
-    lacking = [action for tool, action in _say.entry("en", "role.without").items() if not tools.get(tool)]
+    lacking = [action for subject in SUBJECTS for tool, action in subject.actions.items() if not tools.get(tool)]
     return [*parts, _say("en", "role.cannot", things="; ".join([*lacking, *_say.entry("en", "role.never")]))]

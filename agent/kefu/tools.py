@@ -9,15 +9,10 @@ from langchain_core.tools import tool as make_tool
 from kefu.home import Home
 from kefu.mcp import adapt_mcp_tool
 from kefu_graphs.toolset import Toolset
-from kefu_tools.arithmetic.tools import arithmetic_tools
-from kefu_tools.clock.tools import clock_tools
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.contract.user_tools import is_mcp
-from kefu_tools.knowledge.tools import knowledge_tools
-from kefu_tools.lookups.tools import lookup_tools
-from kefu_tools.people.tools import people_tools
-from kefu_tools.products.tools import product_tools
-from kefu_tools.store_tools import store_tools
+from kefu_tools.subject import Services
+from kefu_tools.subjects import SUBJECTS
 
 if TYPE_CHECKING:
     from kefu_graphs.middleware.langchain.stack import MiddlewareStack
@@ -50,15 +45,8 @@ def assemble_tools(
     settings = home.settings
     if settings.strategy == "cot":
         return Toolset(())
-    built_in = [
-        *store_tools(home.store),
-        *knowledge_tools(home.knowledge),
-        *clock_tools(),
-        *arithmetic_tools(),
-        *product_tools(home.catalog, settings.shop),
-        *lookup_tools(settings.weather, settings.web),
-        *people_tools(home.store),
-    ]
+    services = Services(home.store, home.knowledge, settings.weather, settings.web)
+    built_in = [tool for subject in SUBJECTS for tool in subject.tools(services)]
     known = {tool.name for tool in built_in} | _NEED_SETTING_UP
     if unknown := sorted(set(settings.tools.off) - known):
         raise SettingsError(f"[tools] off names {unknown[0]}, but the built-in tools are: {', '.join(sorted(known))}.")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kefu_graphs.outcomes import Pending
-from kefu_tools.contract.results import Record
+from kefu_tools.contract.results import Record, Result
 
 
 class Task(Record):
@@ -14,6 +14,7 @@ class Task(Record):
         words: The request, as the customer put it.
         slots: The arguments that are known.
         missing: The slots that are still needed. The customer was asked for the first.
+        side_questions: How many other questions have been answered while it waited.
     """
 
     tool: str
@@ -21,6 +22,7 @@ class Task(Record):
     words: str = ""
     slots: dict[str, Any] = {}
     missing: tuple[str, ...] = ()
+    side_questions: int = 0
 
 
 class Choice(Record):
@@ -31,9 +33,16 @@ class Choice(Record):
 
 
 class Focus(Record):
-    """What "it" may mean: the orders, products and article of the latest replies, and the last request."""
+    """What "it" may mean.
+
+    Attributes:
+        orders, products, article: The ids, the SKUs and the title that the latest replies were about.
+        alternatives: The orders that "the other one" is among.
+        request: The last request that the router carried out, which a follow-up or a correction changes.
+    """
 
     orders: tuple[str, ...] = ()
+    alternatives: tuple[str, ...] = ()
     products: tuple[str, ...] = ()
     article: str = ""
     request: Task | None = None
@@ -44,14 +53,23 @@ class Dialogue(Record):
 
     Attributes:
         task: The task in progress. It outlasts a side question.
+        suspended: The task to come back to, while a side question has needed a task of its own.
         choices: The choices that were last offered, in the order shown.
         confirmation: The writes that wait for the customer's yes or no.
         question: The question that the last reply ended on, and `times_asked` how often in a row.
     """
 
     task: Task | None = None
+    suspended: Task | None = None
     focus: Focus = Focus()
     choices: tuple[Choice, ...] = ()
     confirmation: Pending | None = None
     question: str = ""
     times_asked: int = 0
+
+
+class RouterPlan(Record):
+    """What the router means by a step: the task behind each of its calls, and what it will say after their results."""
+
+    tasks: tuple[Task, ...] = ()
+    closing: Result | None = None

@@ -14,6 +14,7 @@ from langchain_core.messages import AIMessage, AnyMessage, BaseMessage, HumanMes
 from langgraph.graph.message import add_messages
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic makes no schema from the one in `typing`.
 
+from kefu_graphs.dialogue_state import RouterPlan
 from kefu_graphs.outcomes import Answer, Pending, Reason, Receipt, Review, Status, Usage
 from kefu_tools.contract.results import Record, Result, Source
 from kefu_tools.language import Language
@@ -68,6 +69,7 @@ class Note(Record):
     # On a step: a message with tool calls.
     plan: tuple[str, ...] = ()
     faults: dict[str, str] = {}  # Why a call must not run, by its id.
+    routed: RouterPlan | None = None
     remark: str = ""  # The model's words beside the calls. No check has passed them.
 
     # On a message that ends a turn.

@@ -13,9 +13,9 @@ from langchain_core.tools import BaseTool
 from pydantic import SecretStr
 
 from kefu.agent import Agent
-from kefu.classifier import Classifier
 from kefu.comparison.runs import shop_digest
 from kefu.comparison.scenario import Scenario
+from kefu.domain import domain_of
 from kefu.home import Home
 from kefu.settings import Settings
 from kefu.testing import ScriptedModel
@@ -76,7 +76,8 @@ class Shops:
                 _fill(home, scenario)
             with self._agent(self._isolated(scenario, self._folder / shop), ScriptedModel(), []) as agent:
                 self._tools |= {tool.name: tool for tool in agent.tools}
-                Classifier(agent.home, Toolset(agent.tools)).load()  # Once in a process, and in no run's time.
+                # Once in a process, and in no run's time.
+                domain_of(agent.home, Toolset(agent.tools)).classifier.load(scenario.language)
         self._templates[scenario.id] = self._folder / shop
         if unknown := [name for name in scenario.outage if name not in self._tools]:
             raise DataError(f"{scenario.id}: outage names {unknown[0]}. The tools are: {', '.join(self._tools)}.")

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from fastapi import Header, Path, Request, Response
 from pydantic import Field
 
-from kefu.people import asks_for_a_person
 from kefu.reply import Reply, Step
 from kefu.server import guests
 from kefu.server.events import Event, stream_turn
@@ -99,7 +98,9 @@ def _with_photos(service: Service, thread: str, customer: str, message: NewMessa
 async def take_turn(service: Service, thread: str, customer: str, message: NewMessage) -> AsyncIterator[Step | Reply]:
     """The steps, then the reply. A request for a person needs no model, and waits for no other turn."""
     agent = service.agent
-    for_a_person = await in_thread(lambda: asks_for_a_person(message.text) and not agent.shop.tickets.is_taken(thread))
+    for_a_person = await in_thread(
+        lambda: agent.asks_for_a_person(message.text) and not agent.shop.tickets.is_taken(thread)
+    )
     sent = await in_thread(lambda: _with_photos(service, thread, customer, message)) if message.photos else message
     if for_a_person:
         yield await agent.ahand_off(text=sent.text, thread=thread, customer=customer, message_id=sent.message_id)
@@ -184,9 +185,9 @@ async def hand_off(
 
 
 @_reading.post("/asks-for-a-person")
-def read_words(words: Words) -> Reading:
+def read_words(words: Words, service: Shared) -> Reading:
     """Whether these words ask for a person, so that a client can send them past its queue. Nothing is stored."""
-    return Reading(person=asks_for_a_person(words.text))
+    return Reading(person=service.agent.asks_for_a_person(words.text))
 
 
 @_photos.post("/{thread}/photos", openapi_extra={"requestBody": _IMAGE})

@@ -16,7 +16,6 @@ from limits.strategies import FixedWindowRateLimiter
 from starlette.types import Message
 
 from kefu.agent import Agent
-from kefu.people import asks_for_a_person
 from kefu.reply import Reply
 from kefu.server.metrics import Metrics
 from kefu.server.photos import Photos
@@ -39,7 +38,6 @@ class Service:
         self.decoding = asyncio.Lock()
         self.streamed_turns: set[asyncio.Task[None]] = set()
         self._rates = FixedWindowRateLimiter(MemoryStorage())
-        asks_for_a_person("")  # Its first call takes a second, which every early message would otherwise spend.
 
     async def admit(self, request: Request, role: Role, rate: str) -> str:
         """The customer or member of staff who sent the request, if they may."""

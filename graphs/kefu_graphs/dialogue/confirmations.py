@@ -77,7 +77,7 @@ def ask_again(context: TurnContext, pending: Pending) -> AIMessage:
     """The open confirmation once more. A customer who has twice given no clear answer is offered a person too."""
     after_staff = _staff_have_written(context.turns[:-1])
     text = confirmation_question(pending, context.language, after_staff=after_staff)
-    if context.dialogue.question == text and context.dialogue.times_asked >= 2:
+    if text.startswith(f"{context.dialogue.question}\n") and context.dialogue.times_asked >= 2:
         text = f"{language.say(context.language, 'people.phrases.offer_person')}\n{text}"
     return context.reply_message(text, Note(status="needs_confirmation", pending=pending, after_staff=after_staff))
 

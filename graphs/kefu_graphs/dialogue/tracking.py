@@ -1,15 +1,99 @@
 """Update the dialogue state after a reply, whichever strategy wrote it."""
 
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage
 
 from kefu_graphs.context import TurnContext
-from kefu_graphs.state import calls_of, note
+from kefu_graphs.dialogue_state import Choice, Focus, Task
+from kefu_graphs.state import ROUTER, calls_of, note, results_of, with_note
+from kefu_tools.contract.declare import copied_kinds
+from kefu_tools.language import say
+
+_MOST_IN_FOCUS = 3
+_MOST_TIMES_ASKED = 2
 
 
 def track_reply(context: TurnContext, reply: BaseMessage) -> None:
-    context.dialogue = context.dialogue.model_copy(update={"confirmation": note(reply).pending})
+    """The router keeps its own task and choices. For a model's reply they are read from its calls and results."""
+    dialogue, ending = context.dialogue, note(reply)
+    question = _question_in(reply)
+    update = {
+        "focus": _focus_after(context),
+        "confirmation": ending.pending,
+        "question": question,
+        "times_asked": dialogue.times_asked + 1 if question == dialogue.question else 1,
+    }
+    if not question:
+        update["times_asked"] = 0
+    if ending.actor != ROUTER:
+        update["task"] = _task_after(context, reply)
+        update["suspended"] = None
+        update["choices"] = tuple(Choice(label=label) for label in ending.choices)
+    context.dialogue = dialogue.model_copy(update=update)
 
 
 def is_gathering_a_write(context: TurnContext, reply: BaseMessage) -> bool:
-    writes = any(context.tools.is_write(call["name"]) for call in calls_of(context.turn))
-    return writes and note(reply).status == "needs_input"
+    """Whether the reply asks for what a write still needs."""
+    if note(reply).status != "needs_input":
+        return False
+    if note(reply).actor == ROUTER:
+        return context.dialogue.task is not None and context.tools.is_write(context.dialogue.task.tool)
+    return any(context.tools.is_write(call["name"]) for call in calls_of(context.turn))
+
+
+def unless_asked_too_often(context: TurnContext, reply: AIMessage) -> AIMessage:
+    """A question that has been asked twice in a row is not asked again. The task is dropped, and a person offered."""
+    dialogue = context.dialogue
+    is_the_same = note(reply).status == "needs_input" and _question_in(reply) == dialogue.question
+    if not is_the_same or dialogue.times_asked < _MOST_TIMES_ASKED:
+        return reply
+    choices = tuple(say.entry(context.language, "people.choices.offer_person"))
+    offered = tuple(Choice(label=label) for label in choices)
+    context.dialogue = dialogue.model_copy(update={"task": None, "suspended": None, "choices": offered})
+    ending = note(reply).model_copy(update={"status": "answered", "choices": choices, "sources": (), "picks": ""})
+    return with_note(AIMessage(say(context.language, "dialogue.stuck"), id=reply.id), ending)
+
+
+def _question_in(reply: BaseMessage) -> str:
+    """The first line of a reply that waits for an answer. The lines after it only list choices or actions."""
+    if note(reply).status not in ("needs_input", "needs_confirmation"):
+        return ""
+    return str(reply.text).partition("\n")[0]
+
+
+def _focus_after(context: TurnContext) -> Focus:
+    """A subject stays in focus until a result is about another of its kind."""
+    orders, products, articles = [], [], []
+    for result in results_of(context.turn):
+        kind, _, subject = (result.subject or "").partition(" ")
+        if kind == "order":
+            orders.append(subject)
+        products += [source.ref for source in result.sources if source.kind == "product"]
+        articles += [source.title for source in result.sources if source.kind == "knowledge"]
+    found = {
+        "orders": tuple(dict.fromkeys(orders))[:_MOST_IN_FOCUS],
+        "products": tuple(dict.fromkeys(products))[: 2 * _MOST_IN_FOCUS],
+        "article": articles[0] if articles else "",
+    }
+    return context.dialogue.focus.model_copy(update={name: value for name, value in found.items() if value})
+
+
+def _task_after(context: TurnContext, reply: BaseMessage) -> Task | None:
+    """A model has a task in progress if its write was answered with a question. A side question leaves it as it was."""
+    writes = [call for call in calls_of(context.turn) if context.tools.is_write(call["name"])]
+    if writes and note(reply).status == "needs_input":
+        call = writes[-1]
+        kinds = copied_kinds(context.tools.get(call["name"]))
+        known = {name: value for name, value in call["args"].items() if kinds.get(name) == "id" or name == "kind"}
+        required = context.tools.parameters(call["name"]).get("required", ())
+        missing = results_of(context.turn)[-1].data.get("missing") or [
+            name for name in required if name not in known and kinds.get(name) != "words"
+        ]
+        return Task(tool=call["name"], words=context.request_text, slots=known, missing=tuple(missing))
+    return None if writes or note(reply).receipts else after_a_side_question(context.dialogue.task)
+
+
+def after_a_side_question(task: Task | None) -> Task | None:
+    """The task, unless the customer has now let it wait three times."""
+    if task is None or task.side_questions >= _MOST_TIMES_ASKED:
+        return None
+    return task.model_copy(update={"side_questions": task.side_questions + 1})

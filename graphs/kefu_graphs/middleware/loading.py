@@ -12,52 +12,60 @@ from kefu_tools.contract.errors import KefuError
 
 
 class ModelLoader(Hook):
-    """Runs the steps that make a model ready, once.
+    """Makes the embedded models ready, once.
 
     Args:
-        steps: Each is quick if it has been done before, and raises `KefuError` if it fails.
-        ahead_of_time: More steps that only `warm_up` runs, because the first call would do that work itself.
+        loads: Each downloads and loads one model, and raises `KefuError` if it cannot.
+        are_downloaded: Whether the models are on this machine.
+        read_prefix: Has the model read the fixed part of its prompt, which its first call would otherwise do.
     """
 
     def __init__(
-        self, steps: Sequence[Callable[[], object]], ahead_of_time: Sequence[Callable[[], object]] = ()
+        self,
+        loads: Sequence[Callable[[], object]],
+        are_downloaded: Callable[[], bool],
+        read_prefix: Callable[[], object] | None,
     ) -> None:
-        self._steps = steps
-        self._ahead_of_time = ahead_of_time
+        self._loads = loads
+        self._are_downloaded = are_downloaded
+        self._read_prefix = read_prefix
         self._loading = threading.Lock()
-        self._has_started = False
+        self._is_warming_up = False
         self._is_loaded = False
 
     def is_ready(self) -> bool:
-        """Whether a call would begin at once. If not, the loading starts in the background."""
-        if not self._has_started:
+        """Whether a turn would wait for neither a download nor a warm-up. A missing model's download starts now."""
+        if not (self._is_loaded or self._is_warming_up or self._are_downloaded()):
             self.warm_up(wait=False)
-        return self._is_loaded
+        return not self._is_warming_up
 
     async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
-        if not self._is_loaded:
+        if self._is_warming_up or not self._is_loaded:
             try:
                 with request.context.call.deadline.paused():
-                    await user_code_in_thread(self._run, self._steps)
+                    await user_code_in_thread(self._load, with_prefix=False)
             except KefuError as error:
                 raise StopTurn("model_error", str(error)) from None
         return await handler(request)
 
     def warm_up(self, wait: bool) -> None:
-        self._has_started = True
+        self._is_warming_up = True
         if wait:
-            self._run([*self._steps, *self._ahead_of_time])
+            self._load(with_prefix=True)
         else:
             start_thread(self._warm_up_or_log)
 
-    def _run(self, steps: Sequence[Callable[[], object]]) -> None:
+    def _load(self, *, with_prefix: bool) -> None:
         with self._loading:
-            for step in steps:
-                step()
-            self._is_loaded = True
+            for load in self._loads:
+                load()
+            if with_prefix and self._read_prefix:
+                self._read_prefix()
+            self._is_loaded, self._is_warming_up = True, False
 
     def _warm_up_or_log(self) -> None:
+        """After a failure the model is never ready, so under `auto` the router goes on answering."""
         try:
-            self.warm_up(wait=True)
+            self._load(with_prefix=True)
         except KefuError as error:
             logging.getLogger("kefu.models").warning("%s", error)

@@ -14,12 +14,13 @@ from kefu_graphs.outcomes import Usage
 from kefu_graphs.phrases import say
 from kefu_graphs.replies import endings
 from kefu_graphs.replies.checker import Verdict, check_draft
-from kefu_graphs.replies.composed import approved_phrases, compose, show_for_picking
+from kefu_graphs.replies.composed import compose, show_for_picking
 from kefu_graphs.replies.invented import guessed_ids, invented_text
 from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Note, calls_of, note, with_note
 from kefu_graphs.strategies import Prompt
 from kefu_tools.contract.results import Result
+from kefu_tools.people.phrases import approved_phrases
 
 
 class ReplyCheck(Hook, ABC):

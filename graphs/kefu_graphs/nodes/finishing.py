@@ -4,7 +4,7 @@ from langchain_core.messages import AIMessage
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.confirmations import ask_again, lapse_notice, open_confirmation
-from kefu_graphs.dialogue.tracking import is_gathering_a_write, track_reply
+from kefu_graphs.dialogue.tracking import is_gathering_a_write, track_reply, unless_asked_too_often
 from kefu_graphs.nodes.hooks import Decider, StepRequest
 from kefu_graphs.outcomes import Pending
 from kefu_graphs.runtime.workers import in_thread
@@ -15,6 +15,7 @@ async def finish_turn(request: StepRequest, decider: Decider, reply: AIMessage) 
     """Return the reply as the customer gets it."""
     assert note(reply).status, "A draft must go through the reply check."
     context = request.context
+    reply = unless_asked_too_often(context, reply)
     for hook in reversed(decider.hooks):
         reply = await hook.after_turn(request, reply)
 

@@ -9,7 +9,6 @@ from langchain_core.language_models import BaseChatModel
 from kefu_graphs.context import TurnContext
 from kefu_graphs.outcomes import Review, Usage
 from kefu_graphs.phrases import say
-from kefu_graphs.replies.composed import approved_phrases
 from kefu_graphs.replies.evidence import Evidence
 from kefu_graphs.replies.gathering import evidence_of
 from kefu_graphs.replies.reviewer import ReviewCall, review_call
@@ -19,6 +18,7 @@ from kefu_graphs.state import results_of
 from kefu_tools.contract.redact import describe_error
 from kefu_tools.contract.results import Source
 from kefu_tools.language import detect_language
+from kefu_tools.people.phrases import approved_phrases
 
 _MOST_PROBLEMS_QUOTED = 20
 

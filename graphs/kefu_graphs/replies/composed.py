@@ -13,22 +13,11 @@ from kefu_tools import language
 from kefu_tools.contract.intents import WHICH
 from kefu_tools.contract.results import Line, Result, Source
 from kefu_tools.contract.user_tools import as_reply
+from kefu_tools.people.phrases import approved_phrases, phrase_result
 
 # The pick that adds nothing to what must be told anyway.
 DONE = "done"
 _LONGEST_GIST = 400
-
-
-def approved_phrases(code: language.Language) -> dict[str, str]:
-    """The shop's phrases and questions, by name."""
-    return {**language.say.entry(code, "people.phrases"), **language.say.entry(code, "people.questions")}
-
-
-def phrase_result(name: str, code: language.Language) -> Result:
-    """An approved phrase or question, with the choices that go under it."""
-    is_a_question = name in language.say.entry(code, "people.questions")
-    choices = tuple(language.say.entry(code, "people.choices").get(name, ()))
-    return Result(text=approved_phrases(code)[name], choices=choices, ends="needs_input" if is_a_question else None)
 
 
 def numbered_lines(turn: Messages) -> list[tuple[ToolMessage, Line]]:

@@ -1,4 +1,4 @@
-"""Turn a typed function into a LangChain tool that tells the graph what it needs to know."""
+"""Declare a built-in tool: a typed function that takes a `Caller` first and returns a `Result`."""
 
 import inspect
 import json
@@ -18,9 +18,9 @@ Commit = Callable[[Caller, Proposal], Result]
 
 @dataclass(frozen=True)
 class Copied:
-    """Marks an argument that is copied from the conversation, so a small model's grammar can offer the choices.
+    """Marks an argument whose value is copied from the conversation, so that code can find or offer it.
 
-    id: an order or tracking number. words: the customer's own words. span: a stretch of them, such as a city.
+    id: an order or tracking number. words: the customer's own words. span: a part of them, such as a city.
     """
 
     kind: Literal["id", "words", "span", "expression", "date"]
@@ -32,11 +32,12 @@ Span = Annotated[str, Field(min_length=1, max_length=300), Copied("span")]
 
 
 class ShopTool(BaseTool):
-    """A tool whose function takes a `Caller` first and returns a `Result`.
+    """A LangChain tool whose function takes a `Caller` first and returns a `Result`.
 
-    commit: makes it a write. `function` then only proposes, and `commit` runs once the customer has confirmed.
-    speaks: the argument that goes to the customer word for word, and so is checked like a reply.
-    timeout: seconds, in place of the `tool_seconds` limit.
+    Attributes:
+        commit: Makes it a write. `function` then only proposes, and `commit` runs once the customer has confirmed.
+        speaks: The argument that goes to the customer word for word, and so is checked like a reply.
+        timeout: Seconds, in place of `limits.tool_seconds`.
     """
 
     function: ToolFunction
@@ -50,38 +51,14 @@ class ShopTool(BaseTool):
         return observation(result), result
 
 
-def observation(result: Result) -> str:
-    """The result as the model reads it."""
-    body = result.data or {"message": result.text}
-    if result.outcome != "ok":
-        body = {"error": result.outcome, **body}
-    return json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
-
-
-_schemas: dict[CodeType, type[BaseModel]] = {}
-
-
-def _arguments(function: ToolFunction) -> type[BaseModel]:
-    # Tools are closures made anew for each shop; their code, and so their schema, is the same.
-    if function.__code__ not in _schemas:
-        hints = get_type_hints(function, include_extras=True)
-        fields: dict[str, Any] = {
-            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in list(inspect.signature(function).parameters.items())[1:]
-        }
-        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
-        _schemas[function.__code__] = create_model(function.__name__, __config__=config, **fields)
-    return _schemas[function.__code__]
-
-
 def shop_tool(*, commit: Commit | None = None, speaks: str | None = None) -> Callable[[ToolFunction], ShopTool]:
-    """Declare a tool. The docstring is the description that the model reads."""
+    """Declare a tool. The function's docstring is the description that the model reads."""
 
     def declare(function: ToolFunction) -> ShopTool:
         return ShopTool(
             name=function.__name__,
             description=" ".join((function.__doc__ or "").split()),
-            args_schema=_arguments(function),
+            args_schema=_arguments_of(function),
             function=function,
             commit=commit,
             speaks=speaks,
@@ -90,9 +67,48 @@ def shop_tool(*, commit: Commit | None = None, speaks: str | None = None) -> Cal
     return declare
 
 
+def observation(result: Result) -> str:
+    """The result as the model reads it."""
+    body = result.data or {"message": result.text}
+    if result.outcome != "ok":
+        body = {"error": result.outcome, **body}
+    return json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
+
+
 def copied_kinds(tool: BaseTool | None) -> dict[str, str]:
-    """How the tool's arguments are marked. A user's tool has no marks, but may take an `order_id`."""
-    schema = tool.args_schema if tool else None
-    fields = schema.model_fields if isinstance(schema, type) and issubclass(schema, BaseModel) else {}
-    marked = {arg: mark.kind for arg, each in fields.items() for mark in each.metadata if isinstance(mark, Copied)}
-    return {arg: "id" for arg in fields if arg == "order_id"} | marked
+    """The `Copied` kind of each marked argument. A user's tool has no marks, but its `order_id` counts as an id."""
+    if tool is None:
+        return {}
+    schema = tool.args_schema
+    if isinstance(schema, dict):
+        return {"order_id": "id"} if "order_id" in schema.get("properties", {}) else {}
+    kinds: dict[str, str] = {}
+    for name, field in getattr(schema, "model_fields", {}).items():
+        if name == "order_id":
+            kinds[name] = "id"
+        for mark in field.metadata:
+            if isinstance(mark, Copied):
+                kinds[name] = mark.kind
+    return kinds
+
+
+def order_argument(tool: BaseTool | None) -> str | None:
+    """The argument that says which order a call is about: the tool's first id."""
+    return next((name for name, kind in copied_kinds(tool).items() if kind == "id"), None)
+
+
+# Tools are closures that are made anew for each shop, but their code, and so their schema, is the same.
+_schemas: dict[CodeType, type[BaseModel]] = {}
+
+
+def _arguments_of(function: ToolFunction) -> type[BaseModel]:
+    """A pydantic model of the function's arguments after its `Caller`."""
+    if function.__code__ not in _schemas:
+        hints = get_type_hints(function, include_extras=True)
+        fields: dict[str, Any] = {}
+        for parameter in list(inspect.signature(function).parameters.values())[1:]:
+            default = ... if parameter.default is parameter.empty else parameter.default
+            fields[parameter.name] = (hints[parameter.name], default)
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+        _schemas[function.__code__] = create_model(function.__name__, __config__=config, **fields)
+    return _schemas[function.__code__]

@@ -1,131 +1,92 @@
-"""What the router and a small model learn from: kinds of message, worked examples, and the records in view."""
+"""What customers ask for, and what must be found out from them before a tool can be called."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from kefu_tools.contract.results import Caller, Record, Result
-
-# The pick that asks which record the customer means.
-WHICH = "which_order"
-# The label of a message that makes a step depend on a result.
-CONDITION = "a condition"
+from kefu_tools.contract.results import Caller, Record
 
 
 class Intent(Record):
-    """One kind of thing that customers want.
+    """One kind of thing that customers want. It leads to a tool call, a help article, or an approved phrase.
 
-    call, args: the router's step. The other arguments are taken from the message.
-    also: more tools that a model is offered for such a message.
-    say: approved phrases that may answer it. With no `call`, the router says the first.
-    keys: those that an argument of the call may have, where it is an object.
-    routine: one read answers it, so `auto` may leave the model out.
-    prefers: the states of the records that it is usually about, the likeliest first.
-    when_named: it is likely, whatever the wording, once a message names so many records.
-    continues: such a message goes on with the one before it.
-    catches_the_rest: it stands for a message that is like no other.
-    small_talk: it counts only where the message has nothing else.
-    searches: its call looks for the message in the shop's articles, so it is likely wherever one of them fits.
-    takes_steps: what a hint calls it, if it needs several steps or records, and no one call stands for it.
+    Attributes:
+        subject: The folder that has its example messages and its label. Empty for one of the shop's own.
+        tool: The tool that serves it, and `arguments` the slots that the intent itself fills.
+        order_states: The states of the orders that it is usually about, the likeliest first.
+        aspects: The topics of a result's lines, each with a pattern for the words that ask about it.
+        look_first: An intent whose answer is given along with this one's write.
+        otherwise: The intent to take instead, if the customer has no such order.
+        offers: It reports a problem and asks for nothing, so these intents are offered as choices.
+        article: The shop's article on it is the answer: any `on_topic`, or only one `close` to the message's words.
+        phrase: What is said if there is no tool and no article.
+        role: A special part that it plays in the dialogue. See the constants below.
+        also: More tools that a small model is offered for it.
+        examples: For one of the shop's own, messages that call for it. `label` is its text as a choice.
     """
 
     name: str
-    messages: tuple[str, ...]
-    call: str | None = None
-    args: dict[str, Any] = {}
+    subject: str = ""
+    tool: str | None = None
+    arguments: dict[str, Any] = {}
+    order_states: tuple[str, ...] = ()
+    aspects: dict[str, str] = {}
+    look_first: str | None = None
+    otherwise: str | None = None
+    offers: tuple[str, ...] = ()
+    article: str | None = None
+    phrase: str = "dont_know"
+    role: str = ""
     also: tuple[str, ...] = ()
-    say: tuple[str, ...] = ()
-    keys: tuple[str, ...] = ()
-    routine: bool = False
-    prefers: tuple[str, ...] = ()
-    when_named: int | None = None
-    continues: bool = False
-    catches_the_rest: bool = False
-    small_talk: bool = False
-    searches: bool = False
-    takes_steps: str = ""
+    examples: tuple[str, ...] = ()
+    label: str = ""
 
     @property
-    def label(self) -> str:
-        """For a hint: words that a small model can copy into its step."""
-        return self.takes_steps or (" ".join([self.call, *self.args.values()]) if self.call else self.say[0])
-
-    @property
-    def tools(self) -> tuple[str, ...]:
-        return (self.call, *self.also) if self.call else self.also
-
-
-class WorkedStep(Record):
-    """`seen` has the gists of the result's lines. A write that waits for confirmation has none."""
-
-    thought: str
-    tool: str
-    args: dict[str, Any] = {}
-    seen: tuple[str, ...] = ()
+    def action(self) -> str:
+        """Intents with the same action differ only in a slot, such as the reason for a return."""
+        if self.offers:
+            return f"report for {self.tool}"
+        if self.role == SMALL_TALK:
+            return self.phrase
+        if self.article or self.role in (CONDITION, COMPARISON) or self.tool == "open_request":
+            return self.name
+        return self.tool or self.name
 
 
-class Worked(Record):
-    """A whole turn, as a small model is shown it. `reply` is its picks.
+# Values of `Intent.article`.
+ON_TOPIC, CLOSE = "on_topic", "close"
 
-    in_short, named, earlier, all, likely: its hint. The middle three are ids in the listing.
-    plain: it is shown with no thoughts, where the strategy allows that.
-    plan: what a planning strategy writes first. By default it is the steps' thoughts.
-    branches: a later call is made only because of an earlier one's result.
+# Values of `Intent.role`.
+SMALL_TALK = "small talk"  # It counts only where the message has nothing else.
+DETAILS = "details"  # It only adds to, or corrects, what was said before.
+GIVING_UP = "giving up"  # It drops the task or the confirmation in hand.
+PRODUCT = "a product"  # It is about one or more products, which may have been named earlier.
+# These two need a result read, which a model does better. The words are also its hint.
+CONDITION = "a condition"
+COMPARISON = "a sum or comparison"
+
+# The pick of a composed reply that asks which order the customer means.
+WHICH = "which_order"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An argument of a tool, as the router gathers it.
+
+    Attributes:
+        name: The argument, or `argument.key` for one entry of an object.
+        question: What the customer is asked. With none, the slot is filled only if a message happens to give it.
+        find: Finds its value in a message, or returns None. The second argument says whether it was just asked for.
+        options: The values that it may have, by their labels, which are offered as choices.
+        default: The value to use without asking, where no answer could change the outcome.
     """
 
-    message: str
-    in_short: str = ""
-    named: tuple[str, ...] = ()
-    earlier: tuple[str, ...] = ()
-    all: tuple[str, ...] = ()
-    likely: tuple[str, ...]
-    plain: bool = False
-    plan: tuple[str, ...] = ()
-    branches: bool = False
-    steps: tuple[WorkedStep, ...] = ()
-    thought: str = ""
-    reply: str = ""
+    name: str
+    question: str = ""
+    find: Callable[[str, bool], Any] | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    default: Any = None
 
 
-class Listed(Record):
-    """One of the customer's own records, such as an order.
-
-    gist: its line in the prompt. label: its button. figures: those of the gist that a sum may use.
-    values: what the arguments of a call about it may be, by name.
-    """
-
-    id: str
-    gist: str
-    label: str
-    states: tuple[str, ...] = ()
-    figures: tuple[str, ...] = ()
-    values: dict[str, list[Any]] = {}
-
-
-class Mentions(Record):
-    """The records that a text refers to. A number that is none of the customer's is `unknown`."""
-
-    numbered: tuple[str, ...] = ()
-    described: tuple[str, ...] = ()
-    unknown: tuple[str, ...] = ()
-    masked: str = ""
-
-
-class Records(Protocol):
-    """The records that a conversation may be about. The graph knows no more of them than this.
-
-    lister: the tool that lists them.
-    """
-
-    lister: str
-
-    def listed(self, caller: Caller, text: str) -> Sequence[Listed]:
-        """The latest ones, and any that the text gives a number for."""
-
-    def mentions(self, caller: Caller, text: str) -> Mentions:
-        """`masked` is the text with # for each record's number."""
-
-    def subject_of(self, subject: str) -> str | None:
-        """The id in a result's `subject`, if that is one of these records."""
-
-    def ask_which(self, caller: Caller, candidates: Sequence[Listed]) -> Result:
-        """The question that offers these to choose from."""
+# Gives a tool's slots, other than its order, from the ones that are filled so far.
+SlotRule = Callable[[Caller, Mapping[str, Any]], Sequence[Slot]]

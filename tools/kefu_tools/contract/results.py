@@ -89,12 +89,14 @@ class Line(Record):
         out, such as the weekday or the days since.
     always: a reply that draws on the result must have this line, such as which order it is about, or a caveat.
     heading: it only opens the others. A reply that would have no more than this has them all.
+    topic: what it is about, such as "price". The router picks lines by it.
     """
 
     text: str
     gist: str = ""
     always: bool = False
     heading: bool = False
+    topic: str = ""
 
 
 class Result(Record):

@@ -36,6 +36,7 @@ class Knowledge:
         self._clock = clock
         self._shelf = Shelf(database)
         self._loaded: tuple[str | None, Index] | None = None
+        self._is_fetching_model = False
         self._lock = threading.Lock()
         self._questions: tuple[str | None, OwnQuestions] | None = None
 
@@ -64,6 +65,19 @@ class Knowledge:
         """Do now what the first search would: load the model and the index. Returns whether search is hybrid."""
         self._own_questions()
         return self._index().embedder is not None
+
+    def prepare_in_background(self) -> None:
+        """Fetch the embedding model in a thread. Until it is here, search is lexical, so that nobody waits for it."""
+        if self._settings.embeddings == "none" or not self._shelf.edition():
+            return
+
+        def fetch() -> None:
+            load_embedder(self._settings.embeddings)
+            with self._lock:
+                self._is_fetching_model, self._loaded = False, None
+
+        self._is_fetching_model = True
+        threading.Thread(target=fetch, name="kefu-embeddings", daemon=True).start()
 
     def thresholds(self) -> dict[str, Threshold]:
         """For each language that has articles, the score under which a passage is no answer."""
@@ -134,7 +148,7 @@ class Knowledge:
         with self._lock:
             if self._loaded is None or self._loaded[0] != edition:
                 # With no edition nothing was ever imported, and no model is worth a download.
-                embedder = load_embedder(self._settings.embeddings) if edition else None
+                embedder = load_embedder(self._settings.embeddings) if edition and not self._is_fetching_model else None
                 lacking = self._shelf.without_vectors(embedder.name) if embedder else []
                 if len(lacking) > _EMBEDDED_IN_A_SEARCH:
                     advice = "Search is lexical only until you run kefu import knowledge again."

@@ -33,13 +33,20 @@ def _gist(text: str) -> str:
     return whole[:_LONGEST_GIST].decode(errors="ignore") + "…" * (len(whole) > _LONGEST_GIST)
 
 
+def _citation(hit: Hit) -> str:
+    """A customer is given an article's link or its title, and never the name of a file."""
+    if hit.source.startswith(("http://", "https://")):
+        return hit.source.split()[0]
+    return hit.title
+
+
 def _lines(hits: list[Hit], language: Language) -> list[Line]:
     """One answer sentence by sentence, or the answers to several questions, each whole under its title."""
     if len(hits) > 1 or len(statements := _statements(hits[0].text)) == 1:
-        cited = [say(language, "knowledge.cited", text=hit.text, source=hit.source) for hit in hits]
+        cited = [say(language, "knowledge.cited", text=hit.text, source=_citation(hit)) for hit in hits]
         gists = [hit.title if len(hits) > 1 else f"{hit.title}: {hit.text}" for hit in hits]
         return [Line(text=text, gist=_gist(gist)) for text, gist in zip(cited, gists, strict=True)]
-    source = say(language, "knowledge.cited", text="", source=hits[0].source).strip()
+    source = say(language, "knowledge.cited", text="", source=_citation(hits[0])).strip()
     # The first sentence is usually the answer, and the others make little sense without it.
     quoted = [Line(text=statement, gist=_gist(statement), always=not at) for at, statement in enumerate(statements)]
     return [*quoted, Line(text=source, gist="source", always=True)]
@@ -56,7 +63,9 @@ def knowledge_tools(knowledge: Knowledge) -> list[ShopTool]:
             question = say(caller.language, "knowledge.which", first=choices[0], second=choices[1])
             data = {"ask": question, "then": "Search for the title that the customer picks."}
             return Result(data=data, text=question, ends="needs_input", choices=choices)
-        cited = [say(caller.language, "knowledge.cited", text=hit.text, source=hit.source) for hit in hits if hit.leads]
+        cited = [
+            say(caller.language, "knowledge.cited", text=hit.text, source=_citation(hit)) for hit in hits if hit.leads
+        ]
         return Result(
             data={"passages": [{"title": hit.title, "text": hit.text, "source": hit.source} for hit in hits]},
             text="\n".join(cited),

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
 
-from kefu_tools.contract.intents import Listed, Mentions
+from kefu_tools.contract.references import ListedOrder
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.knowledge.terms import terms
 from kefu_tools.language import say, show_money
-from kefu_tools.mentions import expressions, numbers
+from kefu_tools.mentions import expressions
+from kefu_tools.mentions.goods import NamedGoods, find_goods, name_keys
 from kefu_tools.mentions.ids import ids_in
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.orders.access import own_order_or_parcel
 from kefu_tools.orders.views import distance, due_days, goods_gist, item_names, local_day, order_view, standouts
-from kefu_tools.shop.records import Order
+from kefu_tools.shop.records import Item, Order
 from kefu_tools.store.store import Store
 
 _SHORT_NUMBER = re.compile(r"(?<![A-Za-z0-9¥$€£.#-])(?=[A-Za-z-]*\d)[A-Za-z0-9][A-Za-z0-9-]{2,}(?![A-Za-z0-9元块])")
@@ -25,110 +25,106 @@ _MOST_ITEMS, _MOST_UNITS = 8, 10
 _LONGEST_NAME = 60
 
 
-def _names(order: Order) -> list[list[str]]:
-    names = [name for item in order.items for name in (item.name, item.name_en)]
-    return [own for name in names if (own := [term for term in terms(name) if len(term) > 1 and not term.isdigit()])]
+def latest_orders(store: Store, caller: Caller) -> list[Order]:
+    return [order for order in store.orders(caller.customer, _SEARCHED) if order.belongs_to(caller.customer)]
 
 
-def _described(orders: Sequence[Order], text: str) -> list[Order]:
-    """Those whose goods, or else whose total, the text names. A word that most have, such as a brand, names none."""
-    names = [_names(order) for order in orders]
-    counts = Counter(term for own in names for term in {term for name in own for term in name})
-    said = {term for term in terms(text) if counts[term] <= max(1, len(orders) // 2)}
-    shared = [(order, name, said & set(name)) for order, own in zip(orders, names, strict=True) for name in own]
-    # A name ends on what the thing is. One other word of it, such as "power" or 充电, counts only as a last resort.
-    clear = [order for order, name, both in shared if name[-1] in both or len(both) > 1]
-    faint = [] if "#" in text else [order for order, _, both in shared if both]
-    figures = set(numbers(text))
-    priced = [order for order in orders if plain(order.total) in figures]
-    return list({order.id: order for order in clear or faint or priced}.values())
+def numbered_orders(store: Store, caller: Caller, text: str) -> dict[str, Order | None]:
+    """Each number in the text that is that of the customer's order or parcel, or that looks like one."""
+    sums = " ".join(expressions(text))
+    likely = [number for number in ids_in(text) if number not in sums]
+    written = sorted({*likely, *_SHORT_NUMBER.findall(text)}, key=text.find)[:_MOST_LOOKUPS]
+    found = {number: own_order_or_parcel(store, caller, number) for number in written}
+    return {number: order for number, order in found.items() if order or number in likely}
+
+
+def named_items(items: Sequence[Item], text: str) -> list[tuple[Item, NamedGoods]]:
+    """The items that the text names, and where. Of several that one stretch names, only those that it fits best."""
+    brands = _brands(items)
+    found = []
+    for item in items:
+        places = [place for name in (item.name, item.name_en) if (place := find_goods(text, name, brands))]
+        if places:
+            found.append((item, max(places, key=lambda place: (place.clear, place.end - place.start))))
+    if any(place.clear for _, place in found):
+        found = [(item, place) for item, place in found if place.clear]
+    return [(item, place) for item, place in found if not any(_is_inside(place, other) for _, other in found)]
+
+
+def listed_orders(store: Store, caller: Caller, also: Sequence[str]) -> list[ListedOrder]:
+    latest = latest_orders(store, caller)
+    orders = {order.id: order for order in latest[:_LISTED]}
+    for order_id in also:
+        if order_id not in orders and (order := own_order_or_parcel(store, caller, order_id)):
+            orders[order.id] = order
+    marks = standouts(latest, are_all=len(latest) < _SEARCHED)
+    return [_listed(store, caller, order, marks.get(order.id, "")) for order in orders.values()]
+
+
+def ask_which(store: Store, caller: Caller, listed: Sequence[ListedOrder]) -> Result:
+    views = [order_view(order, caller) for entry in listed if (order := store.order(entry.id))]
+    question = "people.which_of_these" if views else "people.which_number"
+    if len(views) == 1:
+        question = "people.this_order"
+    return Result(
+        text="\n".join([say(caller.language, question), *(f"- {view.text}" for view in views)]),
+        sources=tuple(source for view in views for source in view.sources),
+        choices=tuple(entry.label for entry in listed),
+        ends="needs_input",
+    )
+
+
+def _is_inside(place: NamedGoods, other: NamedGoods) -> bool:
+    return other.start <= place.start and place.end <= other.end and other.end - other.start > place.end - place.start
+
+
+def _brands(items: Sequence[Item]) -> set[str]:
+    """The opening words that several different goods share."""
+    names = {name for item in items for name in (item.name, item.name_en) if name}
+    openings = Counter("".join(name_keys(name)[: 1 if name.isascii() else 2]) for name in names)
+    return {opening for opening, count in openings.items() if count > 2}
+
+
+def _listed(store: Store, caller: Caller, order: Order, marks: str) -> ListedOrder:
+    has_refund = any(refund.stands for refund in store.refunds(order.id))
+    states = ("refund",) if has_refund else (order.status,)
+    if not has_refund and any(exchange.is_open for exchange in store.exchanges(order.id)):
+        states = (order.status, "refund")
+    goods = item_names(order.items, caller)[:_LONGEST_NAME]
+    return ListedOrder(
+        id=order.id,
+        label=say(caller.language, "people.order_choice", id=order.id, items=goods),
+        gist=_gist(order, caller, has_refund=has_refund) + marks,
+        states=states,
+        total=plain(order.total),
+        values=_argument_values(order),
+    )
 
 
 def _gist(order: Order, caller: Caller, *, has_refund: bool) -> str:
-    items = order.items[:_MOST_ITEMS]
-    # Ids and units are shown only where there is a choice among them.
-    goods = [
-        goods_gist([item])[:_LONGEST_NAME]
-        + (f" ×{item.quantity}" if item.quantity > 1 else "")
-        + (f" (item {item.id})" if len(items) > 1 else "")
-        for item in items
-    ]
-    state = "not shipped" if order.status == "paid" else "on its way" if order.status == "shipped" else order.status
+    items, goods = order.items[:_MOST_ITEMS], []
+    for item in items:
+        name = goods_gist([item])[:_LONGEST_NAME]
+        if item.quantity > 1:
+            name += f" ×{item.quantity}"
+        if len(items) > 1:  # An id is shown only where there is a choice among them.
+            name += f" (item {item.id})"
+        goods.append(name)
+    state = {"paid": "not shipped", "shipped": "on its way"}.get(order.status, order.status)
     facts = [" + ".join(goods) or "goods", show_money(order.total, order.currency), state]
-    facts += [f"placed {distance(local_day(order.placed_at, caller), caller)}"] if order.placed_at else []
-    facts += [f"due {distance(max(due), caller)}"] if (due := due_days(order)) else []
-    return f"{order.id}: {', '.join(facts)}" + (", has a refund" if has_refund else "")
+    if order.placed_at:
+        facts.append(f"placed {distance(local_day(order.placed_at, caller), caller)}")
+    if due := due_days(order):
+        facts.append(f"due {distance(max(due), caller)}")
+    if has_refund:
+        facts.append("has a refund")
+    return f"{order.id}: {', '.join(facts)}"
 
 
-def _values(order: Order) -> dict[str, list[Any]]:
+def _argument_values(order: Order) -> dict[str, list[Any]]:
     items = order.items[:_MOST_ITEMS]
     several = [item for item in items if item.quantity > 1]
     return {
         "item_ids": [[item.id for item in some] for count in (1, 2) for some in combinations(items, count)],
         "quantities": [{item.id: n} for item in several for n in range(1, min(item.quantity, _MOST_UNITS) + 1)],
     }
-
-
-class CustomersOrders:
-    """A shop's `Records`."""
-
-    lister = "list_orders"
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
-    def listed(self, caller: Caller, text: str) -> list[Listed]:
-        latest = self._latest(caller)
-        meant = [*filter(None, self._numbered(caller, text).values()), *_described(latest, text)]
-        marks, orders = standouts(latest, are_all=len(latest) < _SEARCHED), [*latest[:_LISTED], *meant]
-        return [self._entry(order, caller, marks.get(order.id, "")) for order in {o.id: o for o in orders}.values()]
-
-    def mentions(self, caller: Caller, text: str) -> Mentions:
-        found, masked = self._numbered(caller, text), text
-        for number in sorted(found, key=len, reverse=True):
-            masked = masked.replace(number, "#")
-        numbered = tuple(dict.fromkeys(order.id for order in found.values() if order))
-        described = (order.id for order in _described(self._latest(caller), masked))
-        return Mentions(
-            numbered=numbered,
-            described=tuple(number for number in described if number not in numbered),
-            unknown=tuple(number for number, order in found.items() if order is None),
-            masked=masked,
-        )
-
-    def subject_of(self, subject: str) -> str | None:
-        return subject.removeprefix("order ") if subject.startswith("order ") else None
-
-    def ask_which(self, caller: Caller, candidates: Sequence[Listed]) -> Result:
-        orders = [order for entry in candidates if (order := self._store.order(entry.id))]
-        views = [order_view(order, caller) for order in orders]
-        question = say(caller.language, "people.which_of_these" if views else "people.which_number")
-        return Result(
-            text="\n".join([question, *(f"- {view.text}" for view in views)]),
-            sources=tuple(source for view in views for source in view.sources),
-            choices=tuple(entry.label for entry in candidates),
-            ends="needs_input",
-        )
-
-    def _latest(self, caller: Caller) -> list[Order]:
-        return [order for order in self._store.orders(caller.customer, _SEARCHED) if order.belongs_to(caller.customer)]
-
-    def _numbered(self, caller: Caller, text: str) -> dict[str, Order | None]:
-        """Each number in the text that is, or looks like, that of an order or a parcel."""
-        sums = " ".join(expressions(text))
-        likely = [number for number in ids_in(text) if number not in sums]
-        written = sorted({*likely, *_SHORT_NUMBER.findall(text)}, key=text.find)[:_MOST_LOOKUPS]
-        found = {number: own_order_or_parcel(self._store, caller, number) for number in written}
-        return {number: order for number, order in found.items() if order or number in likely}
-
-    def _entry(self, order: Order, caller: Caller, marks: str) -> Listed:
-        has_refund = any(refund.stands for refund in self._store.refunds(order.id))
-        goods = item_names(order.items, caller)[:_LONGEST_NAME]
-        return Listed(
-            id=order.id,
-            gist=_gist(order, caller, has_refund=has_refund) + marks,
-            label=say(caller.language, "people.order_choice", id=order.id, items=goods),
-            states=("refund",) if has_refund else (order.status,),
-            figures=(plain(order.total),),
-            values=_values(order),
-        )

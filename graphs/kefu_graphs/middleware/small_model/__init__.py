@@ -1,1 +1,1 @@
-"""The example classifier: by itself as the router, and as the source of hints and limits for a small model."""
+"""Aids for a small model: worked examples, a hint beside each message, and a grammar of the steps that make sense."""

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from kefu_graphs.toolset import Toolset
-from kefu_tools.contract.declare import copied_kinds
+from kefu_tools.contract.declare import copied_kinds, order_argument
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
 from kefu_tools.mentions.ids import ID, ids_in
 
@@ -37,19 +37,14 @@ class Argument:
 
 @dataclass(frozen=True)
 class InView:
-    """What one call can draw on: the customer's words, the record that it is about, and figures from results."""
+    """What one call can draw on: the customer's words, the order that it is about, and figures from results."""
 
     text: str
     today: date
-    record: str | None = None
+    order: str | None = None
     values: Mapping[str, list[Any]] = field(default_factory=dict)
     keys: tuple[str, ...] = ()
     figures: Sequence[str] = ()
-
-
-def record_argument(tools: Toolset, name: str | None) -> str | None:
-    """The argument that says which record a call is about."""
-    return next((argument for argument, kind in copied_kinds(tools.get(name)).items() if kind == "id"), None)
 
 
 def _figures(text: str) -> list[str]:
@@ -58,7 +53,7 @@ def _figures(text: str) -> list[str]:
 
 def _by_kind(kind: str, view: InView) -> list[Any] | Quotation | Arithmetic:
     if kind == "id":
-        return [number for number in ids_in(view.text) if number != view.record]
+        return [number for number in ids_in(view.text) if number != view.order]
     if kind == "date":
         return [day.isoformat() for day in dates(view.text, view.today)]
     if kind == "expression":
@@ -85,25 +80,39 @@ def _by_type(schema: dict[str, Any], view: InView, *, required: bool) -> list[An
 
 
 def arguments_of(tools: Toolset, name: str, view: InView) -> dict[str, Argument] | None:
-    """None if nothing in view can supply a required argument. The customer's own words are left to code."""
-    parameters, kinds, about = tools.parameters(name), copied_kinds(tools.get(name)), record_argument(tools, name)
-    found: dict[str, Argument] = {}
+    """The values that each argument may take. None if nothing in view can supply a required one.
+
+    An argument that is the customer's own words is left out, since code copies it.
+    """
+    tool, parameters = tools.get(name), tools.parameters(name)
+    kinds = copied_kinds(tool)
+    arguments: dict[str, Argument] = {}
     for argument, schema in parameters.get("properties", {}).items():
-        kind, required = kinds.get(argument), argument in parameters.get("required", ())
-        if kind == "words" or (kind == "span" and not required):
+        kind, is_required = kinds.get(argument), argument in parameters.get("required", ())
+        if kind == "words" or (kind == "span" and not is_required):
             continue
-        if argument == about:
-            offered = Argument([view.record] if view.record else [])
+        if argument == order_argument(tool):
+            offered = Argument([view.order] if view.order else [])
         elif argument in view.values:
-            values = view.values[argument]
-            offered = Argument(values if required or len(values) > 1 else [], optional=not required and len(values) > 1)
+            offered = _from_the_order(view.values[argument], is_required)
         else:
-            made = _by_kind(kind, view) if kind else _by_type(schema, view, required=required)
-            # A date or a number of days that the message gives is meant. Anything else may be left out.
-            is_meant = required or kind == "date" or (isinstance(made, list) and all(type(v) is int for v in made))
-            offered = Argument(made, optional=not is_meant)
+            offered = _from_the_message(schema, kind, view, is_required)
         if offered.values:
-            found[argument] = offered
-        elif required:
+            arguments[argument] = offered
+        elif is_required:
             return None
-    return found
+    return arguments
+
+
+def _from_the_order(values: list[Any], is_required: bool) -> Argument:
+    """An optional argument, such as which items, is offered only where there is a choice."""
+    if is_required:
+        return Argument(values)
+    return Argument(values if len(values) > 1 else [], optional=True)
+
+
+def _from_the_message(schema: dict[str, Any], kind: str | None, view: InView, is_required: bool) -> Argument:
+    values = _by_kind(kind, view) if kind else _by_type(schema, view, required=is_required)
+    # A date or a number of days that the message gives is meant. Anything else may be left out.
+    is_a_count = isinstance(values, list) and all(type(value) is int for value in values)
+    return Argument(values, optional=not (is_required or kind == "date" or is_a_count))

@@ -1,37 +1,57 @@
-"""A small model cannot tell whether 199 is over 150, or Tuesday before Friday. Its results say so for it."""
+"""A small model cannot tell whether 199 is over 150, or Tuesday before Friday. So its results say that for it."""
 
 import re
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import TypeVar
 
 from kefu_graphs.phrases import say
 from kefu_tools.mentions import dates, day_offsets, numbers
 from kefu_tools.mentions.days import coming_weekdays
 from kefu_tools.mentions.ids import ID
 
+_Value = TypeVar("_Value", date, Decimal)
+
 _MONEY = re.compile(r"[¥$€£](\d[\d,]*(?:\.\d+)?)")
-_MOST = 2
-_HALF_A_YEAR = 182
+_MOST_COMPARISONS = 2
+_DAYS_IN_A_YEAR = 366
 # Anything smaller is more likely a count or a day of the month.
 _LEAST_AMOUNT = 32
 
 
-def _relation(kind: str, one: date | Decimal, other: date | Decimal, shown: str) -> str:
-    side = "same" if one == other else "less" if one < other else "more"  # type: ignore[operator]
-    return say("en", f"prompt.compared.{kind}.{side}", other=shown)
-
-
 def compared(lines: str, message: str, today: date) -> str:
-    """Each line's first day or amount, set against those of the customer's message."""
-    offsets = [today + timedelta(days) for days in day_offsets(message) if abs(days) < 366]
-    days = [day for day in [*dates(message, today), *offsets] if day >= today] or coming_weekdays(message, today)
-    figures = map(Decimal, numbers(ID.sub(" ", message)))
-    amounts = [figure for figure in figures if figure >= _LEAST_AMOUNT or (not days and figure > _MOST)]
+    """The lines of a result, each with how its first day or amount stands to those in the customer's message."""
+    days = _days_in(message, today)
+    amounts = _amounts_in(message, has_days=bool(days))
     shown = []
     for line in lines.split("\n"):
-        first = dates(line, today, near=_HALF_A_YEAR)[:1]
-        notes = [_relation("day", own, day, f"{day:%A} {day.day}") for own in first for day in days[:_MOST]]
-        for own in _MONEY.findall(line)[:1]:
-            notes += [_relation("amount", Decimal(own.replace(",", "")), each, str(each)) for each in amounts[:_MOST]]
-        shown.append(f"{line} ({', '.join(notes)})" if notes else line)
+        remarks = []
+        for own_day in dates(line, today, near=_DAYS_IN_A_YEAR // 2 - 1)[:1]:
+            remarks += [_relation("day", own_day, day, f"{day:%A} {day.day}") for day in days]
+        for own_amount in _MONEY.findall(line)[:1]:
+            remarks += [_relation("amount", Decimal(own_amount.replace(",", "")), each, str(each)) for each in amounts]
+        shown.append(f"{line} ({', '.join(remarks)})" if remarks else line)
     return "\n".join(shown)
+
+
+def _days_in(message: str, today: date) -> list[date]:
+    """The coming days that the message names."""
+    relative = [today + timedelta(days) for days in day_offsets(message) if abs(days) < _DAYS_IN_A_YEAR]
+    days = [day for day in [*dates(message, today), *relative] if day >= today]
+    return (days or coming_weekdays(message, today))[:_MOST_COMPARISONS]
+
+
+def _amounts_in(message: str, *, has_days: bool) -> list[Decimal]:
+    least = _LEAST_AMOUNT if has_days else 3
+    figures = [Decimal(number) for number in numbers(ID.sub(" ", message))]
+    return [figure for figure in figures if figure >= least][:_MOST_COMPARISONS]
+
+
+def _relation(kind: str, own: _Value, other: _Value, other_text: str) -> str:
+    if own == other:
+        side = "same"
+    elif own < other:
+        side = "less"
+    else:
+        side = "more"
+    return say("en", f"prompt.compared.{kind}.{side}", other=other_text)

@@ -1,0 +1,51 @@
+"""Read a message as a pick among the choices that were offered: by label, by position, or by a plain yes."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from kefu_graphs.dialogue.answers import read_answer
+from kefu_graphs.dialogue_state import Choice
+from kefu_tools.language import Language
+
+_POSITIONS = (
+    r"first|1st|top|former|第[一1]|上面|前面|前者",
+    r"second|2nd|第[二2两]",
+    r"third|3rd|第[三3]",
+    r"fourth|4th|第[四4]",
+    r"fifth|5th|第[五5]",
+)
+_LAST = r"last one|the last\W*$|latter|bottom|最后|下面|后面|后者"
+_NUMBER = re.compile(r"(?:number|no|option|选)?\s*([1-9])")
+_NONE = re.compile(
+    r"\b(?:none|neither|not (?:any|either|those|these))\b|都不是|都不对|不是这[些几两]|没有这", re.IGNORECASE
+)
+_LONGEST_PICK = 40
+
+
+def picked_choice(text: str, choices: Sequence[Choice], language: Language) -> Choice | None:
+    text = _plain(text)
+    for choice in choices:
+        if text == _plain(choice.label):
+            return choice
+    if len(choices) == 1 and read_answer(text, "", language).kind == "yes":
+        return choices[0]
+    if not choices or len(text.encode()) > _LONGEST_PICK:
+        return None
+    if number := _NUMBER.fullmatch(text):
+        return choices[int(number[1]) - 1] if int(number[1]) <= len(choices) else None
+    for choice, position in zip(choices, _POSITIONS, strict=False):
+        # "One second" and "a second" only ask for time.
+        if re.search(rf"(?<!one )(?<!\ba )(?<![a-z])(?:{position})(?![a-z])", text):
+            return choice
+    return choices[-1] if re.search(_LAST, text) else None
+
+
+def rejects_choices(text: str, language: Language) -> bool:
+    """Whether the message says that none of the choices is meant."""
+    typed = read_answer(text, "", language)
+    return bool(_NONE.search(text)) or (typed.kind == "no" and not typed.rest)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip(" .!。")

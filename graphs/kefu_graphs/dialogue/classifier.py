@@ -1,0 +1,150 @@
+"""The intent classifier: a calibrated linear model over words and character n-grams. It needs no download."""
+
+import hashlib
+import os
+import pickle
+import re
+import threading
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from kefu_tools.contract.references import GOODS_MASK
+
+Examples = Mapping[str, Sequence[str]]
+Probabilities = dict[str, float]
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[#@?]")
+_LONGEST_TEXT = 600
+_SHARE_FOR_CALIBRATION = 0.08
+# A word in fewer examples than this is unusual. It is often the name of goods.
+_USUAL_COUNT = 20
+# How alike a message and an example of one of the shop's own intents must be to count at all, and to count fully.
+_SOMEWHAT_ALIKE, _ALIKE = 0.15, 0.45
+
+
+class IntentClassifier:
+    """Gives the probability of each intent. It has a model for Chinese, and one for English, each trained on first use.
+
+    Args:
+        examples_in: Gives the built-in examples of a language.
+        own_examples: The examples of the shop's own intents. They are too few to train on, so likeness decides.
+        cache: The folder in which trained models are kept.
+    """
+
+    def __init__(self, examples_in: Callable[[str], Examples], own_examples: Examples, cache: Path) -> None:
+        self._examples_in = examples_in
+        self._own_examples = own_examples
+        self._cache = cache
+
+    def probabilities(self, texts: Sequence[str]) -> list[Probabilities]:
+        """For each masked text, the probability of each intent."""
+        return [self._with_own_intents(text, self._model_for(text).predict(text)) for text in texts]
+
+    def has_unusual_words(self, text: str) -> bool:
+        """Whether the text has a word that few of the examples have."""
+        return not self._model_for(text).usual_words.issuperset(_words(text))
+
+    def load(self, language: str) -> "_TrainedModel":
+        with _loading[language]:
+            if language not in _loaded:
+                _loaded[language] = _read_or_train(self._examples_in(language), self._cache)
+            return _loaded[language]
+
+    def _model_for(self, text: str) -> "_TrainedModel":
+        return self.load("zh" if _HAN.search(text) else "en")
+
+    def _with_own_intents(self, text: str, built_in: Probabilities) -> Probabilities:
+        """The own intent that is most alike takes its share, and the built-in ones share what is left."""
+        if not self._own_examples:
+            return built_in
+        model = self._model_for(text)
+        likeness = {
+            name: max(model.likeness(text, example) for example in examples)
+            for name, examples in self._own_examples.items()
+        }
+        best = max(likeness, key=likeness.__getitem__)
+        share = min(1.0, max(0.0, (likeness[best] - _SOMEWHAT_ALIKE) / (_ALIKE - _SOMEWHAT_ALIKE)))
+        return {name: probability * (1 - share) for name, probability in built_in.items()} | {best: share}
+
+
+class _TrainedModel:
+    """TF-IDF, a linear support vector machine, and a temperature that turns its scores into probabilities."""
+
+    def __init__(self, examples: Examples) -> None:
+        from sklearn.calibration import CalibratedClassifierCV
+        from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+        from sklearn.frozen import FrozenEstimator
+        from sklearn.model_selection import train_test_split
+        from sklearn.svm import LinearSVC
+
+        texts = [text for messages in examples.values() for text in messages]
+        labels = [name for name, messages in examples.items() for _ in messages]
+        self.usual_words = set(CountVectorizer(analyzer=_words, min_df=_USUAL_COUNT).fit(texts).vocabulary_)
+        self._vectorizer = TfidfVectorizer(analyzer=_features, sublinear_tf=True, min_df=2)
+        vectors = self._vectorizer.fit_transform(texts)
+        fitting, calibrating, fitting_labels, calibrating_labels = train_test_split(
+            vectors, labels, test_size=_SHARE_FOR_CALIBRATION, stratify=labels, random_state=0
+        )
+        machine = LinearSVC(C=0.5, tol=0.01, random_state=0).fit(fitting, fitting_labels)
+        self._model = CalibratedClassifierCV(FrozenEstimator(machine), method="temperature")
+        self._model.fit(calibrating, calibrating_labels)
+
+    def predict(self, text: str) -> Probabilities:
+        [row] = self._model.predict_proba(self._vectorizer.transform([text]))
+        return dict(zip(self._model.classes_.tolist(), row.tolist(), strict=True))
+
+    def likeness(self, one: str, other: str) -> float:
+        """The cosine of two texts' features. A feature that no built-in example has counts most."""
+        first, second = self._weights(one), self._weights(other)
+        shared = sum(weight * second.get(feature, 0.0) for feature, weight in first.items())
+        lengths = sum(weight**2 for weight in first.values()) * sum(weight**2 for weight in second.values())
+        return float(shared / lengths**0.5) if lengths else 0.0
+
+    def _weights(self, text: str) -> dict[str, float]:
+        columns, rarity = self._vectorizer.vocabulary_, self._vectorizer.idf_
+        rarest = rarity.max()
+        return {feature: rarity[columns[feature]] if feature in columns else rarest for feature in _features(text)}
+
+
+# The built-in examples are the same for every shop, so a process loads each model once.
+_loaded: dict[str, _TrainedModel] = {}
+_loading = {"zh": threading.Lock(), "en": threading.Lock()}
+
+
+def _words(text: str) -> list[str]:
+    """Words, Chinese characters and masks. Every number is 0."""
+    text = unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).casefold().replace(GOODS_MASK, "@")
+    return _WORD.findall(re.sub(r"\d+", "0", re.sub("['’]", "", text)))
+
+
+def _features(text: str) -> list[str]:
+    """Words and pairs of them. A spelled word adds its stretches of letters, which survive a typo or an ending."""
+    words = _words(text)
+    padded = ["^", *words, "$"]
+    features = words + [f"{one} {two}" for one, two in zip(padded, padded[1:], strict=False)]
+    for word in words:
+        if len(word) > 2:
+            marked = f"<{word}>"
+            features += [marked[start : start + size] for size in (3, 4) for start in range(len(marked) - size + 1)]
+    return features
+
+
+def _read_or_train(examples: Examples, cache: Path) -> _TrainedModel:
+    """A stored model is used only if the examples, this module and scikit-learn are all as they were."""
+    identity: Any = (sorted(examples.items()), Path(__file__).read_bytes(), version("scikit-learn"))
+    path = cache / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}.pickle"
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        stored: _TrainedModel = pickle.loads(path.read_bytes())
+        return stored
+    model = _TrainedModel(examples)
+    with suppress(OSError):  # With no cache, the next process trains it again.
+        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(pickle.dumps(model))
+        draft.replace(path)
+    return model

@@ -1,0 +1,99 @@
+"""Work out which of the customer's orders a request is about."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.domain import Domain
+from kefu_graphs.dialogue.understanding import Understanding
+from kefu_tools.contract.intents import Intent
+from kefu_tools.contract.references import ListedOrder
+
+_REFERS_BACK = re.compile(
+    r"\b(?:it|its|it's|them|they|(?:that|this)(?: one| order| parcel)?(?=\W*$| (?:is|was|for|to|then|please|too)\b)"
+    r"|(?:that|this) (?:one|order|parcel))\b|它|[这那][个单件台笔款]|那就|那帮|那我|那你",
+    re.IGNORECASE,
+)
+_THE_OTHER = re.compile(
+    r"\bother (?:one|order|parcel|package|\{goods\})|the other\W*$|另外?[一那]|另外的|还有一", re.IGNORECASE
+)
+_THE_LATEST = re.compile(
+    r"\b(?:latest|last|most recent|newest) (?:order|purchase)|最近[的一那]|最新|刚[下买拍]|上一单", re.IGNORECASE
+)
+_NOT_THAT = re.compile(r"\bnot (?:the |my )?(?:\{goods\}|#)|不是(?:那个)?(?:\{goods\}|#)", re.IGNORECASE)
+_ALL_OF_THEM = re.compile(r"\b(?:both|all of them|them all)\b|两个都|两单|都要|全部", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class OrdersMeant:
+    """The orders that a request is surely about. If there are none, `candidates` are those to offer."""
+
+    certain: Sequence[str] = ()
+    candidates: Sequence[ListedOrder] = ()
+
+
+def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> OrdersMeant | None:
+    """The orders that the message itself points to: by number, by their goods, or as "the other one"."""
+    mentions, focus = heard.mentions, context.dialogue.focus
+    groups = [[order] for order in mentions.numbered]
+    for group in mentions.described:
+        # Of two orders of the same goods, only one may be in a state for this.
+        fitting = [order for order in group if _fits(heard.order(order), intent)]
+        groups.append(fitting or list(group))
+    if len(groups) > 1 and (rejected := _NOT_THAT.search(mentions.masked)):
+        names_before = len(re.findall(r"\{goods\}|#", mentions.masked[: rejected.start()]))
+        del groups[min(names_before, len(groups) - 1)]
+    if _THE_OTHER.search(mentions.masked) and focus.orders:
+        pool = groups[0] if groups else focus.alternatives or [order.id for order in likely_orders(heard, intent)]
+        groups = [[order for order in pool if order not in focus.orders]]
+    elif not groups and _ALL_OF_THEM.search(heard.text) and len(focus.alternatives) == 2:
+        groups = [[order] for order in focus.alternatives]
+    elif not groups and _THE_LATEST.search(heard.text) and heard.orders:
+        groups = [[heard.orders[0].id]]
+
+    for group in groups:
+        if len(group) != 1 and not _ALL_OF_THEM.search(heard.text):
+            return OrdersMeant(candidates=[order for order in heard.orders if order.id in group])
+    if groups:
+        return OrdersMeant([order for group in groups for order in group])
+    return OrdersMeant(mentions.unknown[:1]) if mentions.unknown else None
+
+
+def orders_meant(context: TurnContext, domain: Domain, heard: Understanding, intent: Intent) -> OrdersMeant:
+    """A write is only ever for an order that the customer named or was talking about, or for their only one."""
+    if named := named_orders(context, heard, intent):
+        return named
+    if len(heard.orders) == 1:
+        return OrdersMeant([heard.orders[0].id])
+    if in_focus := orders_in_focus(context, domain, heard, intent):
+        return OrdersMeant(in_focus)
+    candidates = likely_orders(heard, intent)
+    if len(candidates) == 1 and not context.tools.is_write(intent.tool):
+        return OrdersMeant([candidates[0].id])
+    return OrdersMeant(candidates=candidates)
+
+
+def orders_in_focus(context: TurnContext, domain: Domain, heard: Understanding, intent: Intent) -> Sequence[str]:
+    """The orders last talked about, if the message says "it", or fits them and could be naming no other goods."""
+    in_focus = context.dialogue.focus.orders
+    if len(in_focus) > 1 and context.tools.is_write(intent.tool):
+        return ()
+    if _REFERS_BACK.search(heard.text):
+        return in_focus
+    fits = all(_fits(heard.order(order), intent) for order in in_focus)
+    return in_focus if fits and not domain.classifier.has_unusual_words(heard.mentions.masked) else ()
+
+
+def likely_orders(heard: Understanding, intent: Intent) -> list[ListedOrder]:
+    """The orders in a state that the intent is usually about, or else all of them."""
+    fitting = [order for state in intent.order_states for order in heard.orders if state in order.states]
+    return fitting or list(heard.orders)
+
+
+def has_fitting_order(heard: Understanding, intent: Intent) -> bool:
+    return any(_fits(order, intent) for order in heard.orders)
+
+
+def _fits(order: ListedOrder | None, intent: Intent) -> bool:
+    return order is not None and (not intent.order_states or not set(order.states).isdisjoint(intent.order_states))

@@ -1,0 +1,245 @@
+"""The router's policy: given a message and the dialogue state, what to do next.
+
+A message does one of a few things: it picks a choice, gives up, answers or corrects the task in hand, or makes a
+request of its own. If it is unclear which request, the likeliest are offered as choices.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.articles import article_named_by, find_article
+from kefu_graphs.dialogue.choices import picked_choice, rejects_choices
+from kefu_graphs.dialogue.domain import Domain, label_of
+from kefu_graphs.dialogue.orders import has_fitting_order, named_orders, orders_in_focus
+from kefu_graphs.dialogue.slots import with_slot
+from kefu_graphs.dialogue.tasks import Move, TaskRunner, question_result
+from kefu_graphs.dialogue.understanding import Understanding, split_requests, understand
+from kefu_graphs.dialogue_state import Choice, Task
+from kefu_graphs.phrases import say as graph_says
+from kefu_graphs.state import ROUTER, note
+from kefu_tools.contract.intents import COMPARISON, CONDITION, DETAILS, GIVING_UP, PRODUCT, SMALL_TALK, Intent
+from kefu_tools.contract.results import Result
+from kefu_tools.language import say
+from kefu_tools.mentions.answers import is_a_question
+from kefu_tools.people.phrases import phrase_result
+
+_SURE_OF_GIVING_UP = 0.45
+_MAY_NEED_A_RESULT_READ = 0.3
+_WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
+
+
+class NeedsModel(Exception):
+    """The message is of a kind that the model handles better."""
+
+
+class Policy:
+    """Decides the router's move for one message.
+
+    Args:
+        has_model: A model is ready to take conditions, sums and comparisons. `decide` then raises `NeedsModel`.
+        model_is_strong: That model also takes whatever the classifier is unsure of.
+    """
+
+    def __init__(self, context: TurnContext, domain: Domain, *, has_model: bool, model_is_strong: bool) -> None:
+        self._context, self._domain = context, domain
+        self._dialogue = context.dialogue
+        self._tasks = TaskRunner(context, domain)
+        self._has_model, self._model_is_strong = has_model, has_model and model_is_strong
+
+    def decide(self) -> Move:
+        context, dialogue, text = self._context, self._dialogue, self._context.request_text
+        if choice := picked_choice(text, dialogue.choices, context.language):
+            if choice.task:
+                return self._go_on_with(choice.task)
+            text = choice.label
+
+        offered = [choice.task.intent for choice in dialogue.choices if choice.task and not choice.task.missing]
+        heard, *side_questions = split_requests(context, self._domain, understand(context, self._domain, text, offered))
+        move = self._respond_to(heard, offered)
+        for question in side_questions:
+            move = replace(move, ready=[*move.ready, *self._serve(question.intent, question).ready])
+        return move
+
+    def _respond_to(self, heard: Understanding, offered: Sequence[str]) -> Move:
+        dialogue = self._dialogue
+        if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
+            return self._none_of_these(heard)
+        if (dialogue.task or dialogue.confirmation) and heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP:
+            return self._give_up()
+        if self._is_for_the_model(heard):
+            raise NeedsModel
+        if move := self._as_answer_or_correction(heard):
+            return move
+        if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
+            return self._quote(heard.text, heard.text)
+        if heard.is_sure and heard.intent.name in offered:  # They have picked a choice in their own words.
+            task = next(each.task for each in dialogue.choices if each.task and each.task.intent == heard.intent.name)
+            return self._go_on_with(task.model_copy(update={"words": f"{task.words}\n{heard.text}"}))
+        if heard.is_sure:
+            return self._serve(heard.intent, heard)
+        if dialogue.task:
+            return self._tasks.ask_again(dialogue.task)
+        return self._clarify(heard)
+
+    def _is_for_the_model(self, heard: Understanding) -> bool:
+        """It takes what needs a result read, and the answers to its own questions."""
+        if not self._has_model:
+            return False
+        if heard.share_of(CONDITION) + heard.share_of(COMPARISON) >= _MAY_NEED_A_RESULT_READ:
+            return True
+        last_reply = note(self._context.turns[-2][-1]) if len(self._context.turns) > 1 else None
+        model_asked = last_reply is not None and last_reply.status == "needs_input" and last_reply.actor != ROUTER
+        return model_asked and not heard.is_a_request
+
+    def _as_answer_or_correction(self, heard: Understanding) -> Move | None:
+        """Apply the message to the task that waits, or to the last request, unless it is a request of its own."""
+        dialogue, tools = self._dialogue, self._context.tools
+        task = dialogue.task or dialogue.focus.request
+        if task is None:
+            return None
+        is_same_task = heard.intent.tool == task.tool and not heard.intent.article
+        # An answer such as a company's name can sound like anything, but seldom like a question or a write.
+        is_distinct = is_a_question(heard.text) or tools.is_write(heard.intent.tool) or heard.intent.tool == "hand_off"
+        if dialogue.task:
+            may_continue = is_same_task or not (heard.is_a_request and is_distinct)
+            if heard.is_sure and heard.intent.role == SMALL_TALK and not heard.mentions.orders:
+                may_continue = False
+        elif tools.is_write(task.tool):  # It can be corrected only until it is carried out.
+            is_open = dialogue.confirmation or self._was_just_declined()
+            may_continue = bool(is_open) and (is_same_task or not (heard.is_a_request and is_distinct))
+        else:
+            may_continue = heard.intent.role == DETAILS or not heard.is_a_request
+        if not may_continue:
+            return None
+        intent = self._domain.intents.get(task.intent)
+        if intent and intent.role == PRODUCT:
+            return self._about_products(intent, heard, task.words) if heard.mentions.products else None
+        if intent and intent.article:
+            return None
+        return self._tasks.update(task, heard)
+
+    def _was_just_declined(self) -> bool:
+        answers = [note(turn[0]).answers for turn in self._context.turns[-2:]]
+        return any(answer and not answer.confirm for answer in answers)
+
+    def _prefers_article(self, heard: Understanding) -> bool:
+        """An article's own question gets that article, unless it is surely about the customer's own order."""
+        return not (heard.is_sure and heard.intent.tool and not heard.intent.article and not is_a_question(heard.text))
+
+    def _go_on_with(self, task: Task) -> Move:
+        """The customer has picked a choice: a value for a slot, or an intent."""
+        intent = self._domain.intents.get(task.intent)
+        if intent is None or task.missing or task.slots:
+            return self._tasks.resume(task)
+        return self._serve(intent, understand(self._context, self._domain, task.words))
+
+    def _serve(self, intent: Intent, heard: Understanding) -> Move:
+        """Begin what the intent asks for."""
+        intents = self._domain.intents
+        if intent.role == DETAILS and (heard.mentions.orders or heard.mentions.unknown):
+            intent = intents["order"]
+        elif intent.role == DETAILS and heard.mentions.products:
+            intent = intents["product_fact"]
+        if intent.otherwise and self._is_about_no_order(intent, heard):
+            intent = intents[intent.otherwise]
+
+        if intent.offers:
+            return self._offer("dialogue.what_to_do", [intents[name] for name in intent.offers], heard)
+        if intent.article:
+            return self._from_articles(intent, heard)
+        if intent.tool is None:
+            return self._say_phrase(intent)
+        if intent.role == PRODUCT:
+            return self._about_products(intent, heard, heard.text)
+        move = self._tasks.begin(intent, heard)
+        if intent.role == CONDITION and move.ready:  # The router reads no result, so the customer decides.
+            return replace(move, says=Result(text=say(self._context.language, "dialogue.your_decision")))
+        return move
+
+    def _is_about_no_order(self, intent: Intent, heard: Understanding) -> bool:
+        if named_orders(self._context, heard, intent):
+            return False
+        if intent.role == COMPARISON:
+            return True
+        # At a confirmation, "when will I get the money?" is about that order, which has no refund yet.
+        is_about_the_proposal = bool(self._dialogue.confirmation) and "refund" in intent.order_states
+        return is_about_the_proposal or not has_fitting_order(heard, intent)
+
+    def _from_articles(self, intent: Intent, heard: Understanding) -> Move:
+        article = find_article(self._context, self._domain, heard.text, intent)
+        if article:
+            return self._quote(article.query, heard.text)
+        if intent.phrase != "dont_know":
+            return self._say_phrase(intent)
+        if self._model_is_strong:
+            raise NeedsModel
+        # The search is still made, so that the owner sees the question. With no query, its result is not quoted.
+        return Move(ready=[self._tasks.new_task(intent, heard.text)])
+
+    def _quote(self, query: str, words: str) -> Move:
+        task = self._tasks.new_task(self._domain.intents["shop_question"], words)
+        return Move(ready=[with_slot(task, "query", query)])
+
+    def _about_products(self, intent: Intent, heard: Understanding, words: str) -> Move:
+        """A question that names no product is about the one in focus, or else the goods of the order in focus."""
+        context, references = self._context, self._domain.references
+        names = list(heard.mentions.products)
+        in_focus = references.product_names(context.caller, self._dialogue.focus.products)
+        if intent.name == "product_comparison" and len(names) < 2:
+            names = list(dict.fromkeys([*in_focus, *names]))
+        if not names and intent.name != "products":
+            orders = map(heard.order, orders_in_focus(context, self._domain, heard, intent))
+            names = in_focus or [order.label for order in orders if order]
+        if not names and not self._domain.classifier.has_unusual_words(heard.mentions.masked):
+            task = self._tasks.new_task(intent, words).model_copy(update={"missing": ("product",)})
+            return Move(says=phrase_result(intent.phrase, context.language), waiting=task)
+        added = [] if heard.mentions.products and "{goods}" in heard.mentions.masked and len(names) < 2 else names
+        query = " ".join([*added, heard.text]) if intent.name != "products" else heard.text
+        return Move(ready=[with_slot(self._tasks.new_task(intent, words), "query", query)])
+
+    def _say_phrase(self, intent: Intent) -> Move:
+        language = self._context.language
+        if intent.role == SMALL_TALK and (self._dialogue.task or self._dialogue.confirmation):
+            return Move(says=Result(text=say(language, "dialogue.noted")))
+        says = phrase_result(intent.phrase, language)
+        return Move(says=says, choices=[Choice(label=label) for label in says.choices])
+
+    def _clarify(self, heard: Understanding) -> Move:
+        if article := article_named_by(self._context, self._domain, heard.text):
+            return self._quote(article.query, heard.text)
+        if self._model_is_strong:
+            raise NeedsModel
+        likely = [guess.intent for guess in heard.guesses if guess.probability >= _WORTH_OFFERING]
+        labelled = [intent for intent in likely if label_of(intent, self._context.language)]
+        if heard.intent not in labelled and (len(labelled) < 2 or heard.intent.role == DETAILS):
+            return self._serve(heard.intent, heard)
+        if len(labelled) == 1:
+            labelled.append(self._domain.intents["person"])
+        return self._offer("dialogue.which_intent", labelled[:_MOST_OFFERED], heard)
+
+    def _offer(self, question: str, intents: Sequence[Intent], heard: Understanding) -> Move:
+        language = self._context.language
+        choices = {}
+        for intent in intents:
+            task = Task(tool=intent.tool or "", intent=intent.name, words=heard.text)
+            choices[label_of(intent, language)] = Choice(label=label_of(intent, language), task=task)
+        offered = list(choices.values())
+        return Move(says=question_result(say(language, question), offered), choices=offered)
+
+    def _none_of_these(self, heard: Understanding) -> Move:
+        task = self._dialogue.task
+        if task and self._tasks.is_asking_for_order(task) and heard.share_of(GIVING_UP) < _SURE_OF_GIVING_UP:
+            return self._tasks.other_orders(task, heard)
+        if task or not any(choice.task for choice in self._dialogue.choices):
+            return self._give_up()
+        return self._say_phrase(Intent(name="", phrase="dont_know"))
+
+    def _give_up(self) -> Move:
+        """Drop the task, and decline the confirmation. Unlike a yes, a no can safely be left to a classifier."""
+        context, dialogue = self._context, self._dialogue
+        context.dialogue = dialogue.model_copy(update={"task": None, "suspended": None})
+        if dialogue.confirmation:
+            context.store.confirmations.answer(dialogue.confirmation.id, context.call.customer, "declined")
+            return Move(says=Result(text=graph_says(context.language, "turn.declined")))
+        return Move(says=Result(text=say(context.language, "dialogue.dropped" if dialogue.task else "dialogue.noted")))

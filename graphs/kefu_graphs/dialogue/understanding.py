@@ -1,0 +1,160 @@
+"""Understand a message: which intents it may have, and which orders and products it names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.classifier import Probabilities
+from kefu_graphs.dialogue.domain import Domain
+from kefu_tools.contract.intents import DETAILS, SMALL_TALK, Intent
+from kefu_tools.contract.redact import log_failure
+from kefu_tools.contract.references import ListedOrder, Mentions
+from kefu_tools.mentions.answers import is_a_question
+from kefu_tools.mentions.ids import ids_in
+
+# The probability from which the router acts. A wrong write costs the customer more than a wrong lookup.
+SURE_OF_A_READ, SURE_OF_A_WRITE = 0.4, 0.55
+_SURE_OF_A_CLAUSE = 0.55
+# What the dialogue does to an intent's odds: it was just offered, or the order that is named is in no state for it.
+_EXPECTED, _DOES_NOT_FIT = 4.0, 0.3
+_MOST_CLAUSES = 4
+_NEW_CLAUSE = re.compile(
+    r"(?<=[?？。])\s*|(?<=[.!;])\s+|\n+|[,，\s]*(?=\b(?:and also|also|oh and|btw|by the way)\b|另外|还有|顺便|对了)"
+    r"|[,\s]+(?=and (?:what|whats|where|wheres|when|whens|who|how|is|are|do|does|can|has|will)\b)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Guess:
+    """An action's probability, and the likeliest of the intents that lead to it."""
+
+    intent: Intent
+    probability: float
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """What the classifier makes of a message, or of one request in it.
+
+    Attributes:
+        probabilities: Each intent's.
+        guesses: Each action's, the likeliest first.
+        is_sure: The best guess is likely enough to act on.
+        orders: The customer's latest orders, and any others that it names.
+    """
+
+    text: str
+    probabilities: Probabilities
+    guesses: Sequence[Guess]
+    is_sure: bool
+    mentions: Mentions
+    orders: Sequence[ListedOrder]
+
+    @property
+    def intent(self) -> Intent:
+        return self.guesses[0].intent
+
+    @property
+    def is_a_request(self) -> bool:
+        """Whether it surely asks for something by itself, and does not just answer, correct or chat."""
+        return self.is_sure and self.intent.role not in (SMALL_TALK, DETAILS)
+
+    def share_of(self, role: str) -> float:
+        """The probability that its intent has this role."""
+        return sum(guess.probability for guess in self.guesses if guess.intent.role == role)
+
+    def order(self, order_id: str) -> ListedOrder | None:
+        return next((order for order in self.orders if order.id == order_id), None)
+
+
+def understand(context: TurnContext, domain: Domain, text: str, expected: Collection[str] = ()) -> Understanding:
+    """Understand the text as one request. `expected` names the intents that the customer was just offered."""
+    mentions, orders = find_mentions(context, domain, text)
+    [probabilities] = domain.classifier.probabilities([mentions.masked])
+    return weigh(context, domain, text, probabilities, mentions, orders, expected)
+
+
+def split_requests(context: TurnContext, domain: Domain, whole: Understanding) -> list[Understanding]:
+    """The message's main request, and then any question in it that is surely about something else."""
+    clauses = [clause for clause in _NEW_CLAUSE.split(whole.text) if len(re.findall(r"\w", clause)) > 3]
+    if not 2 <= len(clauses) <= _MOST_CLAUSES:
+        return [whole]
+    for clause in reversed(clauses):
+        if not is_a_question(re.sub(r"(?i)^(?:oh |and |also |btw |by the way )+", "", clause)):
+            continue
+        question = understand(context, domain, clause)
+        is_a_lookup = question.intent.tool and not context.tools.is_write(question.intent.tool)
+        if not (is_a_lookup and question.guesses[0].probability >= _SURE_OF_A_CLAUSE):
+            continue
+        rest = understand(context, domain, whole.text.replace(clause, " "))
+        is_another_matter = rest.intent.action != question.intent.action and not rest.intent.offers
+        is_asked_for = is_a_question(rest.text) or not rest.intent.tool or context.tools.is_write(rest.intent.tool)
+        if (
+            rest.is_a_request
+            and rest.guesses[0].probability >= _SURE_OF_A_CLAUSE
+            and is_another_matter
+            and is_asked_for
+        ):
+            return [rest, question]
+    return [whole]
+
+
+def find_mentions(context: TurnContext, domain: Domain, text: str) -> tuple[Mentions, Sequence[ListedOrder]]:
+    try:
+        mentions = domain.references.mentions(context.caller, text, context.dialogue.focus.products)
+        return mentions, domain.references.orders(context.caller, [*mentions.orders, *context.dialogue.focus.orders])
+    except Exception as error:  # The shop's system is down. A tool will find that out, and say so.
+        log_failure("Finding the orders in a message", error)
+        return Mentions(masked=text, unknown=tuple(ids_in(text))), ()
+
+
+def weigh(
+    context: TurnContext,
+    domain: Domain,
+    text: str,
+    probabilities: Probabilities,
+    mentions: Mentions,
+    orders: Sequence[ListedOrder],
+    expected: Collection[str] = (),
+) -> Understanding:
+    """Set the classifier's probabilities against the dialogue and the named orders, and sum them by action."""
+    states = {state for order in orders if order.id in mentions.orders for state in order.states}
+    odds = {}
+    for name, probability in probabilities.items():
+        intent = domain.intents[name]
+        if name in expected:
+            probability *= _EXPECTED
+        if states and intent.order_states and states.isdisjoint(intent.order_states):
+            probability *= _DOES_NOT_FIT if context.tools.is_write(intent.tool) else 1
+        odds[name] = probability
+    total = sum(odds.values())
+    probabilities = {name: value / total for name, value in odds.items()}
+
+    by_action: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(probabilities, key=probabilities.__getitem__, reverse=True):
+        by_action[domain.intents[name].action].append(name)
+    guesses = [
+        Guess(domain.intents[names[0]], sum(map(probabilities.__getitem__, names))) for names in by_action.values()
+    ]
+    guesses.sort(key=lambda guess: guess.probability, reverse=True)
+    guesses = _report_first(guesses)
+    return Understanding(text, probabilities, guesses, _is_sure(context, guesses[0]), mentions, orders)
+
+
+def _report_first(guesses: list[Guess]) -> list[Guess]:
+    """If it is unclear whether goods are only complained of or are to go back, they are at least complained of."""
+    best = guesses[0]
+    report = next((guess for guess in guesses if guess.intent.offers and guess.intent.tool == best.intent.tool), None)
+    if report is None or best.probability >= SURE_OF_A_WRITE:
+        return guesses
+    related = [guess for guess in guesses if guess.intent.tool == best.intent.tool]
+    together = Guess(report.intent, sum(guess.probability for guess in related))
+    return [together, *(guess for guess in guesses if guess not in related)]
+
+
+def _is_sure(context: TurnContext, guess: Guess) -> bool:
+    acts = context.tools.is_write(guess.intent.tool) or guess.intent.tool == "hand_off"
+    return guess.probability >= (SURE_OF_A_WRITE if acts and not guess.intent.offers else SURE_OF_A_READ)

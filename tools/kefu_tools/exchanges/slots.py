@@ -1,0 +1,54 @@
+"""What the router must find out before it asks for an exchange: which item, and for which variant."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kefu_tools.contract.intents import Slot
+from kefu_tools.contract.results import Caller
+from kefu_tools.exchanges.tools import products_of
+from kefu_tools.language import say
+from kefu_tools.mentions.answers import find_option
+from kefu_tools.orders.slots import find_item_ids, order_in
+from kefu_tools.orders.views import item_name
+from kefu_tools.shop.records import Item, lookup_key
+from kefu_tools.store.store import Store
+
+_MOST_VARIANTS = 20
+
+
+def exchange_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
+    order = order_in(store, caller, known)
+    if order is None or not order.items:
+        return [Slot("item_ids", default=["-"]), Slot("new_skus", default=["-"])]
+
+    def find_one_item(text: str, was_asked: bool) -> list[str] | None:
+        named = find_item_ids(order, text)
+        return named if named and len(named) == 1 else None
+
+    options = {item_name(item, caller): [item.id] for item in order.items}
+    only = [order.items[0].id] if len(order.items) == 1 else None
+    slots = [Slot("item_ids", say(caller.language, "dialogue.which_item"), find_one_item, options, only)]
+    chosen = [item for item in order.items if [item.id] == known.get("item_ids")]
+    if chosen:
+        # With no fault reported, the kind stays at the tool's default.
+        slots += [Slot("kind"), _variant_slot(store, caller, chosen[0], is_faulty=known.get("kind") == "quality")]
+    return slots
+
+
+def _variant_slot(store: Store, caller: Caller, item: Item, *, is_faulty: bool) -> Slot:
+    """The other variants in stock are offered, and for faulty goods the same one too."""
+    own_code = item.sku or item.id
+    others, in_stock = {}, {}
+    for product in products_of(store, item):
+        for variant in product.variants:
+            code = product.code_of(variant)
+            if lookup_key(code) != lookup_key(own_code):
+                others[variant.label or code] = [code]
+                if not variant.sold_out and len(in_stock) < _MOST_VARIANTS:
+                    in_stock[variant.label or code] = [code]
+    if not in_stock:
+        return Slot("new_skus", default=[own_code])
+    if is_faulty:
+        in_stock[say(caller.language, "dialogue.same_again")] = [own_code]
+    question = say(caller.language, "people.questions.which_variant")
+    return Slot("new_skus", question, lambda text, _: find_option(text, others), in_stock)

@@ -1,0 +1,49 @@
+"""What the router must find out before it asks for a refund or a cancellation."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kefu_tools.contract.intents import Slot
+from kefu_tools.contract.results import Caller
+from kefu_tools.language import say
+from kefu_tools.mentions.answers import find_count
+from kefu_tools.orders.slots import find_item_ids, order_in
+from kefu_tools.orders.views import item_name
+from kefu_tools.shop.records import Item
+from kefu_tools.store.store import Store
+
+_MOST_COUNTS_OFFERED = 5
+
+
+def refund_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
+    """Why the goods are coming back, which of them, and how many. With no goods named, the whole order is meant."""
+    order, language = order_in(store, caller, known), caller.language
+    has_refund = order is not None and any(refund.stands for refund in store.refunds(order.id))
+    if order is None or order.status != "delivered" or (has_refund and sum(i.quantity for i in order.items) == 1):
+        return [Slot("kind", default="no_reason")]
+    options = dict(zip(say.entry(language, "people.choices.whats_wrong"), ("quality", "no_reason"), strict=True))
+    slots = [
+        Slot("kind", say(language, "people.questions.whats_wrong"), options=options),
+        Slot("item_ids", find=lambda text, _: find_item_ids(order, text)),
+    ]
+    items = [item for item in order.items if item.id in known.get("item_ids", ())] or list(order.items)
+    if len(items) == 1 and items[0].quantity > 1:
+        slots.append(_quantity_slot(caller, items[0]))
+    return slots
+
+
+def cancellation_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
+    order = order_in(store, caller, known)
+    if order is None:
+        return []
+    return [Slot("item_ids", find=lambda text, _: find_item_ids(order, text))]
+
+
+def _quantity_slot(caller: Caller, item: Item) -> Slot:
+    def find(text: str, was_asked: bool) -> dict[str, int] | None:
+        count = find_count(text, item.quantity, was_asked)
+        return {item.id: count} if count else None
+
+    question = say(caller.language, "dialogue.how_many", name=item_name(item, caller), count=item.quantity)
+    counts = range(1, item.quantity + 1) if item.quantity <= _MOST_COUNTS_OFFERED else ()
+    return Slot("quantities", question, find, options={str(count): {item.id: count} for count in counts})
