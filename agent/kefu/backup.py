@@ -12,6 +12,7 @@ from sqlalchemy import URL
 
 from kefu.home import Home
 from kefu_tools.contract.errors import SettingsError, UnavailableError
+from kefu_tools.store.restores import IS_A_BACKUP, RESTORED
 
 DUMP = "kefu.dump"
 _FILES = ("kefu.toml", "token-secret")
@@ -28,6 +29,7 @@ def back_up(home: Home, folder: Path) -> None:
             copy.mkdir(mode=0o700)
             if path := home.database.path:
                 _copy_sqlite({"checkpoints.db": path.with_name("checkpoints.db"), "kefu.db": path}, copy)
+                _mark_as_backup(copy / "kefu.db")
             else:
                 _dump_postgres(home.database.engine.url, copy / DUMP)
             for name in _FILES:
@@ -49,6 +51,12 @@ def _copy_sqlite(sources: dict[str, Path], folder: Path) -> None:
         for name, snapshot in snapshots.items():
             with closing(sqlite3.connect(folder / name)) as copy:
                 snapshot.backup(copy)
+
+
+def _mark_as_backup(path: Path) -> None:
+    """So that whoever opens the copy knows that its ledger may be out of date."""
+    with closing(sqlite3.connect(path)) as copy, copy:
+        copy.execute("INSERT OR REPLACE INTO flags (name, value) VALUES (?, ?)", (RESTORED, IS_A_BACKUP))
 
 
 def _dump_postgres(url: URL, path: Path) -> None:

@@ -2,30 +2,45 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any
+from typing import TypedDict, Unpack
 
 from kefu.conversations import Conversations
 from kefu.reply import Turn
 from kefu.transcript import turn_of
-from kefu_tools.contract.errors import ConflictError, NotFoundError
+from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.inputs import check_id
-from kefu_tools.contract.results import Caller, Result
-from kefu_tools.language import say
-from kefu_tools.orders.access import own_order
-from kefu_tools.returns.staff import decide_refund, grant_refund, receive_return, settle
-from kefu_tools.store.ledger import order_lock
+from kefu_tools.contract.results import Caller
+from kefu_tools.desk.deciding import Outcome, decide, decisions_for, following, version_of
+from kefu_tools.desk.decision import Grant
+from kefu_tools.desk.preview import Preview, preview_of
+from kefu_tools.language import Language
+from kefu_tools.returns.progress import Progress, find_entry, record_progress
+from kefu_tools.store.decisions import commit_once, rehearse
 from kefu_tools.store.store import Store
-from kefu_tools.store.tickets import Ticket, tickets_lock
+from kefu_tools.store.tickets import Ticket, order_lock, tickets_lock
+
+
+class Options(TypedDict, total=False):
+    """What every decision takes.
+
+    note: added to the message to the customer.
+    version: from the preview. The decision is refused if the ticket or its order has changed since.
+    limit: the most that this member of staff may pay on one order, in the shop's currency.
+    """
+
+    note: str
+    version: str | None
+    limit: Decimal | None
 
 
 class Desk:
     """Nothing here checks whose thread it is: the caller must know that it acts for staff.
 
-    A decision is stored together with its message to the customer, which ends with the `note` if there is one.
-    A call on a colleague's ticket, or on a closed one, raises `ConflictError`.
+    A decision is stored together with its message to the customer. A call on a colleague's ticket, or on a closed
+    one, raises `ConflictError`.
     """
 
     def __init__(self, conversations: Conversations, store: Store, after_write: Callable[[], None]) -> None:
@@ -51,20 +66,7 @@ class Desk:
 
     def decisions(self, ticket: Ticket) -> list[str]:
         """The names of the calls below that can settle this ticket now."""
-        if ticket.status == "closed":
-            return []
-        if ticket.exchange_id and ticket.kind != "review":
-            awaited = self._store.ledger.exchange(ticket.exchange_id).status == "awaiting_return"
-            return ["receive" if awaited else "complete", "reject"]
-        if ticket.kind == "approval" and self._store.ledger.refund(ticket.refund_id or "").kind == "cancellation":
-            return ["approve", "reject"]  # A grant would pay for goods that are then sent all the same.
-        return {
-            "hand_off": ["hand_back", "grant", *(["reject"] if ticket.order_id else [])],
-            "approval": ["approve", "reject", "grant"],
-            "return": ["receive", "reject", "grant"],
-            "request": ["complete", "reject", "grant"],
-            "review": ["complete", "grant"],
-        }[ticket.kind]
+        return list(decisions_for(self._store, ticket))
 
     def take(self, ticket_id: str, *, staff: str, taking_from: str | None = None) -> Ticket:
         """Once a hand-off is taken, the agent stays silent on its thread. Name a colleague to take it from them."""
@@ -92,49 +94,25 @@ class Desk:
                 self._tickets.take(ticket.id, staff, replying=True)
         return self._tickets.get(ticket.id)
 
-    def hand_back(self, ticket_id: str, *, staff: str, note: str = "") -> Ticket:
+    def hand_back(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
         """Close a hand-off. The agent answers again."""
-        with self._deciding(ticket_id, "hand_back", staff, note) as (ticket, caller, told):
-            self._tickets.close(ticket.id, "handed_back", staff=staff)
-            told.append(_told(caller, "unanswered" if ticket.order_id and not ticket.replied else "back", ticket))
-        return self._tickets.get(ticket_id)
+        return self.decide(ticket_id, "hand_back", staff=staff, **options)
 
-    def approve(self, ticket_id: str, *, staff: str, note: str = "") -> Ticket:
-        """Let the refund go ahead."""
-        with self._deciding(ticket_id, "approve", staff, note) as (ticket, caller, told):
-            self._tickets.close(ticket.id, "approved", staff=staff)
-            told.append(decide_refund(self._store, caller, ticket.refund_id or "", approve=True, staff=staff))
-        return self._tickets.get(ticket_id)
+    def approve(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
+        """Let the refund go ahead. On a review, release what is held."""
+        return self.decide(ticket_id, "approve", staff=staff, **options)
 
-    def reject(self, ticket_id: str, *, staff: str, note: str = "") -> Ticket:
-        """Turn down the refund, the claim, the exchange or the request."""
-        with self._deciding(ticket_id, "reject", staff, note) as (ticket, caller, told):
-            if ticket.kind == "hand_off":
-                self._tickets.close(ticket.id, "refused", staff=staff)
-                told.append(_told(caller, "refused", ticket))
-            elif ticket.refund_id:
-                self._tickets.close(ticket.id, "refused", staff=staff)
-                told.append(decide_refund(self._store, caller, ticket.refund_id, approve=False, staff=staff))
-            else:
-                told.append(settle(self._store, caller, ticket.id, done=False, staff=staff))
-        return self._tickets.get(ticket_id)
+    def reject(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
+        """Turn down the refund, the claim, the exchange or the request. On a review, void what is held."""
+        return self.decide(ticket_id, "reject", staff=staff, **options)
 
-    def receive(self, ticket_id: str, *, staff: str, note: str = "") -> Ticket:
+    def receive(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
         """The goods are back. A refund is submitted; an exchange then waits for `complete`."""
-        with self._deciding(ticket_id, "receive", staff, note) as (ticket, caller, told):
-            if not ticket.exchange_id:
-                self._tickets.close(ticket.id, "received", staff=staff)
-            told.append(receive_return(self._store, caller, ticket.exchange_id or ticket.refund_id or "", staff=staff))
-        return self._tickets.get(ticket_id)
+        return self.decide(ticket_id, "receive", staff=staff, **options)
 
-    def complete(self, ticket_id: str, *, staff: str, note: str = "") -> Ticket:
-        """The exchange was sent, the request was carried out, or the matter under review is in order."""
-        with self._deciding(ticket_id, "complete", staff, note) as (ticket, caller, told):
-            if ticket.kind == "review":
-                self._tickets.close(ticket.id, "done", staff=staff)
-            else:
-                told.append(settle(self._store, caller, ticket.id, done=True, staff=staff))
-        return self._tickets.get(ticket_id)
+    def complete(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
+        """The exchange was sent or the request carried out. On a review, the shop has settled the matter itself."""
+        return self.decide(ticket_id, "complete", staff=staff, **options)
 
     def grant(
         self,
@@ -145,53 +123,112 @@ class Desk:
         amount: Decimal | None = None,
         order_id: str | None = None,
         item_ids: Sequence[str] = (),
-        note: str = "",
+        quantities: Mapping[str, int] | None = None,
+        goodwill: bool = False,
+        **options: Unpack[Options],
     ) -> Ticket:
-        """Refund outside the policy: `amount`, or all that is left. It replaces a refund that the ticket waits on."""
-        reason = self._conversations.check_text(reason)
-        with self._deciding(ticket_id, "grant", staff, note, order_id) as (ticket, caller, told):
-            if (order := own_order(self._store, caller, order_id or ticket.order_id or "")) is None:
-                raise NotFoundError(f"Give the id of an order of customer {ticket.customer_id}.")
-            self._tickets.close(ticket.id, "granted", staff=staff)
-            lines: dict[str, Any] = {"item_ids": item_ids}
-            if ticket.refund_id and ticket.kind != "review":
-                replaced = self._store.ledger.refund(ticket.refund_id)
-                if replaced.order_id != order.id:
-                    raise ConflictError(f"Ticket {ticket.id} is about order {replaced.order_id}.")
-                decide_refund(self._store, caller, replaced.id, approve=False, staff=staff)
-                if not item_ids:
-                    lines = {"item_ids": replaced.item_ids, "quantities": replaced.quantities}
-            told.append(grant_refund(self._store, caller, order.id, staff=staff, reason=reason, amount=amount, **lines))
+        """Refund outside the policy, as `Grant` describes. It replaces a refund that the ticket waits on."""
+        grant = Grant(reason, amount, order_id, item_ids, quantities or {}, goodwill)
+        return self.decide(ticket_id, "grant", staff=staff, grant=grant, **options)
+
+    def decide(
+        self, ticket_id: str, decision: str, *, staff: str, grant: Grant | None = None, **options: Unpack[Options]
+    ) -> Ticket:
+        """Take one of the ticket's `decisions` by name, and tell the customer."""
+        ticket = self._tickets.get(ticket_id)
+        note = self._check_words(staff, grant, options)
+        caller = self._caller(ticket.customer_id, ticket.thread)
+
+        def work() -> None:
+            outcome = self._decide(caller, ticket, decision, staff, grant, options)
+            self._tell(caller, outcome, staff, note)
+
+        with self._store.wording.in_use():
+            commit_once(self._store.database, _locks(ticket, grant), work, caller.now)
+        self._after_write()
         return self._tickets.get(ticket_id)
 
-    @contextmanager
-    def _deciding(
-        self, ticket_id: str, decision: str, staff: str, note: str, order_id: str | None = None
-    ) -> Iterator[tuple[Ticket, Caller, list[Result]]]:
-        """One transaction for a decision and for what is added to the list, which the customer is told."""
-        check_id("staff name", staff)
-        note = note.strip() and self._conversations.check_text(note)
-        ticket = self._tickets.get(ticket_id)
-        caller = Caller(
-            ticket.customer_id, ticket.thread, self._conversations.language(ticket.thread), self._store.now()
-        )
-        told: list[Result] = []
-        # The order's lock comes before the ticket's, as it does in a customer's turn.
-        locks = [order_lock(order) for order in (order_id, ticket.order_id) if order]
-        with (
-            self._store.wording.in_use(),
-            self._store.database.write(*locks),
-            self._tickets.held(ticket_id, staff) as ticket,
-        ):
-            if decision not in (allowed := self.decisions(ticket)):
-                raise ConflictError(f"Ticket {ticket.id} takes {' or '.join(allowed)}, and not {decision}.")
-            yield ticket, caller, told
-            text = "\n".join(filter(None, [*(result.text for result in told), note]))
-            if text and self.has_conversation(ticket):
-                receipt = told[0] if told else None
-                self._conversations.post(ticket.thread, ticket.customer_id, text, staff=staff, receipt=receipt)
+    def preview(
+        self,
+        ticket_id: str,
+        decision: str,
+        *,
+        staff: str,
+        grant: Grant | None = None,
+        language: Language | None = None,
+        **options: Unpack[Options],
+    ) -> Preview:
+        """What `decide` would pay and tell the customer, in `language` for staff. It changes nothing."""
+        store, ticket = self._store, self._tickets.get(ticket_id)
+        note = self._check_words(staff, grant, options)
+        caller = self._caller(ticket.customer_id, ticket.thread)
+        order_id = grant.order_id if grant else None
+        reader = replace(caller, language=language or store.settings.language)
+
+        def work() -> Preview:
+            version = version_of(store, ticket, order_id)
+            shown: Options = {**options, "version": options.get("version") or version}
+            outcome = self._decide(caller, ticket, decision, staff, grant, shown)
+            told = _message(outcome, note) if self.has_conversation(ticket) else ""
+            return preview_of(store, reader, outcome, told, version)
+
+        with store.wording.in_use():
+            version_of(store, ticket, order_id)  # A conflict that this read finds must not be undone.
+            return rehearse(store.database, _locks(ticket, grant), work)
+
+    def record(self, entry_ids: Sequence[str], status: Progress, *, staff: str | None = None) -> None:
+        """Record what the shop has done with refunds or exchanges, all or none, and tell their customers.
+
+        `received` says that the goods are back. Recording the same again changes nothing.
+        """
+        store = self._store
+        entries = [find_entry(store, entry_id) for entry_id in entry_ids]
+        actor = f"staff:{check_id('staff name', staff)}" if staff else "shop"
+        callers = [self._caller(owner.customer, owner.thread) for owner in map(store.ledger.caller_of, entries)]
+
+        def work() -> None:
+            for entry, caller in zip(entries, callers, strict=True):
+                if find_entry(store, entry.id).status == "awaiting_approval":
+                    raise ConflictError(f"Refund {entry.id} is waiting for staff. Approve or reject its ticket.")
+                with following(store, caller, entry.order_id) as outcome:
+                    outcome.told += record_progress(store, caller, entry.id, status, actor=actor)
+                self._tell(caller, outcome, staff or "shop")
+
+        with store.wording.in_use():
+            commit_once(store.database, [order_lock(entry.order_id) for entry in entries], work, store.now())
         self._after_write()
 
+    def _decide(
+        self, caller: Caller, ticket: Ticket, decision: str, staff: str, grant: Grant | None, options: Options
+    ) -> Outcome:
+        version, limit = options.get("version"), options.get("limit")
+        return decide(self._store, caller, ticket.id, decision, staff=staff, grant=grant, version=version, limit=limit)
 
-def _told(caller: Caller, key: str, ticket: Ticket) -> Result:
-    return Result(text=say(caller.language, f"desk.{key}", ticket=ticket.id, order=ticket.order_id))
+    def _check_words(self, staff: str, grant: Grant | None, options: Options) -> str:
+        """Returns the note."""
+        if unknown := options.keys() - Options.__annotations__:
+            raise TypeError(f"A decision has no option {unknown.pop()}.")  # A misspelt limit must not pay.
+        check_id("staff name", staff)
+        if grant:
+            self._conversations.check_text(grant.reason)
+        note = options.get("note", "").strip()
+        return note and self._conversations.check_text(note)
+
+    def _caller(self, customer: str, thread: str) -> Caller:
+        language = self._conversations.language(thread) if thread else self._store.settings.language
+        return Caller(customer, thread, language, self._store.now())
+
+    def _tell(self, caller: Caller, outcome: Outcome, staff: str, note: str = "") -> None:
+        text = _message(outcome, note)
+        if text and self._store.threads.owner(caller.thread) == caller.customer:
+            receipt = outcome.told[0] if outcome.told else None
+            self._conversations.post(caller.thread, caller.customer, text, staff=staff, receipt=receipt)
+
+
+def _locks(ticket: Ticket, grant: Grant | None) -> list[str]:
+    order_ids = [ticket.order_id, grant.order_id if grant else None]
+    return [order_lock(order_id) for order_id in order_ids if order_id]
+
+
+def _message(outcome: Outcome, note: str) -> str:
+    return "\n".join(filter(None, [*(result.text for result in outcome.told), note]))

@@ -9,18 +9,21 @@ from kefu.settings import Settings
 from kefu.wording import load_wording
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.knowledge.base import Knowledge
-from kefu_tools.knowledge.demo import add_demo_articles
+from kefu_tools.knowledge.demo import DEMO_ORIGIN, add_demo_articles
 from kefu_tools.products.demo import add_demo_products
 from kefu_tools.requests.demo import DEMO_REQUESTS
-from kefu_tools.returns.review import hold_back
 from kefu_tools.shop.demo import demo_orders, demo_refund
 from kefu_tools.shop.protocol import Shop, Tracker
 from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
+from kefu_tools.store.outgoing import hold_back
+from kefu_tools.store.restores import notice_restore
 from kefu_tools.store.store import Store
 
 if TYPE_CHECKING:
     from kefu_tools.services.webhooks import Outbox
+
+_NO_DEMO_ARTICLES = "no_demo_articles"
 
 
 def _tracker(settings: Settings) -> Tracker | None:
@@ -49,6 +52,8 @@ class Home:
         self.catalog = self.store.catalog
         if self.database.flag("data") is None:
             self._create(demo=not empty and shop is None)
+        notice_restore(self.database, self._now())
+        self.match_demo_articles()
         if self.is_demo and "requests" not in settings.shop.model_fields_set:
             self.store.settings = settings.shop.model_copy(update={"requests": DEMO_REQUESTS})
 
@@ -62,6 +67,18 @@ class Home:
     def is_demo(self) -> bool:
         """Whether the home holds the demo shop and nothing imported."""
         return not self._has_own_system and self.database.flag("data") == "demo"
+
+    def match_demo_articles(self) -> None:
+        """Keep the demo's articles only while the home is the demo, or a real shop would quote its policy."""
+        # The flag says that they were taken out. An order system of one's own may be gone the next time.
+        if self.is_demo == (not self.database.flag(_NO_DEMO_ARTICLES)):
+            return
+        with self.database.write("create"):
+            if self.is_demo:
+                add_demo_articles(self.knowledge)
+            else:
+                self.knowledge.replace({DEMO_ORIGIN: []}, embed=False)
+            self.database.set_flag(_NO_DEMO_ARTICLES, "" if self.is_demo else "yes")
 
     def _now(self) -> datetime:
         return self.settings.now or datetime.now(UTC)

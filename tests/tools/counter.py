@@ -1,9 +1,12 @@
 """A shop with no model or graph: its tools are called, and confirmed, directly."""
 
+from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
 from kefu_tools.contract.results import acting_for
+from kefu_tools.desk.deciding import decide
+from kefu_tools.desk.decision import Grant
 from kefu_tools.products.records import Product, Variant
 from kefu_tools.shop.records import Item, Order, Parcel
 from kefu_tools.shop.settings import ShopSettings
@@ -83,6 +86,23 @@ class Counter:
 
     def mark(self, status):
         return self.ledger.set_status(self.last().id, status, actor="shop")
+
+    def decide(self, decision, ticket=None, **options):
+        """As staff, by default on the only ticket that waits. Returns what the customer is told."""
+        [ticket] = [ticket] if ticket else self.store.tickets.waiting()
+        with self.store.database.write():
+            outcome = decide(self.store, self.caller, ticket.id, decision, staff="lin", **options)
+        return " ".join(result.text for result in outcome.told)
+
+    def grant(self, ticket=None, reason="goodwill", limit=None, **fields):
+        """On this ticket, or else on a new call for a person."""
+        with self.store.database.write():
+            ticket = ticket or self.store.tickets.open(replace(self.caller, thread="desk"), "A person, please")[0]
+            return self.decide("grant", ticket, grant=Grant(reason, order_id="A1", **fields), limit=limit)
+
+    def ticket(self, kind):
+        [ticket] = [ticket for ticket in self.store.tickets.waiting() if ticket.kind == kind]
+        return ticket
 
     def tickets(self):
         return sorted((ticket.kind, ticket.cause) for ticket in self.store.tickets.waiting())

@@ -82,6 +82,7 @@ def run_import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportRe
             report = load(home, dry_run=dry_run, progress=progress)
         if not dry_run:
             home.database.set_flag("data", "own")
+            home.match_demo_articles()
         if demo_orders_left(home.store):
             report.warnings.append(
                 f"{home.settings.home} still holds the demo shop's orders. "
@@ -96,6 +97,11 @@ def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
     in_currency = Option(
         help="Of amounts that name none. Default: the platform's, or else the shop's.", hidden=name == "tracking"
     )
+    overwriting = Option(
+        "--overwrite",
+        help="Take the file's word where it moves an order back, or to another owner or currency.",
+        hidden=name == "tracking",
+    )
 
     @imports.command(name, help=summary)
     def command(
@@ -107,6 +113,7 @@ def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
         encoding: Encoding = None,
         dates: Dates = None,
         skip_bad_rows: SkipBadRows = False,
+        overwrite: Annotated[bool, overwriting] = False,
         dry_run: DryRun = False,
         home: HomeOption = None,
     ) -> None:
@@ -115,6 +122,7 @@ def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
 
         how: dict[str, Any] = {"mapping": parse_pairs(mapping, "--map"), "statuses": parse_pairs(status, "--status")}
         how |= {"ignore": ignore or (), "currency": currency, "encoding": encoding, "dates": dates}
+        how["overwrite"] = overwrite
 
         def load(opened: "Home", **run: Any) -> "ImportReport":
             importer = import_orders if name == "orders" else import_tracking
@@ -124,5 +132,7 @@ def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
         run_import(home, dry_run, load)
 
 
-_records_command("orders", "Import orders: Taobao, JD, Douyin, Pinduoduo, Shopify, WooCommerce, Amazon or your own.")
+_records_command(
+    "orders", "Import orders: Taobao, JD, Douyin, Pinduoduo, Shopify, WooCommerce, Amazon, Etsy or your own."
+)
 _records_command("tracking", "Import parcels and their scans, for orders that are already imported.")

@@ -1,12 +1,14 @@
 """`kefu serve`, `kefu token` and `kefu secret`."""
 
 from datetime import timedelta
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from kefu.cli.ledger import parse_amount
 from kefu.cli.options import HomeOption, ModelOption, StrategyOption
 
 app = typer.Typer()
@@ -46,13 +48,17 @@ def token(
     subject: Annotated[str, typer.Argument(metavar="CUSTOMER", help="A customer's id, or with --staff a name.")],
     staff: Annotated[bool, typer.Option("--staff", help="For the inbox and the staff routes.")] = False,
     minutes: Annotated[int, typer.Option(min=1, max=10**6, help="How long it lasts.", metavar="N")] = 60,
+    limit: Annotated[
+        Decimal | None,
+        typer.Option(parser=parse_amount, metavar="AMOUNT", help="With --staff: the most they may pay on one order."),
+    ] = None,
     home: HomeOption = None,
 ) -> None:
     """Print a signed token for the HTTP service."""
     from kefu.server.tokens import sign_token
 
     life = timedelta(minutes=minutes)
-    typer.echo(sign_token(_secret_of(home), subject, role="staff" if staff else "customer", life=life))
+    typer.echo(sign_token(_secret_of(home), subject, role="staff" if staff else "customer", life=life, limit=limit))
 
 
 @app.command()

@@ -2,7 +2,6 @@
 
 import hmac
 import math
-import re
 import unicodedata
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -16,11 +15,11 @@ from kefu.server.service import Service, Shared, router_for
 from kefu.server.tokens import sign_token
 from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Record
+from kefu_tools.shop.phones import same_phone
 from kefu_tools.shop.records import Order, guest_of, lookup_key
 from kefu_tools.store.schema.chat import guest_attempts
 
 WINDOW = timedelta(hours=1)
-_PHONE = re.compile(r"\+?0*[1-9][0-9]{6,}")
 router = router_for(None, "/v1/guests", "customers")
 
 
@@ -58,14 +57,7 @@ def is_contact_of(order: Order, contact: str) -> bool:
     given, email, phone = (unicodedata.normalize("NFKC", each).strip() for each in (contact, order.email, order.phone))
     if "@" in given:
         return "*" not in given and given.casefold() == email.casefold()
-    numbers = [re.sub(r"\(0\)|[\s().'-]", "", each) for each in (given, phone)]
-    if not all(_PHONE.fullmatch(number) for number in numbers):
-        return False
-    short, long = sorted(numbers, key=lambda number: len(number.lstrip("+0")))
-    country = len(long.lstrip("+0")) - len(short.lstrip("+0"))
-    # Either may be written with its country's code, of up to three digits, and the other without.
-    allowed = 3 if long.startswith(("+", "00")) and not short.startswith(("+", "00")) else 0
-    return country <= allowed and long.endswith(short.lstrip("+0"))
+    return same_phone(given, phone)
 
 
 def _client(request: Request) -> str:

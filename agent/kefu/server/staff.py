@@ -2,17 +2,21 @@
 
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import Query, Request, Response
+from fastapi import Body, Depends, Query, Request, Response
+from fastapi.security.utils import get_authorization_scheme_param
 from pydantic import Field, StringConstraints
 
 from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of, case_tag
 from kefu.server.customers import Id
 from kefu.server.photos import photo_response
 from kefu.server.service import Shared, Subject, router_for
-from kefu_tools.contract.errors import ConflictError, NotFoundError
+from kefu.server.tokens import read_token
+from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Record
+from kefu_tools.desk.decision import Grant
+from kefu_tools.desk.preview import Preview
 from kefu_tools.shop.records import Refund, lookup_key
 from kefu_tools.store.counts import Overview, overview
 from kefu_tools.store.ticket_search import TicketSearch, count_unread, search_tickets
@@ -24,13 +28,25 @@ router = router_for("staff", "/v1/staff", "staff")
 
 class Decision(Record):
     note: Words = Field(default="", description="Shown to the customer.")
+    version: Name | None = Field(default=None, description="As it was shown. If anything has changed since: 409.")
 
 
-class Grant(Decision):
+class GrantDecision(Decision):
     reason: Words = Field(min_length=1, description="Kept in the ledger and the audit trail.")
-    amount: Decimal | None = Field(default=None, gt=0, max_digits=15, description="By default, all that is left.")
+    amount: Decimal | None = Field(default=None, gt=0, max_digits=15, description="By default, the goods' price.")
     order_id: Name | None = Field(default=None, description="By default, the ticket's.")
-    item_ids: list[Name] = Field(default=[], description="The lines that it pays for.")
+    item_ids: list[Name] = Field(default=[], description="The lines that it pays for. By default, the ticket's.")
+    quantities: dict[Name, Annotated[int, Field(ge=1)]] = Field(default={}, description="Units, by line.")
+    goodwill: bool = Field(default=False, description="Money for no item, which replaces no refund.")
+
+
+def _limit(service: Shared, request: Request) -> Decimal | None:
+    """The most that the token's holder may pay on one order."""
+    _, token = get_authorization_scheme_param(request.headers.get("authorization"))
+    return read_token(service.secret, token).limit
+
+
+Limit = Annotated[Decimal | None, Depends(_limit)]
 
 
 class Taking(Record):
@@ -124,22 +140,36 @@ def reply(ticket_id: Id, message: StaffMessage, staff: Subject, service: Shared)
     return case_file(service, ticket_id)
 
 
-@router.post("/tickets/{ticket_id}/grant")
-def grant(ticket_id: Id, granted: Grant, staff: Subject, service: Shared) -> CaseFile:
-    """Refund outside the policy, and close the ticket."""
-    service.agent.desk.grant(ticket_id, staff=staff, **dict(granted))
-    return case_file(service, ticket_id)
-
-
 def _add_decision(name: str, description: str) -> None:
-    @router.post(f"/tickets/{{ticket_id}}/{name.replace('_', '-')}", name=name, description=description)
-    def decide(ticket_id: Id, staff: Subject, service: Shared, decision: Decision | None = None) -> CaseFile:
-        getattr(service.agent.desk, name)(ticket_id, staff=staff, note=decision.note if decision else "")
+    """Its two routes: one takes the decision, and one shows what that would do."""
+    path = f"/tickets/{{ticket_id}}/{name.replace('_', '-')}"
+    body: Any = GrantDecision if name == "grant" else Annotated[Decision, Body(default_factory=Decision)]
+
+    def arguments(decision: Decision, limit: Decimal | None) -> dict[str, Any]:
+        fields = dict(decision)
+        common = {"note": fields.pop("note"), "version": fields.pop("version"), "limit": limit}
+        return common | {"grant": Grant(**fields) if fields else None}
+
+    @router.post(path, name=name, description=description)
+    def decide(ticket_id: Id, decision: body, staff: Subject, limit: Limit, service: Shared) -> CaseFile:
+        service.agent.desk.decide(ticket_id, name, staff=staff, **arguments(decision, limit))
         return case_file(service, ticket_id)
 
+    @router.post(f"{path}/preview", name=f"preview_{name}", description="What it would pay and tell. Changes nothing.")
+    def preview(
+        ticket_id: Id,
+        decision: body,
+        staff: Subject,
+        limit: Limit,
+        service: Shared,
+        lang: Literal["zh", "en"] | None = None,
+    ) -> Preview:
+        return service.agent.desk.preview(ticket_id, name, staff=staff, language=lang, **arguments(decision, limit))
 
-_add_decision("approve", "Let the refund go ahead.")
-_add_decision("reject", "Turn down the refund, the claim, the exchange or the request.")
+
+_add_decision("grant", "Refund outside the policy, and close the ticket.")
+_add_decision("approve", "Let the refund go ahead. On a review, release what is held.")
+_add_decision("reject", "Turn down the refund, the claim, the exchange or the request. On a review, void it.")
 _add_decision("receive", "The goods are back. A refund is submitted; an exchange then waits to be completed.")
 _add_decision("complete", "The exchange was sent, the request was carried out, or the review is done.")
 _add_decision("hand_back", "Close a hand-off. The agent answers again.")
@@ -150,7 +180,7 @@ def receive_return(entry_id: Id, staff: Subject, service: Shared) -> CaseFile:
     """The goods of this refund or exchange are back."""
     found, _ = search_tickets(service.agent.shop.database, TicketSearch(q=entry_id, status="waiting"), staff)
     for ticket in found:
-        if lookup_key(entry_id) in (ticket.refund_id, ticket.exchange_id):
+        if ticket.kind != "review" and lookup_key(entry_id) in (ticket.refund_id, ticket.exchange_id):
             service.agent.desk.receive(ticket.id, staff=staff)
             return case_file(service, ticket.id)
     raise NotFoundError(f"No goods are awaited for {entry_id}.")
@@ -158,11 +188,10 @@ def receive_return(entry_id: Id, staff: Subject, service: Shared) -> CaseFile:
 
 @router.put("/refunds/{refund_id}/status")
 def set_refund_status(refund_id: Id, progress: RefundProgress, staff: Subject, service: Shared) -> Refund:
-    """Record what the shop did with a submitted refund. Setting the same status again changes nothing."""
+    """Record what the shop did with a refund, and tell the customer. The same status again changes nothing."""
     ledger = service.agent.shop.ledger
-    if ledger.refund(refund_id).status == "awaiting_approval":
-        raise ConflictError(f"Refund {refund_id} awaits approval. Approve or reject its ticket.")
-    return ledger.set_status(refund_id, progress.status, actor=f"staff:{staff}")
+    service.agent.desk.record([ledger.refund(refund_id).id], progress.status, staff=staff)
+    return ledger.refund(refund_id)
 
 
 @router.get("/overview")

@@ -4,6 +4,7 @@ import secrets
 import tempfile
 import time
 from datetime import timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
@@ -26,25 +27,39 @@ class TokenError(KefuError):
 
 
 class Claims(BaseModel, frozen=True):
-    """`demo` marks a token that `kefu serve --demo` gave to whoever asked."""
+    """`demo` marks a token that `kefu serve --demo` gave to whoever asked.
+
+    `limit` is the most that a member of staff may pay on one order, in the shop's currency.
+    """
 
     sub: str = Field(max_length=200, pattern=r"^[^\p{C}]*[^\p{C}\s][^\p{C}]*$")
     exp: float
     role: Role = "customer"
     demo: bool = False
+    limit: Decimal | None = Field(default=None, ge=0)
 
 
 def sign_token(
-    secret: str, subject: str, *, role: Role = "customer", life: timedelta = timedelta(hours=1), demo: bool = False
+    secret: str,
+    subject: str,
+    *,
+    role: Role = "customer",
+    life: timedelta = timedelta(hours=1),
+    demo: bool = False,
+    limit: Decimal | None = None,
 ) -> str:
     """Tokens run on real time, even where the shop's clock is frozen."""
     if not timedelta(0) < life <= LONGEST_LIFE:
         raise SettingsError(f"A token must last more than no time, and at most {LONGEST_LIFE.days} days.")
+    if limit is not None and not (role == "staff" and limit.is_finite() and limit >= 0):
+        raise SettingsError("A limit is for a staff token, and is an amount of 0 or more.")
     try:
-        claims = Claims(sub=subject, exp=time.time() + life.total_seconds(), role=role, demo=demo)
+        claims = Claims(sub=subject, exp=time.time() + life.total_seconds(), role=role, demo=demo, limit=limit)
     except ValidationError:
         raise SettingsError("A token's subject is 1 to 200 printable characters.") from None
-    return jwt.encode(claims.model_dump(exclude_defaults=True) | {"exp": int(claims.exp)}, secret, _ALGORITHM)
+    return jwt.encode(
+        claims.model_dump(mode="json", exclude_defaults=True) | {"exp": int(claims.exp)}, secret, _ALGORITHM
+    )
 
 
 def read_token(secret: str, token: str) -> Claims:
@@ -55,7 +70,9 @@ def read_token(secret: str, token: str) -> Claims:
     except jwt.ExpiredSignatureError:
         raise TokenError("The token has expired.") from None
     except (jwt.MissingRequiredClaimError, jwt.exceptions.InvalidSubjectError, ValidationError):
-        raise TokenError("The token needs sub (a string) and exp, and its role is customer or staff.") from None
+        raise TokenError(
+            "The token needs sub (a string) and exp, its role is customer or staff, and any limit an amount."
+        ) from None
     except jwt.InvalidTokenError:
         raise TokenError(f"The token is not a valid {_ALGORITHM} JWT signed with this shop's secret.") from None
     if claims.exp > time.time() + LONGEST_LIFE.total_seconds():

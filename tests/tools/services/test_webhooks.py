@@ -11,10 +11,10 @@ from standardwebhooks import Webhook
 
 from kefu.settings import load_settings
 from kefu_tools.contract.errors import SettingsError
-from kefu_tools.returns.review import hold_back
 from kefu_tools.services.shop_settings import WebhookSettings
 from kefu_tools.services.webhooks import Outbox
 from kefu_tools.shop.policy import Allowed
+from kefu_tools.store.outgoing import hold_back
 from tests.loopback import Loopback, Response, failure
 
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"

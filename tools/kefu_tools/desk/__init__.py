@@ -1,1 +1,1 @@
-"""What the customer is told when staff close a hand-off."""
+"""What staff decide on tickets. Each subject's `tickets.py` says which decisions its tickets take."""

@@ -1,4 +1,4 @@
-"""Whether goods may be exchanged, and what each unit was paid. Pure, like the rest of the policy."""
+"""Whether goods may be exchanged, and what each unit cost. Pure, like the rest of the policy."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from kefu_tools.shop.verdicts import Refused
 def judge_exchange(
     account: Account, item_ids: Sequence[str], kind: ReturnKind, settings: ShopSettings, now: datetime
 ) -> list[tuple[Item, Decimal]] | Refused:
-    """Each id stands for one unit. Returns the line of each, with what was paid for that unit."""
+    """Each id stands for one unit. Returns the line of each, with that unit's price before tax."""
     if closed := judge_order(account):
         return closed
     taken: Counter[str] = Counter()
@@ -24,12 +24,12 @@ def judge_exchange(
         if isinstance(so_far := named_units(account, [(name, 1) for name in item_ids[:count]]), Refused):
             return so_far
         [name] = Counter(so_far) - taken
-        before = account.held[name] + taken[name]
-        units.append((account.lines[name], account.worth({name: before + 1}) - account.worth({name: before})))
+        line = account.lines[name]
+        units.append((line, account.price_of_unit(line, after=account.held[name] + taken[name])))
         taken[name] += 1
     if refused := judge_units(account, taken):
         return refused
-    if account.is_unclear(taken, sum((paid for _, paid in units), Decimal(0))):
+    if account.is_unclear(taken, account.worth(taken)):
         return Refused("partly_refunded")
     items = items_of(account, taken)
     if any(has_shipped(account.order, item) for item in items):

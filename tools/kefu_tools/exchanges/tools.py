@@ -57,7 +57,7 @@ class _Planner:
         self._account = for_a_return(store, account)
         self._order = self._account.current
         # The catalogue's stock goes down only when the shop says so, so open exchanges have theirs set aside.
-        waiting = store.ledger.all_exchanges("awaiting_return", "submitted")
+        waiting = store.ledger.all_exchanges("awaiting_return", "held", "submitted")
         self._promised = Counter(swap.new_sku for exchange in waiting for swap in exchange.swaps)
 
     def plan(self, item_ids: list[str], new_skus: list[str], reason: str, kind: ReturnKind) -> _Plan | Result:
@@ -164,8 +164,7 @@ def _enter(store: Store, caller: Caller, account: Account, plan: _Plan, reason: 
         updated_at=caller.now,
         return_by=return_deadline(store.settings, caller.now) if waits else None,
     )
-    store.ledger.add_exchange(exchange)
-    return exchange
+    return store.ledger.add_exchange(exchange)
 
 
 def exchange_tool(store: Store) -> ShopTool:

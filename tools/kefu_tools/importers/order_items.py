@@ -64,7 +64,7 @@ def item_lines(lines: Sequence[Line]) -> list[Line]:
     return max(tables[::-1], key=rank)
 
 
-def _is_continuation(line: Line) -> bool:
+def is_continuation(line: Line) -> bool:
     """Whether the row leaves the order's own cells to an earlier one, as Shopify's do."""
     return "total" in line.fields and line.fields["total"] is None
 
@@ -74,7 +74,7 @@ def _check_discounts(lines: Sequence[Line], goods: Sequence[Goods], paid: Decima
     if all(g.amount is not None for g in goods):
         return
     for header, place in {header: line.place for line in reversed(lines) for header in line.discounts}.items():
-        cells = [line.discounts.get(header) for line in lines if header in line.discounts or not _is_continuation(line)]
+        cells = [line.discounts.get(header) for line in lines if header in line.discounts or not is_continuation(line)]
         adds_up = False
         with suppress(ValueError):
             adds_up = len(cells) > 1 and (worth(goods) or 0) - parse_money(cells[0] or "") * len(cells) == paid
@@ -104,7 +104,7 @@ def listed_goods(
     _check_discounts(lines, goods, paid)
     if len(goods) < 2:
         return goods
-    if goods[0].after_sales not in (None, "none") and any(map(_is_continuation, lines)):
+    if goods[0].after_sales not in (None, "none") and any(map(is_continuation, lines)):
         # A state on the first row alone may be the whole order's.
         goods = [g._replace(after_sales=g.after_sales or "open") for g in goods]
     if worth(goods) is None:
@@ -117,6 +117,11 @@ def listed_goods(
         raise DataError(f"{lines[1].place}: each row's total is its own item's. If so, pass --map item_total=HEADER.")
     names = Counter(g.name for g in goods)
     return [g._replace(name=f"{g.name} {g.variant}".strip()) if names[g.name] > 1 else g for g in goods]
+
+
+def _is_other(g: Goods, item: Item) -> bool:
+    has_sku = bool(item.sku) or not item.id.isdecimal()
+    return bool(g.sku) and has_sku and g.sku != (item.sku or item.id)
 
 
 def matched(goods: Sequence[Goods], stored: Sequence[Item], complete: bool) -> dict[int, Item]:
@@ -138,11 +143,15 @@ def matched(goods: Sequence[Goods], stored: Sequence[Item], complete: bool) -> d
         for at in reversed(old):
             waiting[key(old[at])].append(at)
         for at in list(new):
-            if same := waiting[key(new[at])]:
+            same = waiting[key(new[at])]
+            if same and not (names == ("price",) and _is_other(goods[at], stored[same[-1]])):
                 found[at] = stored[same[-1]]
                 del new[at], old[same.pop()]
     if complete and len(new) == len(old):
-        found |= {at: stored[before] for at, before in zip(new, old, strict=True)}
+        # By position, unless the SKUs show it to be other goods. They must not inherit the old line's refund.
+        found |= {
+            at: stored[before] for at, before in zip(new, old, strict=True) if not _is_other(goods[at], stored[before])
+        }
     return found
 
 

@@ -17,12 +17,13 @@ from kefu_tools.importers.rows import Row
 from kefu_tools.importers.staging import Options
 from kefu_tools.shop.settings import ShopSettings
 
-PROGRESSION = ("unpaid", "paid", "partly_shipped", "shipped", "delivered", "cancelled", "refunded")
+PROGRESSION = ("unknown", "unpaid", "paid", "partly_shipped", "shipped", "delivered", "cancelled", "refunded")
+SENT = ("partly_shipped", "shipped", "delivered")
 CLOSED = ("cancelled", "refunded")
 
-_STATUS_FIELDS = ("status", "payment_status", "fulfillment_status")
+_STATUS_FIELDS = ("status", "payment_status", "fulfillment_status", "shipped_at")
 _TOTALS = ("amount_paid", "total")
-_AMOUNT_FIELDS = ("owed", "refunded", "net_subtotal")
+_AMOUNT_FIELDS = ("owed", "refunded", "net_subtotal", "tax")
 _ITEM_FIELDS = ("item_name", "item_id", "unit_price", "item_total", "item_subtotal")
 _PRICE_FIELDS = ("unit_price", "item_subtotal", "item_total")
 _ENTRY_KEYS = {
@@ -113,6 +114,7 @@ class LineReader:
         teach(options.get("statuses") or {}, self._statuses, self._item_statuses, self._after_sales)
         own_categories = {category: list[str]() for category in settings.policy.no_return_categories}
         self._categories = Vocabulary(order_layouts()[0].words["category"], own_categories)
+        self._payment_methods = Vocabulary(order_layouts()[0].words["payment_method"])
         self._amounts = Amounts(layout, self._after_sales, settings, options)
         self._left_out = LeftOut(layout, self._after_sales, options.get("ignore", ()))
 
@@ -125,8 +127,12 @@ class LineReader:
         sub_order = row.has("sub_order_id") and lists_goods
         detail = lists_goods and not any(map(row.has, ("customer_id", *CONTACT_FIELDS)))
         currency = amounts.currency(row)
-        status = self._status(row, fields)
-        total = amounts.total(row, status, fields.get("refunded"), fields.get("owed"))
+        status, is_unpaid = self._status(row, fields)
+        total = amounts.total(row, "unpaid" if is_unpaid else status, fields.get("refunded"), fields.get("owed"))
+        if is_unpaid and status in SENT and not sub_order:
+            fields["on_delivery"] = True
+        elif is_unpaid and status not in CLOSED:
+            status = "unpaid"
         after_sales = row.parse("after_sales", self._after_sales.parse)
         goods = tuple(one for entry in _entries(row) if (one := self._goods(entry, status, currency, sub_order)))
         if goods and (sub_order or detail):
@@ -152,6 +158,7 @@ class LineReader:
             discounts |= {row.column("discount"): row.text("discount")} if fields["discount"] and total else {}
         said = read_contacts(row) | {
             "id": row.id("order_id"),
+            "platform_id": row.parse("platform_id", str.strip),
             "currency": currency,
             "usual_currency": amounts.usual_currency,
             "placed_at": _utc(row.moment("placed_at", self._zone)),
@@ -163,8 +170,11 @@ class LineReader:
         parcels, signed_at = read_parcels(row, self._layout), _utc(row.moment("signed_at", self._zone))
         return Line(row.header.place, row.number, detail, whole, fields, goods, discounts, parcels, signed_at)
 
-    def _status(self, row: Row, fields: dict[str, Any]) -> str | None:
-        said = {name: row.parse(name, self._statuses.parse) for name in _STATUS_FIELDS}
+    def _status(self, row: Row, fields: dict[str, Any]) -> tuple[str | None, bool]:
+        """How far the order has come, and apart from that, whether it is unpaid."""
+        said = {
+            name: row.parse(name, self._statuses.parse) for name in ("status", "payment_status", "fulfillment_status")
+        }
         for name, word in said.items():
             if word == "partly_refunded":
                 if fields.get("refunded") is None and not row.has("item_refunded"):
@@ -173,12 +183,24 @@ class LineReader:
             elif word == "partly_paid":
                 said[name] = "paid" if fields.get("owed") or row.money("amount_paid") else "unpaid"
         if row.moment("cancelled_at", self._zone) and "refunded" not in said.values():
-            return "cancelled"
+            return "cancelled", False
         if row.has("payment_status") and not (said["payment_status"] or said["status"]):
-            return None  # Having shipped does not show that it was paid for.
+            return None, False  # Having shipped does not show that it was paid for.
+        if row.parse("shipped_at", str):
+            said["shipped_at"] = None if "partly_shipped" in said.values() else "shipped"
+        elif row.has("shipped_at") and (self._layout.all_paid or not row.has("status")):
+            said["shipped_at"] = None if "unpaid" in said.values() else "paid"
         furthest = max(filter(None, said.values()), key=PROGRESSION.index, default=None)
-        unpaid = "unpaid" in (said["payment_status"], said["status"])
-        return "unpaid" if unpaid and furthest not in CLOSED else furthest
+        # A platform calls an order that is to be paid on delivery `processing`, like one that is paid for.
+        on_delivery = self._payment_methods.get(row.text("payment_method")) and not said["payment_status"]
+        if on_delivery and furthest in ("paid", "partly_shipped", "shipped") and not row.has("owed"):
+            return furthest, True
+        shows_shipping = any(
+            map(row.has, ("status", "fulfillment_status", "shipped_at", "item_status", "tracking_number"))
+        )
+        if furthest == "paid" and not shows_shipping:
+            return "unknown", False
+        return furthest, "unpaid" in (said["payment_status"], said["status"])
 
     def _goods(self, row: Row, status: str | None, currency: str | None, sub_order: bool) -> Goods | None:
         if not any(row.text(name) for name in _ITEM_FIELDS):

@@ -7,18 +7,23 @@ from typing import Any
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.contacts import GUESTS, phone_as_id
 from kefu_tools.importers.order_amounts import NOTHING
-from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, matched, worth
-from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line
+from kefu_tools.importers.order_items import Warn, as_items, is_continuation, item_lines, listed_goods, matched, worth
+from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, SENT, Goods, Line
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels
+from kefu_tools.shop.phones import same_phone
 from kefu_tools.shop.records import Item, Order, Parcel, lookup_key
 from kefu_tools.shop.settings import ShopSettings
-from kefu_tools.shop.shares import item_shares
+from kefu_tools.shop.shares import item_shares, split
 
-_SENT = ("partly_shipped", "shipped", "delivered")
 _OF_A_LINE = {"total": "item_total", "discount": "item_discount", "refunded": "item_refunded"}
 
 
-def _agreed(lines: Sequence[Line]) -> dict[str, Any]:
+def _is_same_contact(name: str, line: Line, value: Any, known: Any) -> bool:
+    """A row that only continues its order may have another of the order's phones, as Shopify's do."""
+    return name in ("phone", "buyer_phone") and (is_continuation(line) or same_phone(value, known))
+
+
+def agreed_fields(lines: Sequence[Line]) -> dict[str, Any]:
     """The order's fields. Rows must agree, except that separate exports may show the order at different stages."""
     fields: dict[str, Any] = {}
     sources: dict[str, Line] = {}
@@ -28,7 +33,11 @@ def _agreed(lines: Sequence[Line]) -> dict[str, Any]:
                 fields[name], sources[name] = value, line
                 continue
             other_table = sources[name].table != line.table
-            if value in (None, fields[name]) or name in ("id", "item_summary"):
+            if (
+                value in (None, fields[name])
+                or name in ("id", "item_summary")
+                or _is_same_contact(name, line, value, fields[name])
+            ):
                 continue
             if (line.detail or line.whole) and other_table and name != "currency":
                 continue
@@ -41,6 +50,10 @@ def _agreed(lines: Sequence[Line]) -> dict[str, Any]:
                 f"{line.place}: order {fields['id']} has {name} {value}, but {fields[name]} at {sources[name].place}."
                 f"{hint * (name in _OF_A_LINE)}"
             )
+    # Of several exports, one that shows the order as paid is the later.
+    fields["on_delivery"] = fields.get("on_delivery") and not any(
+        line.fields.get("status") in SENT and "on_delivery" not in line.fields for line in lines
+    )
     return fields
 
 
@@ -50,19 +63,21 @@ def _stage_of(goods: Sequence[Goods]) -> str | None:
     if not (live := stages.difference(CLOSED)):
         paid_back = any(g.after_sales == "refunded" or g.refunded for g in goods)
         return "refunded" if stages and paid_back else max(stages, key=PROGRESSION.index, default=None)
-    return "partly_shipped" if "paid" in live and live.intersection(_SENT) else min(live, key=PROGRESSION.index)
+    return "partly_shipped" if "paid" in live and live.intersection(SENT) else min(live, key=PROGRESSION.index)
 
 
 class OrderMerge:
     """A field that the files leave out keeps its stored value."""
 
-    def __init__(self, lines: Sequence[Line], stored: Order | None, settings: ShopSettings, warn: Warn) -> None:
+    def __init__(
+        self, lines: Sequence[Line], said: dict[str, Any], stored: Order | None, settings: ShopSettings, warn: Warn
+    ) -> None:
         self._lines = lines
         self._stored = stored
         self._settings = settings
         self._warn = warn
         self._place = next((line for line in lines if not line.detail), lines[0]).place
-        self._said = _agreed(lines)
+        self._said = said
         self._listing = item_lines(lines)
         self._adds_up = any(line.whole for line in self._listing or lines) and "total" not in self._said
 
@@ -79,8 +94,13 @@ class OrderMerge:
         shipping = self._shipping(goods, in_part)
         stage = self._stage(goods, in_part)
         total, owed = self._total(goods, shipping, stage, in_part)
-        if stage in ("unpaid", *CLOSED) or owed >= total > 0:
-            stage, owed = stage if stage in CLOSED else "unpaid", NOTHING
+        if stage in CLOSED:
+            owed = NOTHING
+        elif stage in SENT and self._said["on_delivery"]:
+            owed = total
+        elif stage == "unpaid" or (owed >= total > 0 and stage not in (*SENT, "unknown")):
+            stage, owed = "unpaid", NOTHING
+        owed = min(owed, total)
         if stage == "cancelled":  # Its lines are closed with it, and may never have been paid for.
             goods = [g._replace(stage=None) for g in goods]
         items = as_items(goods, max(total - shipping, NOTHING), stored, known) if goods else list(stored)
@@ -95,7 +115,8 @@ class OrderMerge:
             owed=owed,
             currency=self._currency(),
             items=tuple(items),
-            shipping=min(shipping, total - owed) if owed else shipping,
+            shipping=min(shipping, total - owed) if 0 < owed < total else shipping,
+            tax=self._tax(items, total - shipping),
             placed_at=self._field("placed_at", None),
             signed_at=max(
                 (line.signed_at for line in self._lines if line.signed_at and not self._on_parcel(line)),
@@ -128,8 +149,6 @@ class OrderMerge:
                 "has no customer. Fill it in, or name its column with --map customer_id=HEADER. "
                 "A file of items is imported with, or after, its file of orders"
             )
-        if self._stored and not self._stored.belongs_to(customer):
-            self._warn(self._place, "the order now belongs to another customer than before")
         return customer
 
     def _currency(self) -> str:
@@ -150,8 +169,8 @@ class OrderMerge:
         if not (goods or stored) and ("item_summary" in self._said or after_sales in ("open", "partly_refunded")):
             return [Goods(self._said.get("item_summary", ""))]
         if self._said.get("refunded"):
-            return self._with_stated_refund(goods)
-        return goods
+            goods = self._with_stated_refund(goods)
+        return self._with_closed_lines_priced(goods, paid)
 
     def _with_stated_refund(self, goods: list[Goods]) -> list[Goods]:
         """If only one line shows a refund, the order's figure is that line's."""
@@ -163,6 +182,42 @@ class OrderMerge:
             repeated = all(g.after_sales in ("refunded", "partly_refunded") for g in goods)
             return [g._replace(after_sales="none") for g in goods] if repeated else goods
         return [g._replace(refunded=self._said["refunded"]) if g is marked[0] else g for g in goods]
+
+    def _with_closed_lines_priced(self, goods: list[Goods], paid: Decimal | None) -> list[Goods]:
+        """The order's refund is shared among the lines that it closed, since their list prices may not add up to it."""
+        stored = self._stored if all(line.detail for line in self._lines) else None
+        stated = self._said.get("refunded") or (stored.refunded if stored else None)
+        closed = [g for g in goods if g.stage in CLOSED and worth([g])]
+        live = worth([g for g in goods if g not in closed])
+        if not (stated and closed and live) or any(g.refunded for g in goods):
+            return goods
+        if paid is None and stored:
+            paid = stored.total - stored.shipping
+        parts = iter(split(stated, [worth([g]) or NOTHING for g in closed], self._currency()))
+        priced = []
+        for g in goods:
+            if g in closed:
+                part = next(parts)
+                # If the rest of what was paid is just what the other lines cost, that is all that this one cost.
+                g = g._replace(refunded=part, amount=part if paid == live + stated else g.amount)
+            priced.append(g)
+        return priced
+
+    def _tax(self, items: Sequence[Item], cost: Decimal) -> Decimal:
+        """What the goods cost above their discounted prices, where the file shows the discount or the tax."""
+        listed = sum((item.unit_price * item.quantity for item in items), NOTHING).quantize(NOTHING)
+        own_discounts = sum((item.discount for item in items), NOTHING)
+        stated, discount, net = (self._said.get(name) for name in ("tax", "discount", "net_subtotal"))
+        if stated is None and not discount and net is None:
+            return self._stored.tax if self._stored else NOTHING
+        if net is None and discount is not None:
+            net = listed - max(discount, own_discounts)
+        if net is not None and items:
+            above: Decimal = max(cost - net, NOTHING)
+            return above if stated is None else min(above, stated)
+        # Elsewhere a stated tax is usually part of the prices.
+        on_top = self._currency() in ("USD", "CAD") or cost > listed - own_discounts
+        return stated if stated and on_top else NOTHING
 
     def _shipping(self, goods: Sequence[Goods], in_part: bool) -> Decimal:
         own = [g.shipping for g in goods if g.shipping is not None]
@@ -202,16 +257,19 @@ class OrderMerge:
             raise self._error("has an empty status")
         if stage is None and not in_part:
             stage = _stage_of(goods or [g for line in self._listing for g in line.goods])
-        if stage is None and stored is None:
-            self._warn(self._place, "no column has the status, so the order counts as paid")
-        if stored in CLOSED and stage and PROGRESSION.index(stage) < PROGRESSION.index(stored):
-            self._warn(self._place, f"the order stays {stored}, as an earlier import had it")
-            return stored
+        if stage == "unknown" and stored not in (None, "unpaid"):
+            stage = stored
         if stage in ("paid", "shipped") and _stage_of(goods) == "partly_shipped":
             return "partly_shipped"
         signed = any(line.signed_at and not line.parcels for line in self._lines)
-        stage = stage or stored or "paid"
-        return "delivered" if signed and stage in ("paid", "shipped") else stage
+        stage = stage or stored or "unknown"
+        if signed and stage in ("unknown", "paid", "shipped"):
+            return "delivered"
+        if stage == "unknown" and not any(line.parcels for line in self._lines):
+            self._warn(
+                self._place, "no column has the status of its shipping, so a change or a refund goes to a person"
+            )
+        return stage
 
     def _with_shipping_states(self, items: list[Item], goods: Sequence[Goods], stage: str) -> list[Item]:
         """Lines have a state of their own only while their order is partly shipped."""
@@ -231,7 +289,7 @@ class OrderMerge:
         for item, own in zip(items, stages or ["partly_shipped"] * len(items), strict=True):
             if unclear := own == "partly_shipped":
                 self._warn(self._place, "the file does not say which units have shipped, so a return goes to a person")
-            changed.append(item.model_copy(update={"shipped": own in _SENT, "disputed": item.disputed or unclear}))
+            changed.append(item.model_copy(update={"shipped": own in SENT, "disputed": item.disputed or unclear}))
         return changed
 
     def _with_refunds(self, order: Order) -> Order:

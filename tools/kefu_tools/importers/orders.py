@@ -1,18 +1,21 @@
 """Import a shop's orders."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Unpack
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.layouts import order_layouts
+from kefu_tools.importers.order_amounts import NOTHING
 from kefu_tools.importers.order_lines import Line, LineReader
-from kefu_tools.importers.order_merge import OrderMerge
+from kefu_tools.importers.order_merge import OrderMerge, agreed_fields
+from kefu_tools.importers.order_updates import another_order, never_back
 from kefu_tools.importers.parcels import parcels_by_key
 from kefu_tools.importers.report import ImportReport
 from kefu_tools.importers.rows import Row
-from kefu_tools.importers.staging import Options, Staging
+from kefu_tools.importers.staging import Options, Staging, reconciled
 from kefu_tools.returns.review import after_import
 from kefu_tools.shop.demo import demo_orders
 from kefu_tools.shop.records import Order, Parcel, lookup_key
@@ -42,19 +45,47 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
             staging.note_currency(currency or f"{store.settings.currency} (the shop's)")
         return line
 
+    to_reconcile: set[str] = set()
+
+    def merge(key: str, lines: list[Line], old: Order | None) -> Order | None:
+        """The order as it is to be stored, or None if it is passed over."""
+        said, place = agreed_fields(lines), lines[0].place
+        difference = another_order(old, said) if old else None
+        if difference and key in demo:
+            # It would inherit the demo's parcels and refunds.
+            raise DataError(f"{place}: the demo shop has an order {said['id']} too. Import into a new home.")
+        if difference and not options.get("overwrite"):
+            cause = f"passed over, as the stored order of that number {difference}. To replace it, pass --overwrite"
+            staging.warn(f"{place} (order {said['id']})", cause)
+            return None
+        if old and options.get("overwrite"):
+            old = _to_overwrite(old, is_another=bool(difference))
+        new = OrderMerge(lines, said, old, store.settings, staging.warn).order()
+        if not (old and new) or options.get("overwrite"):
+            return new
+        kept = never_back(old, new)
+        if (kept.payment, kept.status) != (new.payment, new.status) and (old.status, new.status) != (
+            "delivered",
+            "shipped",
+        ):
+            staging.warn(
+                place, f"the order stays {kept.status}, as an earlier import had it. To go back, pass --overwrite"
+            )
+        return kept
+
     def save(batch: dict[str, list[Line]]) -> None:
-        before = stored.by_key(batch)
+        before, under_platform_id = _stored_orders(stored, batch)
         changed: list[Order] = []
         dropped: list[Parcel] = []
         for key, lines in batch.items():
             with staging.attempt(key):
                 old = before.get(key)
-                if (new := OrderMerge(lines, old, store.settings, staging.warn).order()) is None:
+                if (new := merge(key, lines, old)) is None:
                     continue
-                if key in demo and new.customer_id != demo[key].customer_id:
-                    # It would inherit the demo's parcels and refunds.
-                    cause = f"the demo shop has an order {new.id} too. Import into a new home"
-                    raise DataError(f"{lines[0].place}: {cause}.")
+                if key in under_platform_id and not options.get("dry_run"):
+                    stored.set_alias(lookup_key(new.id), key)
+                if new.refunded > new.total:
+                    to_reconcile.add(lookup_key(new.id))
                 if staging.count(old, new):
                     changed.append(new)
                     kept = parcels_by_key(new)
@@ -62,7 +93,42 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
         if changed:
             stored.remove_parcels(dropped)
             stored.save(changed)
+        to_reconcile.update(store.ledger.orders_with_entries([lookup_key(order.id) for order in before.values()]))
 
     report = staging.run(paths, list(layouts), lambda row: row.id("order_id"), read, save)
-    report.warnings += [] if report.dry_run else after_import(store)
+    if not report.dry_run:
+        report.warnings += [*reconciled(store, to_reconcile), *after_import(store)]
     return report
+
+
+def _to_overwrite(old: Order, *, is_another: bool) -> Order | None:
+    """What is kept of a stored order: nothing of another's, and of the same order none of its progress."""
+    if is_another:
+        return None
+    reset = {"shipped": None, "refunded": NOTHING, "refunded_units": 0, "disputed": False}
+    items = tuple(item.model_copy(update=reset) for item in old.items)
+    return old.model_copy(
+        update={"status": "unknown", "refunded": NOTHING, "signed_at": None, "parcels": (), "items": items}
+    )
+
+
+def _stored_orders(stored: StoredOrders, batch: dict[str, list[Line]]) -> tuple[dict[str, Order], set[str]]:
+    """The stored order for each key, and the keys of those that were found only under their platform's own id."""
+    found = stored.by_key(batch)
+    aliases = stored.stored_as(batch.keys() - found.keys())
+    ids = {key: lookup_key(lines[0].fields.get("platform_id", key)) for key, lines in batch.items() if key not in found}
+    others = stored.by_key({other for key, other in (ids | aliases).items() if other != key})
+    found |= {key: others[other] for key, other in aliases.items()}
+    # One order's id can be another's number, so it takes the same customer and the same time of day too.
+    under_id = set()
+    for key, other in ids.items():
+        said, order = batch[key][0].fields, others.get(other)
+        if order and key not in found and not another_order(order, said) and _same_minute(order, said.get("placed_at")):
+            found[key] = order
+            under_id.add(key)
+    return found, under_id
+
+
+def _same_minute(order: Order, placed_at: datetime | None) -> bool:
+    """In whichever time zone either was read."""
+    return not (order.placed_at and placed_at) or (order.placed_at - placed_at).total_seconds() % 900 == 0

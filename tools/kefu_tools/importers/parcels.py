@@ -70,7 +70,7 @@ def joined(old: Parcel | None, new: Parcel) -> Parcel:
 def with_parcels(order: Order, parcels: dict[str, Parcel]) -> Order:
     """The order with these parcels, by key, and with the status that they show it to have reached."""
     status = order.status
-    if parcels and status in ("paid", "shipped"):
+    if parcels and status in ("unknown", "paid", "shipped"):
         in_part = any(item.shipped is False or (item.shipped and item.disputed) for item in order.items)
         status = "shipped" if in_part or any(parcel.status != "signed" for parcel in parcels.values()) else "delivered"
     return order.model_copy(update={"status": status, "parcels": tuple(parcels[key] for key in sorted(parcels))})

@@ -19,13 +19,17 @@ from kefu_tools.importers.tables import Columns, Row, Table, table_files
 from kefu_tools.importers.values import DateOrder
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.database import Database
+from kefu_tools.store.erasure import remember_skipped_folder
+from kefu_tools.store.reconciler import describe
+from kefu_tools.store.store import Store
 
 L = TypeVar("L")
 
 _BATCH = 500
 _CAUSES_SHOWN = 5
+_ZEROS_BY_CHANCE = 2
 _MAX_ROWS_A_KEY = 10_000
-_DIGITS_ZEROED = re.compile(r"\d{15}0{3,}")
+_DIGITS_ZEROED = re.compile(r"\d{15}(0+)")
 
 
 class Options(TypedDict, total=False):
@@ -33,6 +37,7 @@ class Options(TypedDict, total=False):
 
     ignore: headers to leave out, whatever they look like.
     currency: of amounts that name none.
+    overwrite: take the file's word where it moves an order back, or to another owner or currency.
     skip_bad_rows: a folder. Rows that cannot be used are written there, and the rest are imported.
     """
 
@@ -43,6 +48,7 @@ class Options(TypedDict, total=False):
     ignore: Collection[str]
     currency: str | None
     skip_bad_rows: Path | None
+    overwrite: bool
     dry_run: bool
     progress: Progress
 
@@ -127,6 +133,7 @@ class Staging:
         report.warnings += [f"Skipped: {cause}" for cause in skipped.causes(_CAUSES_SHOWN)]
         if not report.dry_run:
             files = ", ".join(map(str, skipped.write(Path(folder))))
+            remember_skipped_folder(self._database, Path(folder))
             report.notes.append(f"The skipped rows, each with its cause, are in {files}.")
 
     def _lines(
@@ -185,6 +192,18 @@ class Staging:
             self._database.set_flag("data", "own")
 
 
+def reconciled(store: Store, order_keys: Collection[str]) -> list[str]:
+    """Compare imported orders with the ledger. Returns a warning for each of the first conflicts that wait."""
+    tickets = store.reconcile_all(order_keys)
+    warnings = [
+        f"Order {ticket.order_id}: {describe(ticket.conflicts[-1], 'en')} See ticket {ticket.id}."
+        for ticket in tickets[:_CAUSES_SHOWN]
+    ]
+    if len(tickets) > _CAUSES_SHOWN:
+        warnings.append(f"{len(tickets) - _CAUSES_SHOWN:,} more orders have a conflict. kefu reconcile lists them.")
+    return warnings
+
+
 @contextmanager
 def _as_storage_error() -> Iterator[None]:
     try:
@@ -212,11 +231,16 @@ def _groups(scratch: sqlite3.Connection) -> Iterator[tuple[str, list[L]]]:
 def _with_whole_ids(rows: Iterator[Row], name: str) -> Iterator[Row]:
     """Refuses a file whose long ids all end in the zeros that a spreadsheet puts after the 15th digit."""
     zeroed, whole = None, False
+    zeros: dict[str, int] = {}
     for row in rows:
         at = row.header.positions[name]
-        if not whole and at < len(row.cells) and len(cell := row.cells[at]) >= 18 and cell.isdigit():
-            zeroed, whole = zeroed or row, not _DIGITS_ZEROED.fullmatch(cell)
+        cell = row.cells[at].strip() if at < len(row.cells) else ""
+        if not whole and len(cell) > 15 and cell.isdigit():
+            match = _DIGITS_ZEROED.fullmatch(cell)
+            zeroed, whole = zeroed or row, match is None
+            if match and len(zeros) <= _ZEROS_BY_CHANCE:
+                zeros[cell] = len(match[1])
         yield row
-    if zeroed and not whole:
+    if zeroed and not whole and sum(zeros.values()) > _ZEROS_BY_CHANCE:
         cause = 'seems to have lost its last digits in a spreadsheet: export it again or, if it is right, write ="…"'
         raise zeroed.error(cause, name)

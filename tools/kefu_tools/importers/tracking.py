@@ -13,7 +13,7 @@ from kefu_tools.importers.layouts import Vocabulary, teach, tracking_layout
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, tracking_numbers, with_parcels
 from kefu_tools.importers.report import ImportReport
 from kefu_tools.importers.rows import Row
-from kefu_tools.importers.staging import Options, Staging
+from kefu_tools.importers.staging import Options, Staging, reconciled
 from kefu_tools.shop.records import Order, Parcel, ParcelStatus, Scan, lookup_key
 from kefu_tools.store.orders import StoredOrders
 from kefu_tools.store.store import Store
@@ -136,7 +136,11 @@ def _track(
     }
 
 
-def _save(stored: StoredOrders, staging: Staging, batch: dict[str, list[Sighting]]) -> None:
+def _save(store: Store, staging: Staging, to_reconcile: set[str], batch: dict[str, list[Sighting]]) -> None:
+    stored = StoredOrders(store.database)
+    aliases = stored.stored_as({lookup_key(seen.order_id) for rows in batch.values() for seen in rows})
+    for rows in batch.values() if aliases else ():
+        rows[:] = [seen._replace(order_id=aliases.get(lookup_key(seen.order_id), seen.order_id)) for seen in rows]
     named = {lookup_key(seen.order_id) for rows in batch.values() for seen in rows if seen.order_id}
     carried = stored.carried_by(batch)
     orders = stored.by_key({*named, *(key for keys in carried.values() for key in keys)})
@@ -148,6 +152,7 @@ def _save(stored: StoredOrders, staging: Staging, batch: dict[str, list[Sighting
             changed |= news
     if changed:
         stored.save(changed[key] for key in sorted(changed))
+    to_reconcile.update(store.ledger.orders_with_entries(list(orders)))
 
 
 def import_tracking(store: Store, paths: Sequence[Path], **options: Unpack[Options]) -> ImportReport:
@@ -155,5 +160,9 @@ def import_tracking(store: Store, paths: Sequence[Path], **options: Unpack[Optio
     staging, layout = Staging(store.database, "parcels", options), tracking_layout()
     teach(options.get("statuses") or {}, statuses := Vocabulary(layout.words["status"]))
     read = partial(_read, statuses, store.settings.time_zone)
-    save = partial(_save, StoredOrders(store.database), staging)
-    return staging.run(paths, [layout.columns], lambda row: ",".join(_numbers(row)), read, save)
+    to_reconcile: set[str] = set()
+    save = partial(_save, store, staging, to_reconcile)
+    report = staging.run(paths, [layout.columns], lambda row: ",".join(_numbers(row)), read, save)
+    if not report.dry_run:
+        report.warnings += reconciled(store, to_reconcile)
+    return report

@@ -26,7 +26,7 @@ from kefu_tools.orders.views import (
 )
 from kefu_tools.returns.views import address_line, refund_view
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import has_shipped, judge_change, judge_refund, last_day
+from kefu_tools.shop.policy import judge_change, judge_refund, last_day
 from kefu_tools.shop.records import Order, ReturnKind, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.shop.verdicts import Allowed
@@ -128,7 +128,7 @@ def _listed_line(order: Order, view: Result, caller: Caller, marks: Mapping[str,
 
 
 def _spent_view(orders: Sequence[Order], caller: Caller) -> Result:
-    kept = [order for order in orders if order.status not in ("unpaid", "cancelled", "refunded")]
+    kept = [order for order in orders if order.payment != "unpaid" and order.status not in ("cancelled", "refunded")]
     totals: dict[str, Decimal] = {}
     for order in kept:
         totals[order.currency] = totals.get(order.currency, Decimal(0)) + order.total
@@ -199,7 +199,9 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
         data = {"order_id": order.id, "order_status": order.status, "items": item_names(order.items, caller)}
         data |= _tracking(order, parcels, caller, fresh=fresh)
         if not parcels:
-            missing = say(caller.language, "orders.no_tracking" if has_shipped(order) else "orders.not_shipped")
+            missing = say(
+                caller.language, "orders.not_shipped" if order.shipment == "unshipped" else "orders.no_tracking"
+            )
             none = told(caller, [Line(text=missing, gist="no tracking number")])
             return combine([view, none], caller, data=view.data | data | {"parcels": []})
         opening = say(caller.language, "orders.parcels_of", id=order.id, items=data["items"])

@@ -8,7 +8,7 @@ from typing import Any
 from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.language import join_sentences, say, show_date, show_list, show_money, show_weekday
 from kefu_tools.shop.records import Item, Order
-from kefu_tools.shop.shares import item_shares
+from kefu_tools.shop.shares import LinePrice, item_shares, line_prices
 
 
 def present(**fields: Any) -> dict[str, Any]:
@@ -90,29 +90,26 @@ def standouts(orders: Sequence[Order], *, are_all: bool) -> dict[str, str]:
     return {order.id: "".join(f", the {mark}" for mark, its in marks if its is order) for order in orders}
 
 
-def _discount(order: Order, item: Item, paid: Decimal) -> Decimal:
-    # Where part of the order is still owed, what was not paid is no discount.
-    return item.discount if order.owed else max(item.unit_price * item.quantity - paid, Decimal(0))
-
-
-def _item_data(order: Order, item: Item, paid: Decimal, caller: Caller) -> dict[str, Any]:
-    discount = _discount(order, item, paid)
+def _item_data(order: Order, item: Item, paid: Decimal, line: LinePrice, caller: Caller) -> dict[str, Any]:
     data = {"id": item.id, "name": item_name(item, caller), "quantity": item.quantity, "price": str(item.unit_price)}
-    differs = paid != item.unit_price * item.quantity and order.status != "unpaid"
-    return data | present(
-        discount=str(discount) if discount else None, paid=str(paid) if differs else None, shipped=item.shipped
-    )
+    differs = paid != item.unit_price * item.quantity and order.payment != "unpaid"
+    amounts = {name: str(amount) for name, amount in (("discount", line.discount), ("tax", line.tax)) if amount}
+    return data | amounts | present(paid=str(paid) if differs else None, shipped=item.shipped)
 
 
-def _item_line(order: Order, item: Item, paid: Decimal, caller: Caller) -> Line:
-    discount, price = _discount(order, item, paid), show_money(item.unit_price, order.currency)
-    values = {"discount": show_money(discount, order.currency), "paid": show_money(paid, order.currency)}
-    key = "discounted" if discount else "several" if item.quantity > 1 else "one"
+def _item_line(order: Order, item: Item, line: LinePrice, caller: Caller) -> Line:
+    price = show_money(item.unit_price, order.currency)
+    values = {"discount": show_money(line.discount, order.currency), "paid": show_money(line.price, order.currency)}
+    key = "discounted" if line.discount else "several" if item.quantity > 1 else "one"
     name = item_names([item], caller)
     sentences = [say(caller.language, f"orders.item.{key}", name=name, id=item.id, price=price, **values)]
     gist = f"item {item.id} {goods_gist([item])}: " if len(order.items) > 1 else "price "
     gist += f"{item.quantity} × {price}" if item.quantity > 1 else price
-    gist += f", {values['discount']} off, paid {values['paid']}" if discount else ", no discount"
+    gist += f", {values['discount']} off, paid {values['paid']}" if line.discount else ", no discount"
+    if line.tax:
+        tax = show_money(line.tax, order.currency)
+        sentences.append(say(caller.language, "orders.item.tax", tax=tax))
+        gist += f", plus {tax} tax"
     if item.shipped is not None:
         state = "shipped" if item.shipped else "not_shipped"
         sentences.append(say(caller.language, f"orders.item.{state}"))
@@ -122,12 +119,13 @@ def _item_line(order: Order, item: Item, paid: Decimal, caller: Caller) -> Line:
 
 def detail_lines(order: Order, caller: Caller) -> list[Line]:
     """Each item with its price, the shipping, what is still owed, and when it was placed."""
-    shares = item_shares(order)
-    lines = [_item_line(order, item, shares[item.id], caller) for item in order.items]
+    prices = line_prices(order)
+    lines = [_item_line(order, item, prices[item.id], caller) for item in order.items]
     for key, amount in {"shipping": order.shipping, "owed": order.owed}.items():
         if amount:
             shown = show_money(amount, order.currency)
-            lines.append(Line(text=say(caller.language, f"orders.{key}", amount=shown), gist=f"{key} {shown}"))
+            phrase = "all_owed" if key == "owed" and not order.total else key
+            lines.append(Line(text=say(caller.language, f"orders.{phrase}", amount=shown), gist=f"{key} {shown}"))
     if order.placed_at:
         day = local_day(order.placed_at, caller)
         text = say(caller.language, "orders.placed", date=show_date(day, caller.language))
@@ -137,11 +135,13 @@ def detail_lines(order: Order, caller: Caller) -> list[Line]:
 
 def order_view(order: Order, caller: Caller) -> Result:
     """Its one line says which order it is."""
-    status, shares = say(caller.language, f"orders.status.{order.status}"), item_shares(order)
-    items = [_item_data(order, item, shares[item.id], caller) for item in order.items]
-    data = {"order_id": order.id, "status": order.status, "total": str(order.total), "currency": order.currency}
+    status = say(caller.language, f"orders.status.{order.status}")
+    shares, prices = item_shares(order), line_prices(order)
+    items = [_item_data(order, item, shares[item.id], prices[item.id], caller) for item in order.items]
+    cost = order.total or order.owed  # Nothing is paid yet for cash on delivery.
+    data = {"order_id": order.id, "status": order.status, "total": str(cost), "currency": order.currency}
     extras = {name: str(amount) for name, amount in (("shipping", order.shipping), ("owed", order.owed)) if amount}
-    names, total = item_names(order.items, caller), show_money(order.total, order.currency)
+    names, total = item_names(order.items, caller), show_money(cost, order.currency)
     text = say(caller.language, "orders.order", id=order.id, items=names, total=total, status=status)
     state = "not shipped" if order.status == "paid" else order.status
     return told(

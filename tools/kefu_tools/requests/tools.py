@@ -15,8 +15,8 @@ from kefu_tools.requests.views import label, own_requests, request_view, title
 from kefu_tools.returns.proposals import changed_meanwhile, checked_arguments
 from kefu_tools.shop.records import Order, customer_key
 from kefu_tools.shop.settings import RequestKind
-from kefu_tools.store.ledger import order_lock
 from kefu_tools.store.store import Store
+from kefu_tools.store.tickets import order_lock
 
 SomeOrder = Annotated[str | None, Field(max_length=64), Copied("id")]
 Details = dict[str, Annotated[str, Field(max_length=2000)]] | None

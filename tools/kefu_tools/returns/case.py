@@ -23,7 +23,7 @@ def _window(store: Store, account: Account, kind: ReturnKind, caller: Caller) ->
     return say(language, f"returns.case.{kind}", verdict=verdict)
 
 
-def _refund(account: Account, refund: Refund, caller: Caller) -> list[str]:
+def refund_lines(account: Account, refund: Refund, caller: Caller) -> list[str]:
     language, items = caller.language, items_of(account, account.units_of(refund))
     text = say(
         language,
@@ -55,7 +55,7 @@ def case_lines(store: Store, order_id: str, language: Language) -> list[str]:
         lines.append(say(language, "returns.case.signed", date=show_date(local_day(signed, caller), language)))
     if has_shipped(order):
         lines += [_window(store, account, kind, caller) for kind in get_args(ReturnKind)]
-    lines += [line for refund in account.refunds for line in _refund(account, refund, caller)]
+    lines += [line for refund in account.refunds for line in refund_lines(account, refund, caller)]
     lines += [view.text for view in exchanges_of(store, caller, account)]
     if outside := account.shop_figures.amount:
         lines.append(say(language, "orders.refunded_by_shop", id=order.id, amount=show_money(outside, order.currency)))

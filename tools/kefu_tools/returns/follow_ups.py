@@ -16,13 +16,12 @@ from kefu_tools.returns.proposals import (
 )
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account
-from kefu_tools.shop.records import Exchange, Refund, lookup_key
+from kefu_tools.shop.records import Entry, Exchange, Refund, lookup_key
 from kefu_tools.shop.verdicts import Refused
 from kefu_tools.store.books import book_of
 from kefu_tools.store.store import Store
 
-Entry = Refund | Exchange
-_NOT_ACTED_ON = ("awaiting_approval", "awaiting_return", "submitted")
+_NOT_ACTED_ON = ("awaiting_approval", "awaiting_return", "held", "submitted")
 
 
 def entry_view(store: Store, caller: Caller, entry: Entry) -> Result:
@@ -42,7 +41,7 @@ def _returning(account: Account) -> list[Entry]:
     """Those whose goods the shop does not have yet. A number goes to those that lack one, or else corrects the last."""
     entries: list[Entry] = [refund for refund in account.refunds if refund.kind in ("no_reason", "quality")]
     entries += [exchange for exchange in account.exchanges if exchange.after_delivery]
-    underway = ("submitted", "approved", "paid")
+    underway = ("held", "submitted", "approved", "paid")
     return [one for one in entries if one.status == "awaiting_return" or (one.status in underway and not one.return_by)]
 
 
@@ -110,7 +109,7 @@ def withdraw_tool(store: Store) -> ShopTool:
         for entry in _open_entries(account):
             if entry.id not in proposal.key:
                 continue
-            if entry.status == "submitted" and not store.ledger.recall(entry):
+            if entry.status == "submitted" and store.ledger.has_reached_shop(entry):
                 raise changed_meanwhile(proposal)
             if isinstance(entry, Refund):
                 withdrawn.append(store.ledger.set_status(entry.id, "withdrawn", actor=actor, thread=caller.thread))

@@ -7,25 +7,44 @@ from pydantic import BaseModel
 
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.errors import UnavailableError
-from kefu_tools.contract.results import Caller, Proposal, Result
-from kefu_tools.language import say, show_date
+from kefu_tools.contract.results import Caller, Proposal, Result, Source
+from kefu_tools.language import join_sentences, say, show_date, show_time
 from kefu_tools.orders.access import as_of_today, own_account
 from kefu_tools.orders.views import about, combine, in_full, item_names, present
-from kefu_tools.people.tools import ticket_view
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.policy import last_day
 from kefu_tools.shop.records import Order
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.shop.verdicts import Refused
-from kefu_tools.store.ledger import order_lock
 from kefu_tools.store.store import Store
+from kefu_tools.store.tickets import order_lock
 
 
 def refusal_text(order: Order, refused: Refused, caller: Caller, settings: ShopSettings) -> str:
     day = refused.last_day and show_date(refused.last_day, caller.language)
     values = {"id": order.id, "items": item_names(refused.items or order.items, caller), "date": day}
     return say(caller.language, f"returns.refused.{refused.cause}", **values, **dict(settings.policy))
+
+
+def _claim(store: Store, caller: Caller, order: Order, refused: Refused, reason: str) -> Result:
+    """Open the claim's ticket, unless it has one in any thread, and say when to expect a person."""
+    units = {item.id: item.quantity for item in refused.items}
+    reason = f"{order.id}: {reason}".removesuffix(": ")
+    ticket, is_new = store.tickets.open(caller, reason, order_id=order.id, cause=refused.cause, units=units)
+    key = "people.opened" if is_new else "people.already_open"
+    if ticket.thread != caller.thread:
+        key = "returns.claimed_elsewhere"
+    sentences = [say(caller.language, key, ticket=ticket.id)]
+    if opening := store.settings.hours.next_opening(caller.now):
+        when = show_time(opening, store.settings.time_zone, caller.language)
+        sentences.append(say(caller.language, "people.closed", when=when))
+    return Result(
+        text=join_sentences(sentences, caller.language),
+        subject=f"ticket {ticket.id}",
+        sources=(Source(kind="ticket", ref=ticket.id, at=ticket.created_at),),
+        ends="handed_off",
+    )
 
 
 def refusal(store: Store, caller: Caller, account: Account, refused: Refused, reason: str = "") -> Result:
@@ -42,11 +61,7 @@ def refusal(store: Store, caller: Caller, account: Account, refused: Refused, re
         data |= {"item_ids": [item.id for item in order.items], "units_left": account.left}
         return combine(views, caller, outcome="invalid", data=data)
     elif refused.needs_a_person:
-        views.append(
-            ticket_view(
-                store, caller, f"{order.id}: {reason}".removesuffix(": "), order_id=order.id, cause=refused.cause
-            )
-        )
+        views.append(_claim(store, caller, order, refused, reason))
     result = in_full(combine(views, caller, outcome="refused", ends=views[-1].ends))
     return result.model_copy(update={"data": data | {"message": result.text}})
 
@@ -84,6 +99,8 @@ def for_a_return(store: Store, account: Account) -> Account:
 def confirmed_account(store: Store, caller: Caller, proposal: Proposal) -> Account:
     if (account := own_account(store, caller, proposal.order_id or "")) is None:
         raise UnavailableError(f"Order {proposal.order_id} vanished while it was being changed.")
+    if proposal.currency not in (None, account.order.currency):
+        raise changed_meanwhile(proposal)
     return account
 
 

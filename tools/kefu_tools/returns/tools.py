@@ -33,14 +33,23 @@ Quantities = Annotated[
 ]
 
 
-def _units_key(account: Account, allowed: Allowed) -> str:
-    """Names the units, so that a line's next unit is a new action. So is one asked for again after it fell through."""
-    names = []
+def _units_key(account: Account, allowed: Allowed, kind: RefundKind) -> str:
+    """Names the units, so that a line's next unit is a new action. So is one asked for again after it fell through.
+
+    A faulty unit and an unwanted one of the same line may be confirmed together, so neither counts the other.
+    """
+    other_kind = {"quality": "no_reason", "no_reason": "quality"}.get(kind)
+    earlier = [account.units_of(refund) for refund in account.standing if refund.kind != other_kind]
+    names, in_part = [], False
     for name, count in sorted(allowed.units.items()):
-        whole = count == account.lines[name].quantity
-        names.append(name if whole else f"{name}*{count}+{account.refunded_units[name]}")
+        if count == account.lines[name].quantity:
+            names.append(name)
+        else:
+            names.append(f"{name}*{count}+{sum(units.get(name, 0) for units in earlier)}")
+            in_part = True
     fell_through = len(account.refunds) - len(account.standing)
-    return f"{lookup_key(account.order.id)}:{','.join(names)}:{fell_through}"
+    key = f"{lookup_key(account.order.id)}:{','.join(names)}:{fell_through}"
+    return f"{key}:{kind}" if in_part and other_kind else key
 
 
 def _proposed(account: Account, caller: Caller, key: str, parts: list[str], allowed: Allowed) -> Result:
@@ -124,7 +133,7 @@ def refund_tool(store: Store) -> ShopTool:
                 return _cancellation(store, caller, account, None)  # Its money may still be due.
             return refusal(store, caller, account, verdict, reason)
         summary = _return_summary(account, caller, kind, verdict)
-        return _proposed(account, caller, f"refund:{_units_key(account, verdict)}", summary, verdict)
+        return _proposed(account, caller, f"refund:{_units_key(account, verdict, kind)}", summary, verdict)
 
     return apply_refund
 
@@ -146,9 +155,11 @@ def _cancellation(store: Store, caller: Caller, account: Account, item_ids: list
         parts.append(say(language, "returns.and_refund", **values))
     parts += [say(language, "returns.ends_exchange", id=one.id) for one in _ended_exchanges(account, item_ids)]
     earlier = sum(one.kind == "cancellation" for one in account.refunds)
-    earlier += sum(field == "status" for field, _ in store.ledger.changes(order.id))
+    earlier += sum(change.field == "status" for change in store.ledger.changes(order.id))
     key = f"cancel:{lookup_key(order.id)}" + (f":{earlier}" if earlier else "")
-    return _proposed(account, caller, f"cancel:{_units_key(account, verdict)}" if item_ids else key, parts, verdict)
+    if item_ids:
+        key = f"cancel:{_units_key(account, verdict, 'cancellation')}"
+    return _proposed(account, caller, key, parts, verdict)
 
 
 def _cancel(store: Store, caller: Caller, account: Account, item_ids: list[str] | None, proposal: Proposal) -> Result:

@@ -61,7 +61,7 @@ class Outbox:
     """Delivers each event at least once, and one order's events in turn. Any number of workers may share one.
 
     `clock` is real time, not the shop's clock: a frozen one would never come to a retry.
-    `hold_back` is asked about each event's id just before it leaves, and gives the reason if it never must.
+    `hold_back` is asked about each event's id just before it leaves, and gives the reason if it must not.
     """
 
     def __init__(
@@ -131,13 +131,18 @@ class Outbox:
         for event in events:
             if interrupted.is_set() or self.is_gone() or not (self._is_due(event, retry_now) and self._claim(event)):
                 break
-            if reason := self._hold_back(event.id):
+            try:
+                reason = self._hold_back(event.id)
+            except Exception as error:  # A shop's own order system may raise anything.
+                self._postpone(event, _Refusal(f"its order could not be read: {type(error).__name__}"))
+                break
+            if reason:
                 self._update(event, delivered_at=self._clock(), last_error=reason)
             elif refusal := self._send(url, event):
                 self._postpone(event, refusal)
                 break
             else:
-                self._update(event, delivered_at=self._clock())
+                self._update(event, delivered_at=self._clock(), last_error=None)
                 delivered += 1
         return delivered
 

@@ -11,10 +11,17 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Self
 
-from kefu_tools.shop.records import Exchange, Item, Order, Refund, ShopFigures
-from kefu_tools.shop.shares import ZERO, first_units, item_shares, smallest_coin
+from kefu_tools.shop.records import Exchange, Item, Order, Refund, Sale, ShopFigures
+from kefu_tools.shop.shares import ZERO, first_units, item_shares, line_prices, smallest_coin
 
 Units = Mapping[str, int]
+
+
+def has_shipped(order: Order, item: Item | None = None) -> bool:
+    """Whether this line has left or, with no line, whether any part of the order has."""
+    if item and item.shipped is not None:
+        return item.shipped
+    return order.shipment == "shipped"
 
 
 def _overlap(figure: Decimal, sent: Sequence[tuple[Decimal, Decimal]]) -> Decimal:
@@ -25,16 +32,25 @@ def _overlap(figure: Decimal, sent: Sequence[tuple[Decimal, Decimal]]) -> Decima
 
 @dataclass(frozen=True)
 class Account:
-    """`order` has the status that the shop's own records give it. `cancelled` says that kefu has cancelled it."""
+    """`order` has the status that the shop's own records give it. `cancelled` says that kefu has cancelled it.
+
+    `was_paid` says that a refund which is left out of `refunds` has shown the order to be paid for.
+    """
 
     order: Order
     refunds: Sequence[Refund] = ()
     exchanges: Sequence[Exchange] = ()
     cancelled: bool = False
+    was_paid: bool = False
 
     def without(self, entry: Refund | Exchange) -> Self:
         refunds = [refund for refund in self.refunds if refund.id != entry.id]
-        return replace(self, refunds=refunds, exchanges=[other for other in self.exchanges if other.id != entry.id])
+        exchanges = [exchange for exchange in self.exchanges if exchange.id != entry.id]
+        return replace(self, refunds=refunds, exchanges=exchanges, was_paid=self.was_paid or bool(self.refunds))
+
+    @property
+    def entries(self) -> list[Refund | Exchange]:
+        return [*self.refunds, *self.exchanges]
 
     @property
     def current(self) -> Order:
@@ -79,6 +95,21 @@ class Account:
         units = {item.id: count for item in order.items if (count := self._shop_units(item))}
         return ShopFigures(amount=order.total if order.status == "refunded" else amount, units=units)
 
+    @property
+    def snapshot(self) -> ShopFigures:
+        """The shop's record as it stands, for a refund to keep."""
+        order = self.order
+        unshipped = tuple(item.id for item in order.items if not has_shipped(order, item))
+        sale = Sale(
+            items=order.items,
+            total=order.total,
+            shipping=order.shipping,
+            owed=order.owed,
+            tax=order.tax,
+            unshipped=unshipped,
+        )
+        return self.shop_figures.model_copy(update={"sale": sale})
+
     # Which of kefu's refunds those records include
 
     def _room_for(self, refund: Refund) -> bool:
@@ -87,7 +118,7 @@ class Account:
         return not refund.item_ids or self.shop_figures.amount - sum(others) >= refund.amount
 
     def _may_be_shown(self, refund: Refund) -> bool:
-        return refund.status in ("submitted", "approved", "paid") and self._room_for(refund)
+        return refund.status in ("held", "submitted", "approved", "paid") and self._room_for(refund)
 
     def _is_shown(self, refund: Refund) -> bool:
         """Only whole lines that both have refunded prove it. A figure that merely matches may be another refund."""
@@ -116,8 +147,15 @@ class Account:
     @property
     def paid(self) -> Decimal:
         """An order that the shop cancelled may never have been paid for, unless a refund of it shows that it was."""
-        unpaid = self.order.status == "unpaid" or (self.order.status == "cancelled" and not self.refunds)
-        return ZERO if unpaid else self.order.total
+        if self.order.status == "cancelled" and not (self.refunds or self.was_paid):
+            return ZERO
+        return ZERO if self.order.payment == "unpaid" else self.order.total
+
+    def least_paid_back(self, sent: Sequence[Refund]) -> Decimal:
+        """The least that can have gone back in all, if the shop has paid these of kefu's refunds."""
+        unproven = [refund for refund in sent if not self._is_shown(refund)]
+        may_be_the_same = self._shown_amount(lambda refund: refund in unproven and self._may_be_shown(refund))
+        return self.shop_figures.amount + sum(refund.amount for refund in unproven) - may_be_the_same
 
     def _balance(self, test: Callable[[Refund], bool]) -> Decimal:
         outside = self.shop_figures.amount - self._shown_amount(test)
@@ -152,6 +190,27 @@ class Account:
             given = ZERO if self.refunded_units[name] else self._given_in_part(item)
             total += max(self._cost(item, gone + count) - self._cost(item, gone) - given, ZERO)
         return total
+
+    def worth_after_exchanges(self, units: Units) -> Decimal:
+        """Their `worth`, less what exchanges for cheaper goods have paid back. Exchanged units go back last."""
+        swaps = [swap for one in self.exchanges if one.status == "completed" for swap in one.swaps]
+        paid_back = ZERO
+        for name, count in units.items():
+            differences = [swap.paid - swap.new_price for swap in swaps if swap.item_id == name]
+            cheaper = sorted(difference for difference in differences if difference > 0)
+            staying = self.left[name] - count
+            paid_back += sum(cheaper[::-1][staying : self.left[name]], ZERO)
+        return max(self.worth(units) - paid_back, ZERO)
+
+    def price_of_unit(self, item: Item, after: int) -> Decimal:
+        """A unit's price as the catalogue would state it: before tax, and whether or not it is paid yet.
+
+        It is the one that comes `after` so many more of the line than have gone back.
+        """
+        line, gone = line_prices(self.order)[item.id].price, item.quantity - self.left[item.id] + after
+        before, with_it = (first_units(line, n, item.quantity, self.order.currency) for n in (gone, gone + 1))
+        given = ZERO if after or self.refunded_units[item.id] else self._given_in_part(item)
+        return max(with_it - before - given, ZERO)
 
     def _given_in_part(self, item: Item) -> Decimal:
         return max(item.refunded - self._cost(item, self._shop_units(item)), ZERO)
@@ -188,8 +247,12 @@ class Account:
     # Doubts
 
     @property
-    def lost_a_line(self) -> bool:
-        """Whether the ledger names a line that the order no longer has. It may be there under another id."""
+    def was_edited(self) -> bool:
+        """Whether the ledger names units that the order no longer has. They may be there under another id."""
+        for refund in self.standing:
+            then = [item for item in refund.sale.items if item.id in refund.item_ids] if refund.sale else []
+            if any(item.id in self.lines and self.lines[item.id].quantity < item.quantity for item in then):
+                return True
         swapped = {
             swap.item_id for one in self.exchanges if one.is_open or one.status == "completed" for swap in one.swaps
         }
@@ -219,3 +282,9 @@ class Account:
             return refund.amount <= rest.balance
         may_be_this = since - rest._shown_amount(rest._may_be_shown) >= refund.amount and self._room_for(refund)
         return refund.amount <= rest.sure_balance and not may_be_this
+
+    def allows(self, exchange: Exchange) -> bool:
+        """Whether the goods of an exchange are still the customer's to swap."""
+        gone = any(count > self.left.get(name, count) for name, count in exchange.quantities.items())
+        closed = self.current.status in ("cancelled", "refunded")
+        return not (gone or closed or -exchange.difference > self.balance)

@@ -6,25 +6,17 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from kefu_tools.shop.account import Account, Units
+from kefu_tools.shop.account import has_shipped as has_shipped
 from kefu_tools.shop.records import Item, Order, RefundKind, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.shop.shares import ZERO
-from kefu_tools.shop.verdicts import Allowed, Cause, Refused, StaffCause
+from kefu_tools.shop.verdicts import Allowed, Refused, StaffCause
 
 
 def signed_at(order: Order) -> datetime | None:
     """When the last parcel was signed for."""
     times = [parcel.signed_at for parcel in order.parcels if parcel.signed_at]
     return max(times) if times and len(times) == len(order.parcels) else order.signed_at
-
-
-def has_shipped(order: Order, item: Item | None = None) -> bool:
-    """Whether this line has left or, with no line, whether any part of the order has."""
-    if item and item.shipped is not None:
-        return item.shipped
-    if item is None and any(line.shipped for line in order.items):
-        return True
-    return order.status in ("shipped", "delivered") or bool(order.parcels) or order.signed_at is not None
 
 
 def last_day(order: Order, kind: RefundKind, settings: ShopSettings) -> date | None:
@@ -75,15 +67,28 @@ def _asked_for(item_ids: Sequence[str] | None, quantities: Units | None) -> list
 
 def judge_order(account: Account) -> Refused | None:
     """What rules out a return or an exchange of any part of the order."""
-    causes: dict[str, Cause] = {"unpaid": "unpaid", "cancelled": "cancelled", "refunded": "already_refunded"}
-    if account.cancelled:
+    order = account.order
+    if account.cancelled or order.status == "cancelled":
         return Refused("cancelled")
-    return Refused(causes[account.order.status]) if account.order.status in causes else None
+    if order.status == "refunded":
+        return Refused("already_refunded")
+    if order.shipment == "unknown":
+        return Refused("shipping_unknown")
+    if order.payment == "unpaid":
+        # The courier may have collected the money since the record was made.
+        return Refused("payment_unknown" if has_shipped(order) else "unpaid")
+    return None
+
+
+def _judge_before_shipping(account: Account) -> Refused | None:
+    """What rules out a cancellation or a new address, neither of which needs the order to be paid for."""
+    refused = judge_order(account)
+    return None if refused and refused.cause in ("unpaid", "payment_unknown") else refused
 
 
 def judge_units(account: Account, units: Units) -> Refused | None:
     """What else may already be going on with these units."""
-    if account.lost_a_line:
+    if account.was_edited:
         return Refused("lines_changed")
     for item in items_of(account, units):
         free = account.left[item.id] - account.held[item.id]
@@ -113,17 +118,17 @@ def judge_window(
 
 
 def awaits_goods(account: Account, kind: RefundKind, units: Units, settings: ShopSettings) -> bool:
-    """A refund fails only after it was submitted, so the goods of a failed one are back already."""
+    """A return's refund fails only after it was submitted, so the goods of a failed one are back already."""
     if not settings.policy.goods_first or kind not in ("no_reason", "quality"):
         return False
-    failed = [refund for refund in account.refunds if refund.status == "failed"]
+    failed = [refund for refund in account.refunds if refund.status == "failed" and not refund.cancels_goods]
     if not account.order.items:
         return not failed
     if not units:
         return any(refund.status in ("awaiting_approval", "awaiting_return") for refund in account.refunds)
     back: Counter[str] = Counter()
     for refund in account.refunds:
-        if refund.status == "failed":
+        if refund in failed:
             back |= Counter(account.units_of(refund))
         elif refund.stands:
             back -= Counter(account.units_of(refund))
@@ -196,7 +201,7 @@ def judge_refund(
     if refused := judge_units(account, units) or judge_window(order, items, kind, settings, now):
         return refused
     if _was_rejected(account, "no_reason", "quality"):
-        return Refused("was_rejected")
+        return Refused("was_rejected", items=items)
     if units and not any(account.shares[name] for name in units):
         return Refused("nothing_paid", items=items)
     allowed = _priced(account, kind, units, settings)
@@ -205,7 +210,7 @@ def judge_refund(
 
 def judge_change(account: Account) -> Refused | None:
     """An order can be redirected until any of it ships."""
-    if (closed := judge_order(account)) and closed.cause != "unpaid":
+    if closed := _judge_before_shipping(account):
         return closed
     return Refused("already_shipped") if has_shipped(account.order) else None
 
@@ -227,7 +232,7 @@ def judge_cancellation(
     order = account.order
     if account.cancelled:
         return _judge_cancelled(account, settings)
-    if (closed := judge_order(account)) and closed.cause != "unpaid":
+    if closed := _judge_before_shipping(account):
         return closed
     left = +Counter(account.left)
     if item_ids:
@@ -242,7 +247,7 @@ def judge_cancellation(
     if (gone := tuple(item for item in items if has_shipped(order, item))) or (not units and has_shipped(order)):
         return Refused("already_shipped", items=gone)
     whole = account.are_the_last(units) and not has_shipped(order)
-    if order.status == "unpaid":
+    if order.payment == "unpaid":
         return Allowed(items, ZERO, False) if whole else Refused("unpaid_in_part")
     if any(refund.status == "awaiting_approval" for refund in account.refunds) and account.are_the_last({}):
         return Refused("already_refunded")

@@ -1,6 +1,7 @@
 """Orders, parcels, refunds and exchanges."""
 
 import unicodedata
+from collections import Counter
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -11,14 +12,26 @@ from kefu_tools.contract.results import Record
 
 GUEST = "kefu-guest:"
 Money = Annotated[Decimal, Field(ge=0)]
-OrderStatus = Literal["unpaid", "paid", "shipped", "delivered", "cancelled", "refunded"]
+OrderStatus = Literal["unknown", "unpaid", "paid", "shipped", "delivered", "cancelled", "refunded"]
+Payment = Literal["unknown", "unpaid", "partly_paid", "paid"]
+Shipment = Literal["unknown", "unshipped", "shipped"]
 ParcelStatus = Literal["unknown", "in_transit", "out_for_delivery", "signed", "problem", "returned"]
 ReturnKind = Literal["no_reason", "quality"]
 RefundKind = Literal[ReturnKind, "cancellation", "exchange", "granted"]
 RefundStatus = Literal[
-    "awaiting_approval", "awaiting_return", "submitted", "approved", "paid", "rejected", "failed", "withdrawn"
+    "awaiting_approval",
+    "awaiting_return",
+    "held",
+    "submitted",
+    "approved",
+    "paid",
+    "rejected",
+    "failed",
+    "withdrawn",
+    "replaced",
+    "voided",
 ]
-ExchangeStatus = Literal["awaiting_return", "submitted", "completed", "rejected", "withdrawn"]
+ExchangeStatus = Literal["awaiting_return", "held", "submitted", "completed", "rejected", "withdrawn"]
 
 
 def lookup_key(number: str) -> str:
@@ -83,6 +96,9 @@ class Parcel(Record):
 class Order(Record):
     """`total` is all that was paid, `shipping` included, and `owed` is what the customer has yet to pay on top.
 
+    `status` says how far the goods have come, so cash on delivery is `shipped`, with a `total` of 0 and the price
+    `owed`. It is `unknown` where the system cannot say whether they have left.
+    `tax` is all the tax that came on top of the goods' prices, the lines' own included.
     `refunded` is all that the shop's own records show as paid back, with or without kefu's refunds.
     `signed_at` is the courier's signature, for systems that keep it on the order and not on a parcel.
     """
@@ -102,6 +118,23 @@ class Order(Record):
     parcels: tuple[Parcel, ...] = ()
     owed: Money = Decimal(0)
     email: str = ""
+    tax: Money = Decimal(0)
+
+    @property
+    def payment(self) -> Payment:
+        if self.status == "unpaid" or (self.owed and not self.total):
+            return "unpaid"
+        if self.owed:
+            return "partly_paid"
+        return "unknown" if self.status == "unknown" else "paid"
+
+    @property
+    def shipment(self) -> Shipment:
+        """`shipped` once any part of the order has left."""
+        on_its_way = self.parcels or self.signed_at or any(item.shipped for item in self.items)
+        if on_its_way or self.status in ("shipped", "delivered"):
+            return "shipped"
+        return "unknown" if self.status == "unknown" else "unshipped"
 
     def belongs_to(self, customer_id: str) -> bool:
         if customer_id.startswith(GUEST):
@@ -109,11 +142,26 @@ class Order(Record):
         return customer_key(self.customer_id) == customer_key(customer_id)
 
 
+class Sale(Record):
+    """An order's goods and amounts at one time. `unshipped` has the ids of the lines that had not left."""
+
+    items: tuple[Item, ...]
+    total: Money
+    shipping: Money
+    owed: Money = Decimal(0)
+    tax: Money = Decimal(0)
+    unshipped: tuple[str, ...] = ()
+
+
 class ShopFigures(Record):
-    """What the shop's own records show as paid back on an order: the amount, and the units of each line."""
+    """What the shop's own records show as paid back on an order: the amount, and the units of each line.
+
+    A refund's copy also has the `sale`, so that a record which is later edited can be compared with it.
+    """
 
     amount: Money = Decimal(0)
     units: dict[str, int] = {}
+    sale: Sale | None = None
 
 
 class Refund(Record):
@@ -145,7 +193,18 @@ class Refund(Record):
     @property
     def stands(self) -> bool:
         """Whether it counts against what was paid."""
-        return self.status not in ("rejected", "failed", "withdrawn")
+        return self.status not in ("rejected", "failed", "withdrawn", "replaced", "voided")
+
+    @property
+    def sale(self) -> Sale | None:
+        return self.shop_figures.sale if self.shop_figures else None
+
+    @property
+    def cancels_goods(self) -> bool:
+        """Whether it is for goods that had not shipped, and so must not ship."""
+        if self.kind == "granted" and self.sale and self.item_ids:
+            return set(self.item_ids) <= set(self.sale.unshipped)
+        return self.kind == "cancellation"
 
 
 class Swap(Record):
@@ -159,7 +218,7 @@ class Swap(Record):
 
 
 class Exchange(Record):
-    """`difference` is the new price less what was paid. Below zero, it is refunded when the exchange is completed."""
+    """`difference` is the new price less the old, before tax. Below zero, it is refunded when the exchange is completed."""
 
     id: str
     order_id: str
@@ -178,7 +237,14 @@ class Exchange(Record):
 
     @property
     def is_open(self) -> bool:
-        return self.status in ("awaiting_return", "submitted")
+        return self.status in ("awaiting_return", "held", "submitted")
+
+    @property
+    def quantities(self) -> dict[str, int]:
+        return dict(Counter(swap.item_id for swap in self.swaps))
+
+
+Entry = Refund | Exchange
 
 
 class AuditEntry(Record):

@@ -11,6 +11,8 @@ from kefu_tools.shop.shares import ZERO
 ForAPerson = Literal[
     "late_quality_claim",
     "signing_unknown",
+    "shipping_unknown",
+    "payment_unknown",
     "was_rejected",
     "lines_changed",
     "disputed",

@@ -1,27 +1,45 @@
 """The ledger's rows: refunds, exchanges, changes to orders, and the events that tell the shop of them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Literal
+from collections.abc import Collection, Iterator
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Text, bindparam, cast, delete, insert, select, union, update
 
 from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Clock
-from kefu_tools.shop.records import Exchange, Order, Refund, lookup_key
+from kefu_tools.shop.records import Entry, Exchange, Order, Refund, customer_key, lookup_key
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
-from kefu_tools.store.schema import changes, exchanges, outbox, refunds
+from kefu_tools.store.schema import changes, exchanges, outbox, refunds, writes
 
 Book = Literal["refund", "exchange"]
+Route = Literal["file", "webhook"]
+NOT_SENT = "not sent"
 
 _REFUNDS = select(*(refunds.c[name] for name in Refund.model_fields)).order_by(refunds.c.seq)
 _REFUNDS_OF = _REFUNDS.where(refunds.c.order_key == bindparam("key"))
 _EXCHANGES = select(exchanges.c.record).order_by(exchanges.c.seq)
 _EXCHANGES_OF = _EXCHANGES.where(exchanges.c.order_key == bindparam("key"))
 _CHANGES = (
-    select(changes.c.field, changes.c.value).where(changes.c.order_key == bindparam("key")).order_by(changes.c.seq)
+    select(changes.c.field, changes.c.value, changes.c.customer_key)
+    .where(changes.c.order_key == bindparam("key"))
+    .order_by(changes.c.seq)
 )
+
+
+class Change(NamedTuple):
+    """A field of an order with its new value, and whose the order was then."""
+
+    field: str
+    value: str
+    customer_key: str
+
+
+class Delivery(NamedTuple):
+    """`route` has taken an entry. Unless it has `arrived`, a webhook was tried and may or may not have got through."""
+
+    route: Route | None
+    arrived: bool
 
 
 def book_of(entry: Refund | Exchange) -> Book:
@@ -79,66 +97,81 @@ class Books:
         row: dict[str, Any]
         if isinstance(entry, Refund):
             table, row = refunds, dict(entry)
-            row["shop_figures"] = entry.shop_figures and entry.shop_figures.model_dump(mode="json")
+            row["shop_figures"] = entry.shop_figures and entry.shop_figures.model_dump(
+                mode="json", exclude_defaults=True
+            )
         else:
             table, row = exchanges, {"id": entry.id, "status": entry.status, "record": entry.model_dump(mode="json")}
         statement = self._database.insert(table).values(row | {"order_key": lookup_key(entry.order_id)})
         with self._database.write() as connection:
             connection.execute(statement.on_conflict_do_update(index_elements=["id"], set_=row))
 
-    def changes(self, order_id: str) -> list[tuple[str, str]]:
-        """Each field that was changed, with its new value, oldest first."""
+    def changes(self, order_id: str) -> list[Change]:
+        """Oldest first."""
         with self._database.read() as connection:
-            return [(field, value) for field, value in connection.execute(_CHANGES, {"key": lookup_key(order_id)})]
+            return [Change(*row) for row in connection.execute(_CHANGES, {"key": lookup_key(order_id)})]
 
     def change(self, order: Order, field: Literal["status", "address"], value: str) -> None:
         """The status is `cancelled`, or `reinstated` to undo that."""
-        row = {"order_key": lookup_key(order.id), "field": field, "value": value, "at": self._clock()}
+        key = lookup_key(order.id)
+        row = {"order_key": key, "field": field, "value": value, "customer_key": customer_key(order.customer_id)}
         event = "order.address_changed" if field == "address" else f"order.{value}"
         with self._database.write() as connection:
-            connection.execute(insert(changes), row)
+            connection.execute(insert(changes), row | {"at": self._clock()})
             self.announce(event, {"order_id": order.id, "customer_id": order.customer_id, field: value})
+            if field == "address":
+                self._drop_receipts(writes.c.key.startswith(f"address:{key}:", autoescape=True))
+            elif value == "reinstated":
+                self._drop_receipts(writes.c.key == f"cancel:{key}")
 
-    def cancelled_without_refund(self) -> list[str]:
-        """The keys of the orders that kefu cancelled with nothing to pay back."""
-        refunded = select(refunds.c.order_key).where(refunds.c.kind == "cancellation")
-        query = select(changes.c.order_key).where(changes.c.value == "cancelled", changes.c.order_key.not_in(refunded))
+    def drop_receipts_of(self, entry: Entry) -> None:
+        """For an entry that has fallen through."""
+        self._drop_receipts(cast(writes.c.receipt, Text).contains(entry.id))
+
+    def _drop_receipts(self, which: ColumnElement[bool]) -> None:
+        """The same action, confirmed in another thread, is answered with the stored receipt, so it must be true."""
+        with self._database.write() as connection:
+            connection.execute(delete(writes).where(which, writes.c.receipt.is_not(None)))
+
+    def orders_with_entries(self, among: Collection[str] | None = None) -> set[str]:
+        """The keys of the orders that have a refund, an exchange or a change."""
+        queries = [select(table.c.order_key) for table in (refunds, exchanges, changes)]
+        if among is not None:
+            queries = [query.where(query.selected_columns.order_key.in_(among)) for query in queries]
         with self._database.read() as connection:
-            return list(connection.scalars(query.distinct()))
+            return set(connection.scalars(union(*queries)))
 
     def announce(self, event: str, payload: dict[str, Any], event_id: str | None = None) -> None:
+        """Queue an event. It takes the place of an earlier one with its id, as when a held refund is released."""
         now = self._clock()
         row = {"event": event, "payload": payload, "created_at": now, "next_attempt_at": now, "attempts": 0}
         with self._database.write() as connection:
+            if event_id:
+                connection.execute(delete(outbox).where(outbox.c.id == event_id))
             connection.execute(insert(outbox), {"id": event_id or new_id("EV"), **row})
 
-    @contextmanager
-    def exporting(self, book: Book, status: str | None) -> Iterator[None]:
-        """Notes that the shop has all that was submitted so far: before it reads, and for what came in meanwhile."""
-        submitted = status in (None, "submitted")
-        if submitted:
-            self._note_export(book)
-        yield
-        if submitted:
-            self._note_export(book)
+    def delivery(self, entry: Entry) -> Delivery:
+        """How far the event that tells the shop to act on an entry has got. One with no event counts as delivered."""
+        query = select(outbox.c.route, outbox.c.delivered_at, outbox.c.last_error).where(outbox.c.id == entry.id)
+        with self._database.read() as connection:
+            row = connection.execute(query).first()
+        if row is None:
+            return Delivery("webhook", arrived=True)
+        accepted = row.delivered_at is not None and not (row.last_error or "").startswith(NOT_SENT)
+        return Delivery(row.route, arrived=accepted or row.route == "file")
 
-    def _note_export(self, book: Book) -> None:
+    def set_route(self, entry: Entry, route: Route) -> None:
         with self._database.write() as connection:
-            self._database.set_flag(f"exported.{book}", str(connection.scalar(select(func.max(outbox.c.seq))) or 0))
+            connection.execute(update(outbox).where(outbox.c.id == entry.id).values(route=route))
 
-    def _unsent(self, entry: Refund | Exchange) -> tuple[Any, ...]:
-        exported = int(self._database.flag(f"exported.{book_of(entry)}") or 0)
-        return outbox.c.id == entry.id, outbox.c.attempts == 0, outbox.c.delivered_at.is_(None), outbox.c.seq > exported
-
-    def has_reached_shop(self, entry: Refund | Exchange) -> bool:
+    def has_reached_shop(self, entry: Entry) -> bool:
         """Whether a webhook or an export may have told the shop to act on it."""
         if entry.status in ("awaiting_approval", "awaiting_return"):
             return False
-        with self._database.read() as connection:
-            return connection.scalar(select(outbox.c.seq).where(*self._unsent(entry))) is None
+        return entry.status != "submitted" or self.delivery(entry) != Delivery(None, arrived=False)
 
-    def recall(self, entry: Refund | Exchange) -> bool:
-        """Take a submitted entry's event out of the outbox, unless a worker got to it first."""
-        recalled = {"delivered_at": self._clock(), "last_error": "not sent: withdrawn"}
+    def recall(self, entry: Entry) -> None:
+        """Take an entry's own event out of the outbox, if it is still there."""
+        waiting = update(outbox).where(outbox.c.id == entry.id, outbox.c.delivered_at.is_(None))
         with self._database.write() as connection:
-            return connection.execute(update(outbox).where(*self._unsent(entry)), recalled).rowcount == 1
+            connection.execute(waiting.values(delivered_at=self._clock(), last_error=f"{NOT_SENT}: {entry.status}"))

@@ -7,9 +7,9 @@ from datetime import date
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.results import Caller, Clock
 from kefu_tools.language import show_money
-from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import has_shipped
+from kefu_tools.shop.account import Account, has_shipped
 from kefu_tools.shop.records import (
+    Entry,
     Exchange,
     ExchangeStatus,
     Order,
@@ -18,7 +18,6 @@ from kefu_tools.shop.records import (
     RefundStatus,
     customer_key,
     guest_of,
-    lookup_key,
 )
 from kefu_tools.shop.verdicts import Allowed
 from kefu_tools.store.audit import Audit
@@ -26,25 +25,25 @@ from kefu_tools.store.books import Books, book_of
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.threads import Threads
-from kefu_tools.store.tickets import Tickets
+from kefu_tools.store.tickets import Tickets, order_lock
 
 _NEXT_FOR_A_REFUND: dict[str, tuple[RefundStatus, ...]] = {
-    "awaiting_approval": ("awaiting_return", "submitted", "rejected", "withdrawn"),
-    "awaiting_return": ("submitted", "rejected", "withdrawn"),
-    "submitted": ("approved", "paid", "rejected", "failed", "withdrawn"),
-    "approved": ("paid", "rejected", "failed"),
+    "awaiting_approval": ("awaiting_return", "submitted", "rejected", "withdrawn", "replaced"),
+    "awaiting_return": ("submitted", "rejected", "withdrawn", "replaced"),
+    "held": ("submitted", "paid", "rejected", "failed", "replaced", "voided"),
+    "submitted": ("approved", "paid", "rejected", "failed", "withdrawn", "voided"),
+    "approved": ("paid", "rejected", "failed", "voided"),
 }
 _NEXT_FOR_AN_EXCHANGE: dict[str, tuple[ExchangeStatus, ...]] = {
     "awaiting_return": ("submitted", "rejected", "withdrawn"),
+    "held": ("submitted", "completed", "rejected", "withdrawn"),
     "submitted": ("completed", "rejected", "withdrawn"),
 }
+_ANNOUNCED = ("awaiting_return", "submitted", "withdrawn", "rejected", "replaced", "voided")
+_OUTCOMES = {"completed": "done", "paid": "done", "submitted": "approved", "awaiting_return": "approved"}
 
 
-def order_lock(order_id: str) -> str:
-    return f"order:{lookup_key(order_id)}"
-
-
-def _check_step(entry: Refund | Exchange, status: str, steps: Mapping[str, tuple[str, ...]]) -> None:
+def _check_step(entry: Entry, status: str, steps: Mapping[str, tuple[str, ...]]) -> None:
     if status not in steps.get(entry.status, ()):
         raise ConflictError(f"{book_of(entry).title()} {entry.id} is {entry.status}, and cannot become {status}.")
 
@@ -54,22 +53,27 @@ def _check_refund(account: Account, refund: Refund) -> None:
         left = show_money(account.without(refund).balance, refund.currency)
         raise ConflictError(
             f"The shop's records of order {refund.order_id} have changed since refund {refund.id} was asked for, "
-            f"and it could now be paid twice: {left} is left. Reject it, and grant what is still due."
+            f"and it could now be paid twice: {left} is left. Reject it, or grant what is still due."
         )
     lines = [account.lines.get(name) for name in refund.item_ids] or [None]
-    if refund.kind == "cancellation" and any(has_shipped(account.order, line) for line in lines):
+    shipped = any(has_shipped(account.order, line) for line in lines)
+    if refund.kind == "cancellation" and refund.status != "held" and shipped:
         raise ConflictError(f"Order {refund.order_id} has shipped, so it can no longer be cancelled. Reject this.")
 
 
-def _check_exchange(account: Account, exchange: Exchange) -> None:
-    units = Counter(swap.item_id for swap in exchange.swaps)
-    gone = any(count > account.left.get(name, count) for name, count in units.items())
-    if gone or account.current.status in ("cancelled", "refunded") or -exchange.difference > account.balance:
-        raise ConflictError(f"The goods of exchange {exchange.id} have been refunded or cancelled since. Reject it.")
+def _check_release(account: Account, refund: Refund) -> None:
+    """Staff have looked into the doubt, so only what is certain stops them. An edited order's total proves nothing."""
+    if not account.was_edited:
+        _check_refund(account, refund.model_copy(update={"shop_figures": account.shop_figures}))
+
+
+def has_goods_back(entry: Entry) -> bool:
+    """Whether the customer has parted with its goods: they are in the post, or marked received."""
+    return bool(entry.tracking_number) or (entry.return_by is not None and entry.status != "awaiting_return")
 
 
 class Ledger(Books):
-    """`actor` is as in the audit trail."""
+    """`actor` is as in the audit trail. `account` reads an order, and `reconcile` holds what must not go out."""
 
     def __init__(
         self,
@@ -79,12 +83,14 @@ class Ledger(Books):
         tickets: Tickets,
         threads: Threads,
         account: Callable[[str], Account],
+        reconcile: Callable[[str], object],
     ) -> None:
         super().__init__(database, clock)
         self._audit = audit
         self._tickets = tickets
         self._threads = threads
         self._account = account
+        self._reconcile = reconcile
 
     def add_refund(
         self,
@@ -115,13 +121,15 @@ class Ledger(Books):
             approved_at=now if kind in ("granted", "exchange") else None,
             return_by=None if allowed.needs_staff else return_by,
             thread=thread,
-            shop_figures=Account(order).shop_figures,
+            shop_figures=Account(order).snapshot,
         )
         with self._database.write(order_lock(order.id)):
             self.restore(refund)
             self._follow(refund)
+            self._announce(refund)
             self._close_reviews(refund)
-        return refund
+            self._reconcile(order.id)
+            return self.refund(refund.id)
 
     def set_status(
         self,
@@ -140,20 +148,32 @@ class Ledger(Books):
             _check_step(old, status, _NEXT_FOR_A_REFUND)
             change: dict[str, object] = {"status": status, "updated_at": now, "return_by": return_by or old.return_by}
             if status in ("awaiting_return", "submitted"):
-                _check_refund(account := self._account(old.order_id), old)
-                change["shop_figures"] = account.shop_figures
+                account = self._account(old.order_id)
+                check = _check_release if old.status == "held" else _check_refund
+                check(account, old)
+                change["shop_figures"] = account.shop_figures.model_copy(update={"sale": old.sale})
             if status in ("submitted", "approved"):
                 change["approved_at"] = old.approved_at or now
-            self.restore(refund := old.model_copy(update=change))
-            self._record(actor, refund, thread)
-            self._close_tickets(refund, actor)
-            self._follow(refund)
-            return refund
+            refund = old.model_copy(update=change)
+            self._move(old, refund, actor, thread)
+            if old.status == "awaiting_approval" and status in ("rejected", "replaced"):
+                if refund.cancels_goods and self._account(old.order_id).cancelled:
+                    self._reinstate(refund)
+                return refund  # The shop has never heard of it.
+            if (old.status, status) != ("held", "submitted"):
+                self._follow(refund)
+            if (actor, status) != ("shop", "rejected"):
+                self._announce(refund)
+            if status == "submitted":
+                self._reconcile(old.order_id)
+            return self.refund(refund_id)
 
-    def add_exchange(self, exchange: Exchange) -> None:
+    def add_exchange(self, exchange: Exchange) -> Exchange:
         with self._database.write(order_lock(exchange.order_id)):
             self.restore(exchange)
             self._announce(exchange)
+            self._reconcile(exchange.order_id)
+            return self.exchange(exchange.id)
 
     def set_exchange_status(self, exchange_id: str, status: ExchangeStatus, *, actor: str) -> Exchange:
         """Move an exchange forward. Completing one for cheaper goods submits a refund of the difference."""
@@ -162,64 +182,79 @@ class Ledger(Books):
             if status == old.status:
                 return old
             _check_step(old, status, _NEXT_FOR_AN_EXCHANGE)
+            if status in ("submitted", "completed") and not self._account(old.order_id).allows(old):
+                raise ConflictError(f"The goods of exchange {old.id} have been refunded or cancelled since. Reject it.")
             exchange = old.model_copy(update={"status": status, "updated_at": self._clock()})
-            thread = self._tickets.get(old.ticket_id).thread
-            if status in ("submitted", "completed"):
-                _check_exchange(account := self._account(old.order_id), old)
-                if status == "completed" and old.difference < 0:
-                    self.add_refund(
-                        account.order, "exchange", old.id, Allowed((), -old.difference, False), thread=thread
-                    )
-            self.restore(exchange)
-            self._record(actor, exchange, thread)
+            thread = self.thread_of(old)
+            self._move(old, exchange, actor, thread)
             self._announce(exchange)
-            if not exchange.is_open:
-                self._close_tickets(exchange, actor)
-            return exchange
+            if status == "completed" and old.difference < 0:
+                order = self._account(old.order_id).order
+                self.add_refund(order, "exchange", old.id, Allowed((), -old.difference, False), thread=thread)
+            elif status == "submitted":
+                self._reconcile(old.order_id)
+            return self.exchange(exchange_id)
 
-    def review(self, refund: Refund, cause: str) -> None:
-        """Ask a person to look into a refund, once for each cause."""
-        tickets = self._tickets.of_order(refund.order_id)
-        if not any((ticket.refund_id, ticket.cause) == (refund.id, cause) for ticket in tickets):
-            caller = self._caller(refund)
-            self._tickets.open(caller, refund.reason, refund.id, kind="review", order_id=refund.order_id, cause=cause)
+    def hold(self, entry: Entry) -> None:
+        """Keep a submitted entry from going out until staff decide."""
+        self._move(entry, entry.model_copy(update={"status": "held", "updated_at": self._clock()}), "kefu", None)
 
-    def _caller(self, refund: Refund) -> Caller:
-        """A ticket belongs to whoever has the thread, who may be a guest."""
-        owner, guest = self._threads.owner(refund.thread), guest_of(refund.order_id)
-        theirs = owner and customer_key(owner) in (customer_key(refund.customer_id), customer_key(guest))
-        return Caller(owner if owner and theirs else refund.customer_id, refund.thread, "en", self._clock())
+    def thread_of(self, entry: Entry) -> str:
+        return entry.thread if isinstance(entry, Refund) else self._tickets.get(entry.ticket_id).thread
 
-    def _record(self, actor: str, entry: Refund | Exchange, thread: str | None) -> None:
-        book = book_of(entry)
-        self._audit.record(
-            actor, f"{book}.{entry.status}", thread=thread, customer=entry.customer_id, **{book: entry.id}
+    def caller_of(self, entry: Entry) -> Caller:
+        """Whoever has the entry's thread, who may be a guest. With no such thread any more, its name is empty."""
+        thread = self.thread_of(entry)
+        owner = self._threads.owner(thread)
+        if owner and customer_key(owner) in (customer_key(entry.customer_id), customer_key(guest_of(entry.order_id))):
+            return Caller(owner, thread, "en", self._clock())
+        return Caller(entry.customer_id, "", "en", self._clock())
+
+    def _move(self, old: Entry, new: Entry, actor: str, thread: str | None) -> None:
+        """What any change of status brings with it."""
+        self.restore(new)
+        book = book_of(new)
+        self._audit.record(actor, f"{book}.{new.status}", thread=thread, customer=new.customer_id, **{book: new.id})
+        if new.status != "submitted":
+            self.recall(new)
+        if new.status in ("rejected", "failed", "withdrawn", "replaced", "voided"):
+            self.drop_receipts_of(new)
+        self._close_tickets(old, new, actor)
+        if new.status in ("rejected", "voided") and has_goods_back(old):
+            self._review(new, "goods_kept")
+
+    def _review(self, entry: Entry, cause: str) -> None:
+        """Ask a person to look into an entry that has left the customer with neither goods nor money."""
+        is_refund = isinstance(entry, Refund)
+        self._tickets.open(
+            self.caller_of(entry),
+            entry.reason,
+            refund_id=entry.id if is_refund else None,
+            exchange_id=None if is_refund else entry.id,
+            kind="review",
+            order_id=entry.order_id,
+            cause=cause,
+            units=entry.quantities,
         )
 
-    def _announce(self, entry: Refund | Exchange) -> None:
-        if entry.status in ("awaiting_return", "submitted", "withdrawn"):
+    def _announce(self, entry: Entry) -> None:
+        if entry.status in _ANNOUNCED:
             # The shop acts once for each event id, so the event that tells it to act has the entry's own.
             event_id = entry.id if entry.status == "submitted" else None
             self.announce(f"{book_of(entry)}.{entry.status}", entry.model_dump(mode="json"), event_id)
 
     def _follow(self, refund: Refund) -> None:
-        """What a refund's new status brings with it."""
-        if refund.status == "submitted" and (refund.kind == "cancellation" or self._is_for_unshipped_goods(refund)):
+        """What a refund's new status means for its order, and for staff."""
+        if refund.status == "submitted" and refund.cancels_goods:
             self._cancel(refund)
-        elif refund.kind == "cancellation" and refund.status == "rejected":
+        elif refund.status in ("rejected", "replaced", "voided") and refund.cancels_goods:
             self._reinstate(refund)
         elif refund.status == "awaiting_return":
-            self._tickets.open(self._caller(refund), refund.reason, refund.id, kind="return", order_id=refund.order_id)
+            self._tickets.open(
+                self.caller_of(refund), refund.reason, refund.id, kind="return", order_id=refund.order_id
+            )
         elif refund.status == "failed" or (refund.status == "rejected" and refund.kind == "exchange"):
-            self.review(refund, "refund_failed")
-        self._announce(refund)
-
-    def _is_for_unshipped_goods(self, refund: Refund) -> bool:
-        """Goods that staff pay back before they ship must not ship."""
-        if refund.kind != "granted" or not refund.item_ids:
-            return False
-        account = self._account(refund.order_id)
-        return not any(has_shipped(account.order, account.lines[name]) for name in refund.item_ids)
+            self._review(refund, "refund_failed")
 
     def _cancel(self, refund: Refund) -> None:
         account = self._account(refund.order_id)
@@ -229,27 +264,47 @@ class Ledger(Books):
         if account.are_the_last({}) and not (waiting or has_shipped(account.order)):
             self.change(account.order, "status", "cancelled")
         else:
-            about = refund.model_dump(mode="json", include={"order_id", "customer_id", "quantities"})
-            self.announce("order.items_cancelled", about)
+            self._announce_items("order.items_cancelled", refund)
 
     def _reinstate(self, refund: Refund) -> None:
-        """A rejected cancellation does not cancel."""
+        """A cancellation that is not paid does not cancel."""
         account = self._account(refund.order_id)
-        if account.cancelled and account.balance and account.order.status != "cancelled":
+        if not account.balance:
+            return
+        if account.order.status == "cancelled":
+            if refund.status != "replaced":
+                self._review(refund, "refund_failed")  # The shop has cancelled the goods, and kept the money.
+        elif account.cancelled:
             self.change(account.order, "status", "reinstated")
+        else:
+            self._announce_items("order.items_reinstated", refund)
 
-    def _close_tickets(self, entry: Refund | Exchange, actor: str) -> None:
+    def _announce_items(self, event: str, refund: Refund) -> None:
+        self.announce(event, refund.model_dump(mode="json", include={"order_id", "customer_id", "quantities"}))
+
+    def _close_tickets(self, old: Entry, new: Entry, actor: str) -> None:
+        """Those that waited on the entry, and the order's conflict once nothing is held for it any more."""
         staff = actor.removeprefix("staff:") if actor.startswith("staff:") else None
-        outcome = {"completed": "done", "submitted": "approved", "awaiting_return": "approved"}.get(entry.status)
-        for ticket in self._tickets.of_order(entry.order_id):
-            if entry.id in (ticket.refund_id, ticket.exchange_id) and ticket.status != "closed":
-                self._tickets.close(ticket.id, outcome or entry.status, staff=staff)
+        waits_on = new.is_open if isinstance(new, Exchange) else new.status == "held"
+        for ticket in self._tickets.of_order(new.order_id):
+            if ticket.status == "closed":
+                continue
+            if ticket.conflicts:
+                entries: list[Entry] = [*self.refunds(new.order_id), *self.exchanges(new.order_id)]
+                has_both = new.status == "paid" and any(c.cause == "shipped_after_cancelling" for c in ticket.conflicts)
+                is_over = old.status == "held" and not has_both and all(one.status != "held" for one in entries)
+            else:
+                is_over = new.id in (ticket.refund_id, ticket.exchange_id) and not waits_on
+            if is_over:
+                self._tickets.close(ticket.id, _OUTCOMES.get(new.status, new.status), staff=staff)
 
     def _close_reviews(self, refund: Refund) -> None:
         """Money that a person was to look into is on its way after all."""
         for ticket in self._tickets.of_order(refund.order_id):
-            if ticket.status != "closed" and ticket.cause in ("refund_failed", "paid_after_cancelling"):
+            if ticket.status == "closed" or len(ticket.conflicts) > 1:
+                continue
+            if ticket.cause in ("refund_failed", "paid_after_cancelling", "goods_kept"):
                 account = self._account(refund.order_id)
-                units = Counter(account.units_of(self.refund(ticket.refund_id))) if ticket.refund_id else None
-                if not account.balance or (units and units <= Counter(refund.quantities)):
+                units = account.units_of(self.refund(ticket.refund_id)) if ticket.refund_id else ticket.units
+                if not account.balance or (units and Counter(units) <= Counter(refund.quantities)):
                     self._tickets.close(ticket.id, "done")

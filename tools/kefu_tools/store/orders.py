@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import RowMapping, Table, bindparam, delete, select
+from sqlalchemy import RowMapping, Table, bindparam, delete, select, update
 
 from kefu_tools.shop.records import Order, Parcel, customer_key, lookup_key
 from kefu_tools.store.database import Database
 from kefu_tools.store.schema import orders, parcels
 
-_ORDER = select(orders).where(orders.c.key == bindparam("key"))
+_ORDER = (
+    select(orders)
+    .where((orders.c.key == bindparam("key")) | (orders.c.alias == bindparam("key")))
+    .order_by(orders.c.key != bindparam("key"))
+)
 _PARCELS = select(parcels).where(parcels.c.order_key == bindparam("key")).order_by(parcels.c.key)
 _PARCEL = (
     select(parcels, orders.c.id.label("order_id"))
@@ -21,7 +25,7 @@ _PARCEL = (
 
 
 def _fields(row: RowMapping) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if name not in ("key", "order_key", "customer_key")}
+    return {name: value for name, value in row.items() if name not in ("key", "order_key", "customer_key", "alias")}
 
 
 def _order(row: RowMapping, sent: Iterable[RowMapping]) -> Order:
@@ -37,7 +41,7 @@ class StoredOrders:
         with self._database.read() as connection:
             if (row := connection.execute(_ORDER, key).mappings().first()) is None:
                 return None
-            return _order(row, connection.execute(_PARCELS, key).mappings())
+            return _order(row, connection.execute(_PARCELS, {"key": row["key"]}).mappings())
 
     def orders(self, customer_id: str, limit: int = 20) -> Sequence[Order]:
         newest = select(orders.c.key).where(orders.c.customer_key == customer_key(customer_id))
@@ -55,6 +59,17 @@ class StoredOrders:
             for parcel in connection.execute(theirs.order_by(parcels.c.key)).mappings():
                 sent[parcel["order_key"]].append(parcel)
         return {row["key"]: _order(row, sent[row["key"]]) for row in rows}
+
+    def stored_as(self, keys: Collection[str]) -> dict[str, str]:
+        """Those of these keys that are aliases, each with the key that its order is stored under."""
+        with self._database.read() as connection:
+            rows = connection.execute(select(orders.c.alias, orders.c.key).where(orders.c.alias.in_(keys)))
+            return dict(rows.tuples().all())
+
+    def set_alias(self, key: str, alias: str) -> None:
+        """Let an order be found by a second number. The ledger goes on naming it by the first."""
+        with self._database.write() as connection:
+            connection.execute(update(orders).where(orders.c.key == key).values(alias=alias))
 
     def carried_by(self, keys: Collection[str]) -> dict[str, list[str]]:
         """The keys of the orders in each of these parcels."""
@@ -102,6 +117,6 @@ class StoredOrders:
     def _upsert(self, table: Table, rows: list[dict[str, Any]]) -> None:
         if rows:
             statement = self._database.insert(table)
-            new = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
+            new = {name: statement.excluded[name] for name in rows[0] if not table.c[name].primary_key}
             with self._database.write() as connection:
                 connection.execute(statement.on_conflict_do_update(index_elements=table.primary_key, set_=new), rows)

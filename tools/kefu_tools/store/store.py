@@ -1,25 +1,25 @@
 """One shop as the tools see it: its order system, with kefu's ledger laid over it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Clock
 from kefu_tools.language import Wording
 from kefu_tools.products.catalog import Catalog
-from kefu_tools.shop.account import Account
-from kefu_tools.shop.policy import has_shipped
+from kefu_tools.shop.account import Account, has_shipped
+from kefu_tools.shop.net import as_sold
 from kefu_tools.shop.protocol import Shop, Tracker
-from kefu_tools.shop.records import GUEST, Exchange, Order, Parcel, Refund
+from kefu_tools.shop.records import GUEST, Exchange, Order, Parcel, Refund, customer_key, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.confirmations import Confirmations
 from kefu_tools.store.database import Database
 from kefu_tools.store.ledger import Ledger
 from kefu_tools.store.orders import StoredOrders
+from kefu_tools.store.reconciler import Reconciler
 from kefu_tools.store.threads import Threads
-from kefu_tools.store.tickets import Tickets
+from kefu_tools.store.tickets import Ticket, Tickets, order_lock
 
 
 class Store:
@@ -44,7 +44,10 @@ class Store:
         self.audit = Audit(database, clock)
         self.tickets = Tickets(database, self.audit, clock)
         self.threads = Threads(database, self.audit, clock)
-        self.ledger = Ledger(database, self.audit, clock, self.tickets, self.threads, self.account)
+        self.ledger = Ledger(
+            database, self.audit, clock, self.tickets, self.threads, self._unreconciled, self.find_account
+        )
+        self.reconciler = Reconciler(database, self.ledger, self.tickets, self.threads, clock, settings.language)
         self.confirmations = Confirmations(database, self.audit, clock)
 
     def now(self) -> datetime:
@@ -53,13 +56,13 @@ class Store:
 
     def order(self, order_id: str) -> Order | None:
         order = self._source.order(order_id)
-        return self._amended(order).current if order else None
+        return self._as_they_stand([order])[0] if order else None
 
     def orders(self, customer_id: str, limit: int = 20) -> Sequence[Order]:
         if customer_id.startswith(GUEST):
             order = self.order(customer_id.removeprefix(GUEST))
             return [order] if order else []
-        return [self._amended(order).current for order in self._source.orders(customer_id, limit)]
+        return self._as_they_stand(self._source.orders(customer_id, limit))
 
     def parcel(self, number: str) -> Parcel | None:
         return self._source.parcel(number)
@@ -71,20 +74,60 @@ class Store:
         return self.ledger.exchanges(order_id)
 
     def find_account(self, order_id: str) -> Account | None:
-        if (order := self._source.order(order_id)) is None:
-            return None
-        return replace(self._amended(order), refunds=self.refunds(order.id), exchanges=self.exchanges(order.id))
+        """The order as its system has it now, reconciled with the ledger."""
+        order = self._source.order(order_id)
+        return self.reconcile(order) if order else None
 
     def account(self, order_id: str) -> Account:
-        if (account := self.find_account(order_id)) is None:
-            raise NotFoundError(f"There is no order {order_id}.")
-        return account
+        return self.reconcile(self._record(order_id))
 
-    def _amended(self, order: Order) -> Account:
+    def reconcile(self, order: Order) -> Account:
+        """Compare a record that was just read with the ledger. Every read, import and payment comes through here.
+
+        A conflict holds the refunds and exchanges that it affects, and opens one ticket. The account shows that.
+        """
+        account = self._with_ledger(order)
+        if not self.reconciler.has_news(account):
+            return account
+        with self.database.write(order_lock(order.id)), self.wording.in_use():
+            self.reconciler.act(self._with_ledger(order))
+            return self._with_ledger(order)
+
+    def reconcile_all(self, order_ids: Iterable[str]) -> list[Ticket]:
+        """Read these orders anew. Returns their tickets for conflicts that staff have yet to settle."""
+        accounts = (self.find_account(order_id) for order_id in sorted(order_ids))
+        tickets = (self.reconciler.ticket_of(account.order.id) for account in accounts if account)
+        return [ticket for ticket in tickets if ticket]
+
+    def _record(self, order_id: str) -> Order:
+        if (order := self._source.order(order_id)) is None:
+            raise NotFoundError(f"There is no order {order_id}.")
+        return order
+
+    def _unreconciled(self, order_id: str) -> Account:
+        """For the ledger, halfway through a change of its own."""
+        return self._with_ledger(self._record(order_id))
+
+    def _as_they_stand(self, orders: Sequence[Order]) -> list[Order]:
+        in_ledger = self.ledger.orders_with_entries([lookup_key(order.id) for order in orders])
+        return [
+            self.reconcile(order).current if lookup_key(order.id) in in_ledger else _with_true_status(order)
+            for order in orders
+        ]
+
+    def _with_ledger(self, order: Order) -> Account:
         # The order system may not have caught up with a confirmed change, and an import must not undo one.
-        changed = dict(self.ledger.changes(order.id))
-        if "address" in changed and not has_shipped(order):
-            order = order.model_copy(update={"address": changed["address"]})
-        if order.status == "delivered" and any(item.shipped is False and not item.refunded for item in order.items):
-            order = order.model_copy(update={"status": "shipped"})
-        return Account(order, cancelled=changed.get("status") == "cancelled")
+        latest = {change.field: change for change in self.ledger.changes(order.id)}
+        moved, owners = latest.get("address"), ("", customer_key(order.customer_id), customer_key(order.email))
+        if moved and moved.customer_key in owners and not has_shipped(order):
+            order = order.model_copy(update={"address": moved.value})
+        cancelled = "status" in latest and latest["status"].value == "cancelled"
+        refunds = self.refunds(order.id)
+        return Account(as_sold(_with_true_status(order), refunds), refunds, self.exchanges(order.id), cancelled)
+
+
+def _with_true_status(order: Order) -> Order:
+    """An order is not delivered while a line of it has yet to ship."""
+    if order.status == "delivered" and any(item.shipped is False and not item.refunded for item in order.items):
+        return order.model_copy(update={"status": "shipped"})
+    return order

@@ -1,19 +1,21 @@
 """Tickets: all the work that waits for staff."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
 from pydantic import AwareDatetime
-from sqlalchemy import Select, bindparam, insert, select, update
+from sqlalchemy import Select, bindparam, func, insert, select, update
 
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Caller, Clock, Record
+from kefu_tools.shop.reconciliation import Conflict
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
-from kefu_tools.store.schema import tickets
+from kefu_tools.store.schema import refunds, tickets
 from kefu_tools.store.threads import touch
 
 Kind = Literal["hand_off", "approval", "return", "exchange", "request", "review"]
@@ -29,6 +31,8 @@ class Ticket(Record):
     outcome: how it was closed, such as `approved`, `granted`, `done` or `refused`.
     replied: staff have written to the customer, whose next messages are therefore for them.
     unread: how many of the customer's messages staff have yet to see.
+    units: the goods that a claim or a review is about, by line.
+    conflicts: where the shop's record of the order and the ledger disagree.
     """
 
     id: str
@@ -48,11 +52,24 @@ class Ticket(Record):
     outcome: str | None = None
     replied: bool = False
     unread: int = 0
+    units: dict[str, int] | None = None
+    conflicts: tuple[Conflict, ...] = ()
 
 
 ALL = select(*(tickets.c[name] for name in Ticket.model_fields)).order_by(tickets.c.created_at, tickets.c.id)
 IS_WAITING = tickets.c.status.in_(("open", "taken"))
 _OF_THREAD = ALL.where(tickets.c.thread == bindparam("thread"), tickets.c.status != "closed")
+
+
+def order_lock(order_id: str) -> str:
+    """Taken before a thread's `tickets_lock`, wherever both are needed."""
+    return f"order:{lookup_key(order_id)}"
+
+
+def _is_same_claim(waiting: Ticket, new: Ticket) -> bool:
+    if waiting.units and new.units:
+        return not waiting.units.keys().isdisjoint(new.units)
+    return waiting.cause == new.cause and (waiting.thread == new.thread or new.units is not None)
 
 
 def tickets_lock(thread: str) -> str:
@@ -87,7 +104,7 @@ class Tickets:
         return self._find(ALL.where(tickets.c.customer_id == customer_id))
 
     def hand_off_of(self, thread: str) -> Ticket | None:
-        """The thread's hand-off that is not yet closed. There is at most one."""
+        """The thread's oldest hand-off that is not yet closed. It has one for each claim."""
         return next((ticket for ticket in self.of_thread(thread) if ticket.kind == "hand_off"), None)
 
     def is_taken(self, thread: str) -> bool:
@@ -106,31 +123,49 @@ class Tickets:
         exchange_id: str | None = None,
         cause: str | None = None,
         details: Mapping[str, str] | None = None,
+        units: Mapping[str, int] | None = None,
     ) -> tuple[Ticket, bool]:
-        """With no `kind`, an approval for a refund, or else a hand-off. Returns the ticket and whether it is new."""
-        kind = kind or ("approval" if refund_id else "hand_off")
-        with self._database.write(tickets_lock(caller.thread)) as connection:
-            if kind == "hand_off" and (existing := self.hand_off_of(caller.thread)):
-                return (self._add_claim(existing, reason, order_id, cause) if order_id else existing), False
-            ticket = Ticket(
-                id=new_id("TK"),
-                kind=kind,
-                status="open",
-                thread=caller.thread,
-                customer_id=caller.customer,
-                reason=reason,
-                refund_id=refund_id,
-                created_at=caller.now,
-                updated_at=caller.now,
-                order_id=order_id,
-                exchange_id=exchange_id,
-                cause=cause,
-                details=dict(details) if details else None,
-            )
+        """With no `kind`, an approval for a refund, or else a hand-off. Returns the ticket and whether it is new.
+
+        A hand-off with `units`, which may be empty, is a claim on its order. It is one ticket in however many threads
+        it is made.
+        """
+        ticket = Ticket(
+            id=new_id("TK"),
+            kind=kind or ("approval" if refund_id else "hand_off"),
+            status="open",
+            thread=caller.thread,
+            customer_id=caller.customer,
+            reason=reason,
+            refund_id=refund_id,
+            created_at=caller.now,
+            updated_at=caller.now,
+            order_id=order_id,
+            exchange_id=exchange_id,
+            cause=cause,
+            details=dict(details) if details else None,
+            units=None if units is None else dict(units),
+        )
+        order_locks = [order_lock(order_id)] if order_id and units is not None else []
+        with self._database.write(*order_locks), self._database.write(tickets_lock(caller.thread)) as connection:
+            if ticket.kind == "hand_off" and (existing := self._same_matter(ticket)):
+                return self._join(existing, ticket), False
             touch(connection, caller.thread)
-            connection.execute(insert(tickets), ticket.model_dump() | {"order_key": order_id and lookup_key(order_id)})
+            last_refund = connection.scalar(select(func.max(refunds.c.seq))) or 0
+            row = {"order_key": order_id and lookup_key(order_id), "last_refund": last_refund}
+            connection.execute(insert(tickets), ticket.model_dump() | row)
             self._record("kefu", "open", ticket)
             return ticket, True
+
+    def set_conflicts(self, ticket: Ticket, conflicts: Sequence[Conflict]) -> Ticket:
+        return self._change(ticket, conflicts=[conflict.model_dump(mode="json") for conflict in conflicts])
+
+    def granted_since_opening(self, ticket: Ticket, order_id: str) -> bool:
+        """Whether staff have granted a refund on this order while the ticket has been waiting."""
+        opened = select(tickets.c.last_refund).where(tickets.c.id == ticket.id).scalar_subquery()
+        grants = select(refunds.c.id).filter_by(order_key=lookup_key(order_id), kind="granted")
+        with self._database.read() as connection:
+            return connection.scalar(grants.where(refunds.c.seq > opened)) is not None
 
     def take(self, ticket_id: str, staff: str, *, taking_from: str | None = None, replying: bool = False) -> Ticket:
         """A colleague's ticket is taken only by naming them in `taking_from`."""
@@ -170,13 +205,29 @@ class Tickets:
                 raise ConflictError(f"{ticket.staff} has ticket {ticket.id}. Take it from them first.")
             yield ticket
 
-    def _add_claim(self, ticket: Ticket, reason: str, order_id: str, cause: str | None) -> Ticket:
-        """A thread has one hand-off, so a claim that comes while it waits is added to it."""
-        if reason not in ticket.reason:
-            ticket = self._change(ticket, reason=f"{ticket.reason}\n{reason}")
+    def _same_matter(self, new: Ticket) -> Ticket | None:
+        """The waiting hand-off that a new one belongs in: the same claim, or the thread's own call for a person."""
+        in_thread = [ticket for ticket in self.of_thread(new.thread) if ticket.kind == "hand_off"]
+        if new.order_id is None:
+            return next(iter(in_thread), None)
+        for ticket in self.of_order(new.order_id):
+            if ticket.kind == "hand_off" and ticket.status != "closed" and _is_same_claim(ticket, new):
+                return ticket
+        return next((ticket for ticket in in_thread if ticket.order_id is None), None)
+
+    def _join(self, ticket: Ticket, new: Ticket) -> Ticket:
+        if new.order_id is None:
+            return ticket
+        change: dict[str, object] = {}
+        # Words stay with the thread that they were said in, which is what erasure goes by.
+        if new.thread == ticket.thread and new.reason not in ticket.reason:
+            change["reason"] = f"{ticket.reason}\n{new.reason}"
         if ticket.order_id is None:
-            ticket = self._change(ticket, order_id=order_id, order_key=lookup_key(order_id), cause=cause)
-        return ticket
+            change |= {"order_id": new.order_id, "order_key": lookup_key(new.order_id), "cause": new.cause}
+            change["units"] = new.units
+        elif ticket.units and new.units:
+            change["units"] = dict(Counter(ticket.units) | Counter(new.units))
+        return self._change(ticket, **change)
 
     def _change(self, ticket: Ticket, **change: object) -> Ticket:
         with self._database.write() as connection:

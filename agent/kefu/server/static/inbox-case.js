@@ -39,7 +39,8 @@ function drawRequest({ title, details }) {
 }
 
 function drawReason(ticket) {
-  return [ticket.cause && el("p.cause", nameCause(ticket.cause)), reasonOf(ticket) && el("p.why", reasonOf(ticket))];
+  const why = ticket.differences.join("\n") || reasonOf(ticket);
+  return [ticket.cause && el("p.cause", nameCause(ticket.cause)), why && el("p.why", why)];
 }
 
 function drawSummary(ticket) {
@@ -54,9 +55,32 @@ function drawSummary(ticket) {
   ];
 }
 
-function drawItem(item) {
-  const box = Object.assign(el("input"), { type: "checkbox", name: "item", value: item.id });
-  return el("label", box, `${item.name} × ${item.quantity}`);
+function drawUnits(item, left, wanted) {
+  const count = Object.assign(el("input"), { type: "number", name: item.id, min: 0, max: left, value: wanted });
+  count.setAttribute("aria-label", fill(words.inbox.units_of, { name: item.name, left }));
+  return el("label", count, `/ ${left} · ${item.name}`);
+}
+
+function drawOtherTicket(ticket) {
+  const link = Object.assign(el("a", `${words.inbox.kinds[ticket.kind]} ${ticket.id}`), { href: `#ticket=${ticket.id}` });
+  return el("p", link, " ", drawState(ticket), " ", words.inbox.outcomes[ticket.outcome]);
+}
+
+/** Goodwill is for no item, so it has no price to go by. */
+export function drawGrantKind() {
+  const goodwill = byId("goodwill").checked;
+  byId("items").hidden = byId("items").disabled = goodwill || !byId("items").querySelector("input");
+  Object.assign(byId("amount"), { required: goodwill, placeholder: goodwill ? "" : words.inbox.all_left });
+}
+
+/** What a decision is called on this ticket. */
+function labelOf(decision, ticket) {
+  const onReview = {
+    approve: words.inbox.release_held,
+    reject: words.inbox.void_held,
+    complete: ticket.cause === "goods_kept" ? words.inbox.goods_returned : ticket.decisions.includes("approve") && words.inbox.settled_by_shop,
+  };
+  return (ticket.kind === "review" && onReview[decision]) || words.inbox[decision];
 }
 
 function drawOrder({ id, order, order_ids, refund }, mayGrant) {
@@ -66,12 +90,19 @@ function drawOrder({ id, order, order_ids, refund }, mayGrant) {
   const lines = order?.lines ?? (order_ids ? [] : [words.inbox.orders_down]);
   drawIfChanged(byId("order-lines"), lines, () => lines.map((line) => el("li", line)));
   byId("granting").hidden = !(mayGrant && order?.left > 0);
+  const others = order?.tickets ?? [];
+  drawIfChanged(byId("others"), others, () => others.length > 0 && [el("h3.caption", words.inbox.other_tickets), ...others.map(drawOtherTicket)]);
   if (!order) return;
   byId("amount").max = order.left;
+  const replaces = ["awaiting_approval", "awaiting_return", "held"].includes(refund?.status);
   const left = fill(words.inbox.left, { amount: showMoney(order.left, order.currency) });
-  byId("left").textContent = listed(left, refund?.status.startsWith("awaiting") && words.inbox.replaces);
-  byId("items").hidden = order.items.length < 2;
-  drawIfChanged(byId("items"), [id, order.id], () => [el("legend", words.inbox.items), ...order.items.map(drawItem)]);
+  byId("left").textContent = listed(left, replaces && words.inbox.replaces);
+  const drawLine = (item) => drawUnits(item, order.units_left[item.id], (replaces && order.units[item.id]) || 0);
+  drawIfChanged(byId("items"), [id, order.id, order.units_left], () => [
+    el("legend", words.inbox.items),
+    ...order.items.filter((item) => order.units_left[item.id] > 0).map(drawLine),
+  ]);
+  drawGrantKind();
 }
 
 function drawControls(ticket, me, decisions) {
@@ -79,6 +110,7 @@ function drawControls(ticket, me, decisions) {
   const colleagues = open && ticket.staff && ticket.staff !== me;
   for (const button of document.querySelectorAll("[data-decision]")) {
     button.hidden = !decisions.includes(button.dataset.decision);
+    drawIfChanged(button, labelOf(button.dataset.decision, ticket), String);
   }
   byId("take").textContent = colleagues ? fill(words.inbox.take_from, ticket) : words.inbox.take;
   byId("take").classList.toggle("primary", Boolean(colleagues) || ticket.kind === "hand_off");
@@ -110,7 +142,8 @@ export function drawCase({ turns, facts, messages, ...ticket }, me, loadPhoto) {
 /** Until the next ticket is drawn, the last one's buttons would act on it. */
 export function clearCase() {
   byId("case").hidden = true;
-  byId("granting").open = false;
+  byId("granting").open = byId("goodwill").checked = false;
+  byId("confirming").close();
   byId("messages").replaceChildren();
   byId("trace").replaceChildren();
 }

@@ -2,7 +2,8 @@
 
 import { poll } from "./api.js";
 import { byId, composer, fill, page, showProblem, words } from "./dom.js";
-import { clearCase, drawCase } from "./inbox-case.js";
+import { clearCase, drawCase, drawGrantKind } from "./inbox-case.js";
+import { confirmed } from "./inbox-confirm.js";
 import { Drafts } from "./inbox-drafts.js";
 import { Queue } from "./inbox-queue.js";
 import { showFailure, staffSession } from "./staff.js";
@@ -43,10 +44,11 @@ async function open(ticket) {
   byId(shown ? "case-title" : "queue-title").focus();
 }
 
-async function refresh() {
+/** `anew` reads the ticket whatever its tag says, since the shop's record can change with no word to kefu. */
+async function refresh({ anew = false } = {}) {
   const read = ++reads;
   try {
-    const file = chosen && (await readCase(chosen));
+    const file = chosen && (await readCase(chosen, anew ? null : shown));
     const tickets = await session.call("GET", `${TICKETS}?${queue.query}`);
     if (read !== reads) return;
     byId("offline").textContent = "";
@@ -63,10 +65,10 @@ async function refresh() {
 }
 
 /** Reads the ticket, and marks it read if somebody is looking. Null if there is no such ticket. */
-async function readCase(ticket) {
+async function readCase(ticket, known) {
   const order = drafts.of(ticket).order;
   const query = new URLSearchParams({ lang: language, ...(order && { order }) });
-  const file = await session.read(`${pathOf(ticket)}?${query}`, shown).catch((problem) => {
+  const file = await session.read(`${pathOf(ticket)}?${query}`, known).catch((problem) => {
     if (problem.code !== "not_found") throw problem;
   });
   const { unread, staff } = file?.data ?? {};
@@ -88,8 +90,9 @@ async function act(verb, body, sent = []) {
     drafts.change(ticket, { ...Object.fromEntries(unchanged.map((name) => [name, ""])), ...(body.text && { sending: "" }) });
     drafts.show(chosen);
   }
-  await refresh();
-  if (problem) explain(problem, ticket);
+  await refresh({ anew: Boolean(problem) });
+  if (problem?.code === "offline" && body.version) say(words.inbox.unsure);
+  else if (problem) explain(problem, ticket);
   document.body.classList.toggle("busy", (busy = false));
   if (!document.activeElement.offsetParent) byId("case-title").focus();
 }
@@ -105,21 +108,46 @@ function explain(problem, ticket) {
   else say(fill(words.inbox.refused, { why: problem.detail }));
 }
 
-const noted = () => ({ note: byId("note").value });
+/** Shows what the decision would do, and takes it once confirmed. The server refuses it if anything changes meanwhile. */
+async function decide(verb, title, fields = {}, sent = []) {
+  if (busy || byId("confirming").open) return;
+  const ticket = chosen;
+  const body = { ...fields, note: byId("note").value, version: shown.data.version };
+  document.body.classList.toggle("busy", (busy = true));
+  showProblem();
+  const path = `${pathOf(ticket)}/${verb}/preview?lang=${language}`;
+  const preview = await session.call("POST", path, body).catch(async (problem) => {
+    await refresh({ anew: true });
+    explain(problem, ticket);
+  });
+  document.body.classList.toggle("busy", (busy = false));
+  if (preview && ticket === chosen && (await confirmed(title, preview))) await act(verb, body, ["note", ...sent]);
+}
 
 composer(byId("composer"), (text) => act("reply", { text, message_id: drafts.messageId(chosen, text) }, ["reply"]));
 for (const button of document.querySelectorAll("[data-decision]")) {
-  button.onclick = () => act(button.dataset.decision.replace("_", "-"), noted(), ["note"]);
+  const verb = button.dataset.decision.replace("_", "-");
+  button.onclick = (event) => {
+    if (event.detail > 1) return;
+    if (verb === "hand-back") act(verb, { note: byId("note").value }, ["note"]);
+    else decide(verb, button.textContent);
+  };
 }
 byId("take").onclick = () => act("take", { taking_from: shown.data.staff });
 byId("release").onclick = () => act("release", {});
 byId("back").onclick = () => choose(null);
-byId("all-left").onclick = () => drafts.change(chosen, { amount: (byId("amount").value = byId("amount").max) });
+byId("goodwill").onchange = drawGrantKind;
 byId("grant").onsubmit = (event) => {
   event.preventDefault();
-  const [amount, reason] = [byId("amount").value, byId("grant-reason").value];
-  const about = { order_id: shown.data.order.id, item_ids: new FormData(event.target).getAll("item") };
-  act("grant", { amount, reason, ...about, ...noted() }, ["amount", "grant-reason", "note", "order"]);
+  const counts = [...new FormData(event.target)].map(([line, count]) => [line, Number(count)]);
+  const grant = {
+    order_id: shown.data.order.id,
+    quantities: Object.fromEntries(counts.filter(([, count]) => count > 0)),
+    goodwill: byId("goodwill").checked,
+    amount: byId("amount").value || null,
+    reason: byId("grant-reason").value,
+  };
+  decide("grant", words.inbox.granting, grant, ["amount", "grant-reason", "order"]);
 };
 byId("case").addEventListener("input", ({ target }) => {
   if ("draft" in target.dataset) drafts.change(chosen, { [target.id]: target.value });

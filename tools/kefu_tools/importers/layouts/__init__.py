@@ -29,6 +29,8 @@ class Layout(BaseModel):
     patterns: for a header whose cell packs several values, a regular expression that finds them.
     harmless: headers, with `*` for any text, that look like a refund, a debt or a discount and add nothing.
     adds_up: the export has no total, and its lines' amounts are all that was paid.
+    all_paid: the export has only orders that are paid for, so an empty status is no error.
+    not_read: headers that do not mean here what they do in the plain layout.
     tax_on_top: the only currencies in which tax is not already in the prices. Empty if it never is.
     """
 
@@ -47,6 +49,8 @@ class Layout(BaseModel):
     patterns: dict[str, str] = {}
     harmless: list[str] = []
     adds_up: bool = False
+    all_paid: bool = False
+    not_read: list[str] = []
     tax_on_top: list[str] = []
 
     @cached_property
@@ -67,7 +71,7 @@ class Layout(BaseModel):
 
     def over(self, plain: Self) -> Self:
         """This layout, with the plain one's headers and words wherever it has none of its own."""
-        own = {header_key(name) for names in self.headers.values() for name in names}
+        own = {header_key(name) for names in (*self.headers.values(), self.not_read) for name in names}
         headers = {
             field: [*self.headers.get(field, ()), *(name for name in names if header_key(name) not in own)]
             for field, names in plain.columns.synonyms.items()

@@ -3,7 +3,7 @@
 from kefu_tools.store.schema.chat import guest_attempts, photos
 from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
 from kefu_tools.store.schema.conversations import confirmations, threads, turns, writes
-from kefu_tools.store.schema.operations import audit, flags, outbox, tickets
+from kefu_tools.store.schema.operations import audit, decisions, flags, outbox, tickets
 from kefu_tools.store.schema.sales import changes, exchanges, orders, parcels, refunds
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "audit",
     "changes",
     "confirmations",
+    "decisions",
     "exchanges",
     "flags",
     "guest_attempts",

@@ -41,6 +41,9 @@ tickets = Table(
     Column("outcome", Text),
     Column("replied", Boolean, nullable=False, server_default=false()),
     Column("unread", Integer, nullable=False, server_default="0"),
+    Column("units", JSON(none_as_null=True)),
+    Column("conflicts", JSON, nullable=False, server_default="[]"),
+    Column("last_refund", Integer, nullable=False, server_default="0"),  # The ledger's newest `seq` when it opened.
     Index("tickets_in_turn", "status", "created_at", "id"),
 )
 
@@ -85,4 +88,13 @@ outbox = Table(
     Column("next_attempt_at", Moment, nullable=False),
     Column("delivered_at", Moment, index=True),
     Column("last_error", Text),
+    Column("route", Text),  # `file` or `webhook`, once one of them has taken a refund or an exchange.
+)
+
+# A key for each decision of staff, to look up whether it was stored when the answer to its COMMIT is lost.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("at", Moment, nullable=False),
 )

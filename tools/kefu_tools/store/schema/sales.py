@@ -31,6 +31,8 @@ orders = Table(
     Column("owed", Amount, nullable=False, server_default="0"),
     Column("email", Text, nullable=False, server_default=""),
     Column("customer_key", Text, nullable=False, server_default=""),
+    Column("tax", Amount, nullable=False, server_default="0"),
+    Column("alias", Text, index=True),  # The key of its number, if it is stored under its platform's id.
     Index("orders_by_customer", "customer_key", "placed_at"),
 )
 
@@ -94,4 +96,5 @@ changes = Table(
     Column("field", Text, nullable=False),
     Column("value", Text, nullable=False),
     Column("at", Moment, nullable=False),
+    Column("customer_key", Text, nullable=False, server_default=""),
 )
