@@ -2,6 +2,7 @@
 
 `0.1.0-ledger` is one home as SQLite files and as a `pg_dump --inserts`. Each of its orders has two cups at 50, a pot
 at 300 and 8 of shipping (ten times the prices in the LARGE ones), and is named for the state that it was left in.
+`0.1.0-holds` is another such pair, from the release. Its orders have three tees at 50 and a pot at 300.
 """
 
 import lzma
@@ -13,6 +14,9 @@ import pytest
 
 from kefu import Agent
 from kefu.testing import ScriptedModel, call
+from kefu_tools.importers.orders import import_orders
+from kefu_tools.store.outgoing import hold_back
+from kefu_tools.store.schema import metadata
 
 HOMES = Path(__file__).parent / "homes"
 
@@ -34,15 +38,19 @@ def test_a_stored_home_keeps_its_ledger_history_and_pending_action(tmp_path):
         assert agent.home.catalog.named("C-16-512")
 
 
-@pytest.fixture
-def upgraded(each_database, tmp_path):
+def restore(name, tmp_path):
     if url := os.environ.get("KEFU_DATABASE_URL"):
         import psycopg
 
         with psycopg.connect(url) as connection:
-            connection.execute(lzma.decompress((HOMES / "0.1.0-ledger.sql.xz").read_bytes()))
+            connection.execute(lzma.decompress((HOMES / f"{name}.sql.xz").read_bytes()))
     else:
-        unpack("0.1.0-ledger.tar.xz", tmp_path)
+        unpack(f"{name}.tar.xz", tmp_path)
+
+
+@pytest.fixture
+def upgraded(each_database, tmp_path):
+    restore("0.1.0-ledger", tmp_path)
     withdraw = call("withdraw_refund", order_id="SUBMITTED")
     cups = call("apply_refund", order_id="APPROVED", kind="quality", reason="broken", quantities={"CUP": 1})
     with Agent(model=ScriptedModel([withdraw, cups], respond=lambda _: "I see.")) as agent:
@@ -80,3 +88,31 @@ def test_refunds_in_each_state_keep_their_units_and_can_still_be_decided(upgrade
     assert refunds(upgraded, "LARGE") == [(4008, "submitted")]
     assert upgraded.shop.order("LARGE-CANCEL").status == "paid"
     assert [order.id for order in upgraded.shop.orders("buyer.öne@example.com")] == ["MAIL"]
+
+
+def test_a_home_from_the_release_keeps_its_confirmations_holds_routes_and_erasures(each_database, tmp_path):
+    restore("0.1.0-holds", tmp_path)
+    with Agent(model=ScriptedModel(respond=lambda _: "I see.")) as agent:
+        store = agent.shop
+        for thread in ("part", "cancel", "swapping"):
+            agent.confirm(agent.pending(thread, customer="ann").id, thread=thread, customer="ann")
+        assert refunds(agent, "PART") == [(50, "submitted"), (50, "submitted")]
+        assert (refunds(agent, "CANCEL"), len(store.exchanges("SWAPPING"))) == ([(450, "submitted")], 1)
+        assert store.order("MOVED").address == "12 Secret Lane, Leeds"
+
+        tickets = {ticket.order_id: ticket.id for ticket in agent.desk.waiting()}
+        assert refunds(agent, "HELD") == [(50, "held")]
+        agent.desk.approve(tickets["HELD"], staff="lin")
+        agent.desk.complete(tickets["SWAP"], staff="lin")
+        leaves = {name: not hold_back(store, store.refunds(name)[0].id) for name in ("HELD", "UNSENT", "EXPORTED")}
+        assert leaves == {"HELD": True, "UNSENT": True, "EXPORTED": False}
+
+        net = "NET,ann,400,TEE-M,Tee,50,2\nNET,ann,400,POT,Pot,300,1\n"
+        Path("net.csv").write_text(f"order_id,customer_id,total,item_id,item_name,unit_price,quantity\n{net}")
+        import_orders(store, [Path("net.csv")])
+        assert (store.account("NET").balance, store.account("NET").left) == (400, {"TEE-M": 2, "POT": 1})
+
+        assert agent.ask("Hello there", thread="erased", customer="eve").text == "I see."
+        with store.database.read() as connection:
+            rows = [connection.execute(table.select()).all() for table in metadata.tables.values()]
+        assert "TAX998877" not in repr([tuple(row) for table in rows for row in table])

@@ -32,10 +32,8 @@ def sale(*items, number="A1", customer="c1001", status="delivered", shipping=0, 
     signed = NOW - timedelta(days=days_ago)
     parcels = [Parcel(number=f"SF{number}", order_id=number, status="signed", signed_at=signed)]
     total = sum(item.unit_price * item.quantity - item.discount for item in items) + Decimal(shipping)
-    fields = {"total": total, "parcels": parcels if status == "delivered" else ()} | more
-    return Order(
-        id=number, customer_id=customer, status=status, currency="CNY", items=items, shipping=shipping, **fields
-    )
+    fields = {"total": total, "currency": "CNY", "parcels": parcels if status == "delivered" else ()} | more
+    return Order(id=number, customer_id=customer, status=status, items=items, shipping=shipping, **fields)
 
 
 class Counter:

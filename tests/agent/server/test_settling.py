@@ -11,7 +11,6 @@ from tests.agent.server.serving import LARGE_REFUND, REFUND
 from tests.agent.server.staffing import (
     GOODS_FIRST,
     INVOICE,
-    LATE_CLAIM,
     awaiting_approval,
     colleague,
     confirmed,
@@ -57,17 +56,18 @@ def test_a_grant_that_cannot_be_right_changes_nothing(serve):
 
 
 @pytest.mark.slow
-def test_two_grants_at_once_on_two_tickets_never_pay_more_than_is_left(each_database, serve):
-    site = serve([LATE_CLAIM, LATE_CLAIM])
+def test_two_grants_at_once_on_two_tickets_pay_once(each_database, serve):
+    site = serve()
     for thread in ("t1", "t2"):
-        site.agent.ask("Please refund ORD20240530, the fan has stopped", thread=thread)
+        site.agent.hand_off(thread=thread)
 
     def grant(client, ticket):
-        return client.post(f"/v1/staff/tickets/{ticket.id}/grant", json={"amount": 500, "reason": "Fault"}).status_code
+        fields = {"order_id": "ORD20240530", "amount": 300, "reason": "Fault"}
+        return client.post(f"/v1/staff/tickets/{ticket.id}/grant", json=fields).status_code
 
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(grant, [site.staff, colleague(serve())], site.agent.desk.waiting())) == [200, 409]
-    assert amounts(site, "ORD20240530") == [(500, "submitted")]
+    assert amounts(site, "ORD20240530") == [(300, "submitted")]
 
 
 @pytest.mark.slow
@@ -86,7 +86,7 @@ def test_a_grant_on_an_approval_takes_the_place_of_its_refund(serve):
     site, ticket = awaiting_approval(serve)
     assert Decimal(site.staff.get(ticket).json()["order"]["left"]) == 5999
     site.staff.post(f"{ticket}/grant", json={"amount": "1000", "reason": "Only a scratch"}).raise_for_status()
-    assert amounts(site, "70004") == [(5999, "rejected"), (1000, "submitted")]
+    assert amounts(site, "70004") == [(5999, "replaced"), (1000, "submitted")]
     assert ["¥1,000" in told for told in from_staff(site)] == [True]
 
 

@@ -3,7 +3,6 @@ from typer.testing import CliRunner
 
 from kefu.cli.ledger import app
 from kefu_tools.contract.errors import ConflictError
-from kefu_tools.returns.staff import receive_return, settle
 from tests.conftest import caller
 from tests.tools.counter import CUP, TEES
 
@@ -13,7 +12,9 @@ def swap(*new, item="TEE-M"):
 
 
 def finish(shop, done=True):
-    return settle(shop.store, shop.caller, shop.store.exchanges("A1")[-1].ticket_id, done=done, staff="lin")
+    return shop.decide(
+        "complete" if done else "reject", shop.store.tickets.get(shop.store.exchanges("A1")[-1].ticket_id)
+    )
 
 
 @pytest.mark.parametrize("status", ["paid", "delivered"])
@@ -115,10 +116,10 @@ def test_with_goods_first_an_exchange_waits_for_the_old_goods(shop):
     shop.policy(goods_first=True, return_address="8 Dock Road")
     assert "8 Dock Road" in shop.do("exchange_items", **swap("TEE-L")).text
     shop.do("report_return", tracking_number="YT123456")
-    with pytest.raises(ConflictError, match="waiting for its goods"):
+    with pytest.raises(ConflictError, match="takes receive or reject"):
         finish(shop)
     [exchange] = shop.store.exchanges("A1")
-    receive_return(shop.store, shop.caller, exchange.id, staff="lin")
+    shop.decide("receive")
     assert "TEE-M,TEE-L" in CliRunner().invoke(app, ["export", "exchanges", "--status", "submitted"]).output
     assert "completed" in CliRunner().invoke(app, ["exchange", exchange.id, "--status", "completed"]).output
     assert shop.events() == ["exchange.awaiting_return", "exchange.goods_sent", "exchange.submitted"]

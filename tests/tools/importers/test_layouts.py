@@ -116,7 +116,7 @@ def test_money_that_is_still_owed_is_never_offered_back(store, load):
     ("cells", "right"),
     [
         ("partially_paid,unfulfilled,50,30", ("paid", 20, 30)),
-        ("pending,fulfilled,50,50", ("unpaid", 50, 0)),
+        ("pending,fulfilled,50,50", ("shipped", 0, 50)),
         ("paid,unfulfilled,50,50", ("unpaid", 50, 0)),
         ("paid,unfulfilled,50,-10.00", ("paid", 50, 0)),
     ],

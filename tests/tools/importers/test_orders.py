@@ -73,7 +73,7 @@ def test_a_sub_orders_amounts_are_its_own_and_not_the_orders(store, saved):
     [
         ("paid,unfulfilled,60,0,", "paid"),
         ("paid,fulfilled,60,0,", "shipped"),
-        ("pending,fulfilled,60,0,", "unpaid"),
+        ("pending,fulfilled,60,0,", "shipped"),
         ("partially_refunded,fulfilled,60,10,", "shipped"),
         ("paid,fulfilled,60,60,", "refunded"),
         ("paid,unfulfilled,60,0,2026-06-20", "cancelled"),

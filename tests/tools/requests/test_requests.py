@@ -10,7 +10,6 @@ from kefu.cli.ledger import app
 from kefu.home import Home
 from kefu.settings import load_settings
 from kefu_tools.requests.demo import DEMO_REQUESTS
-from kefu_tools.returns.staff import settle
 from kefu_tools.shop.records import guest_of
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store_tools import store_tools
@@ -32,7 +31,7 @@ def test_a_request_opens_one_ticket_sends_one_event_and_can_be_asked_after(shop)
     )
     again = shop.ask("open_request", "88231", **INVOICE)
     assert (again.proposal, ticket.id in again.text) == (None, True)
-    settle(shop.store, shop.caller, ticket.id, done=False, staff="lin")
+    shop.decide("reject", ticket)
     assert "could not grant" in shop.ask("query_order", "88231").text
     assert "could not grant" in shop.ask("query_requests", None).text
     assert shop.ask("open_request", "88231", **INVOICE).proposal.key != first.proposal.key

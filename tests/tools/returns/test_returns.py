@@ -11,7 +11,6 @@ from typer.testing import CliRunner
 from kefu.cli.ledger import app
 from kefu_tools.addresses.rules import is_an_address
 from kefu_tools.contract.errors import ConflictError
-from kefu_tools.returns.staff import decide_refund, receive_return
 from kefu_tools.returns.views import working_days_after
 from kefu_tools.shop.records import guest_of
 from tests.conftest import caller
@@ -21,7 +20,7 @@ ADDRESS = "8 Dock Road, Leeds"
 
 
 def receive(shop):
-    return receive_return(shop.store, shop.caller, shop.last().id, staff="lin")
+    return shop.decide("receive")
 
 
 def test_units_go_back_one_at_a_time_and_add_up_to_what_was_paid(shop):
@@ -90,7 +89,7 @@ def test_a_large_return_needs_both_the_approval_and_the_goods(shop):
     assert ADDRESS not in shop.do("apply_refund").text
     with pytest.raises(ConflictError):
         receive(shop)
-    assert ADDRESS in decide_refund(shop.store, shop.caller, shop.last().id, approve=True, staff="lin").text
+    assert ADDRESS in shop.decide("approve")
     assert (shop.refunds(), shop.tickets()) == ([(300, "awaiting_return")], [("return", None)])
     receive(shop)
     assert shop.refunds() == [(300, "submitted")]

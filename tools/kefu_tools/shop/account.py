@@ -93,7 +93,9 @@ class Account:
         order = self.order
         amount = max(order.refunded, sum(map(self._shop_amount, order.items), ZERO))
         units = {item.id: count for item in order.items if (count := self._shop_units(item))}
-        return ShopFigures(amount=order.total if order.status == "refunded" else amount, units=units)
+        if order.status == "refunded":
+            amount = max(order.total, order.refunded)
+        return ShopFigures(amount=amount, units=units)
 
     @property
     def snapshot(self) -> ShopFigures:

@@ -218,7 +218,7 @@ class Swap(Record):
 
 
 class Exchange(Record):
-    """`difference` is the new price less the old, before tax. Below zero, it is refunded when the exchange is completed."""
+    """`difference` is the new price less the old, before tax. Below zero, it is refunded on completion."""
 
     id: str
     order_id: str

@@ -64,7 +64,7 @@ class StoredOrders:
         """Those of these keys that are aliases, each with the key that its order is stored under."""
         with self._database.read() as connection:
             rows = connection.execute(select(orders.c.alias, orders.c.key).where(orders.c.alias.in_(keys)))
-            return dict(rows.tuples().all())
+            return {row.alias: row.key for row in rows}
 
     def set_alias(self, key: str, alias: str) -> None:
         """Let an order be found by a second number. The ledger goes on naming it by the first."""
