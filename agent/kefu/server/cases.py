@@ -105,7 +105,7 @@ def case_file(
     reader = Caller(case.customer_id, case.thread, language or store.settings.language, store.now())
     with store.wording.in_use():
         request = request_view(case, reader, store.settings).card if case.kind == "request" else None
-        differences = [describe(conflict, reader.language) for conflict in case.conflicts]
+        differences = list(dict.fromkeys(describe(conflict, reader.language) for conflict in case.conflicts))
         try:
             order = _order_case(store, case, order_id, reader.language)
             order_ids = [order.id for order in store.orders(case.customer_id)]

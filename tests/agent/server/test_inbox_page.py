@@ -32,6 +32,7 @@ def test_an_approval_shows_its_case_in_words_and_the_customer_learns_the_decisio
     expect(staff.locator("#facts")).to_contain_text("70004")
     expect(staff.locator("#trace")).to_contain_text("apply_refund")
     press(staff, "Approve")
+    press(staff, "Confirm")
     expect(staff.locator("#summary")).to_contain_text("Closed by lin")
     expect(customer.locator(".message.staff")).to_contain_text("¥5,999")
     expect(customer.locator(".message.staff")).not_to_contain_text("Once approved")
@@ -66,10 +67,11 @@ def test_on_a_phone_in_chinese_a_late_claim_is_granted_in_part(serve, visit):
     page.get_by_text("特批退款").click()
     page.get_by_label("原因，供店铺留档").fill("老顾客")
     page.get_by_label("金额").fill("899.01")
-    press(page, "退款并办结")
+    press(page, "退款…")
     assert page.locator("#case").evaluate("node => node.scrollWidth <= node.clientWidth")
     page.get_by_label("金额").fill("300.5")
-    press(page, "退款并办结")
+    press(page, "退款…")
+    press(page, "确认")
     expect(page.locator("#summary")).to_contain_text("已特批退款")
     assert [refund.amount for refund in site.agent.shop.refunds("ORD20240530")] == [Decimal("300.50")]
 
@@ -79,7 +81,9 @@ def test_an_exchange_is_received_and_completed(serve, visit):
     page = inbox(visit, site, ticket)
     expect(page.locator("#summary")).to_contain_text(re.compile("Laptop A → .*A-16-512.*¥800.00"))
     press(page, "Goods received")
+    press(page, "Confirm")
     press(page, "Mark as done")
+    press(page, "Confirm")
     expect(page.locator("#summary")).to_contain_text("Completed")
 
 

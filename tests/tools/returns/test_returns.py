@@ -70,7 +70,7 @@ def test_with_goods_first_no_money_leaves_until_the_shop_has_the_goods(shop):
     shop.do("report_return", tracking_number="sf 555000111")
     assert (shop.refunds(), shop.tickets()) == ([(100, "awaiting_return")], [("return", None)])
     assert "SF555000111" in shop.ask("query_refund").text
-    assert receive(shop).text == receive(shop).text
+    assert "received your return" in receive(shop)
     assert (shop.refunds(), shop.tickets()) == ([(100, "submitted")], [])
     assert shop.events() == ["refund.awaiting_return", "refund.goods_sent", "refund.submitted"]
     assert ADDRESS not in shop.ask("query_refund").text

@@ -10,6 +10,7 @@ from kefu_tools.contract.errors import ConflictError, UnavailableError
 from kefu_tools.shop.records import Item
 from kefu_tools.shop.shares import line_prices
 from kefu_tools.store.outgoing import hold_back, take_out
+from kefu_tools.store.schema import outbox
 from tests.tools.counter import CUP, POT, TEES, sale
 
 
@@ -21,6 +22,12 @@ def leaves(shop):
     return hold_back(shop.store, shop.last().id) is None
 
 
+def deliver_the_first_event(shop):
+    event = next(shop.home.outbox.waiting())
+    with shop.store.database.write() as connection:
+        connection.execute(outbox.update().filter_by(id=event.id).values(delivered_at=shop.store.now()))
+
+
 @pytest.fixture
 def shipped_anyway(shop):
     shop.sell(CUP, POT, status="paid")
@@ -29,19 +36,28 @@ def shipped_anyway(shop):
     return shop
 
 
-@pytest.mark.parametrize("record", [{}, {"total": 0}])
-def test_a_refund_still_leaves_once_the_shop_has_acted_on_its_cancellation(shop, record):
+@pytest.mark.parametrize("items", [[CUP], []])
+def test_a_refund_still_leaves_once_the_shop_has_acted_on_its_cancellation(shop, items):
     shop.sell(CUP, status="paid")
     shop.do("cancel_order")
-    shop.sell(*[CUP][len(record) :], status="cancelled", **record)
+    deliver_the_first_event(shop)
+    shop.sell(*items, status="cancelled")
     assert (leaves(shop), shop.tickets()) == (True, [])
 
 
 def test_a_refund_still_leaves_once_the_shop_has_taken_its_cancelled_line_off_the_order(shop):
     shop.sell(CUP, POT, status="paid")
     shop.do("cancel_order", item_ids=["POT"])
+    deliver_the_first_event(shop)
     shop.sell(CUP)
     assert (leaves(shop), shop.tickets(), shop.offer()) == (True, [], 100)
+
+
+def test_a_line_that_went_before_the_shop_heard_of_its_cancellation_may_have_been_paid_back(shop):
+    shop.sell(CUP, POT, status="paid")
+    shop.do("cancel_order", item_ids=["POT"])
+    shop.sell(CUP, status="paid")
+    assert (leaves(shop), shop.tickets()) == (False, [("review", "refund_held")])
 
 
 @pytest.mark.parametrize("read", [lambda store: store.order("A1"), lambda store: store.orders("c1001")])

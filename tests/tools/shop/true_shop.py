@@ -11,7 +11,7 @@ HEADER = (
 
 
 class TrueShop:
-    """It pays and cancels whatever kefu tells it to. Its webhook and its payer of files each know only their own ids."""
+    """It does whatever kefu tells it to. Its webhook and its payer of files each know only their own ids."""
 
     def __init__(self, number, rng):
         self.number = number

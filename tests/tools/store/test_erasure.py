@@ -3,9 +3,7 @@
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from kefu.cli import app
 from kefu.testing import call
 from kefu_tools.contract.errors import UnavailableError
 from kefu_tools.importers.orders import import_orders
@@ -47,5 +45,5 @@ def test_the_demos_articles_go_once_a_real_shop_is_imported(start):
     agent = start()
     assert agent.knowledge.search("no-reason return")
     Path("orders.csv").write_text("order_id,customer_id,status,total\nA1,bob,paid,5\n")
-    assert CliRunner().invoke(app, ["import", "orders", "orders.csv"]).exit_code == 0
+    import_orders(agent.shop, [Path("orders.csv")])
     assert agent.knowledge.search("no-reason return") == []

@@ -7,54 +7,13 @@ from typing import Any
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.contacts import GUESTS, phone_as_id
 from kefu_tools.importers.order_amounts import NOTHING
-from kefu_tools.importers.order_items import Warn, as_items, is_continuation, item_lines, listed_goods, matched, worth
+from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, matched, worth
 from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, SENT, Goods, Line
+from kefu_tools.importers.order_pricing import tax_on_goods, with_closed_lines_priced, with_stated_refund
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels
-from kefu_tools.shop.phones import same_phone
 from kefu_tools.shop.records import Item, Order, Parcel, lookup_key
 from kefu_tools.shop.settings import ShopSettings
-from kefu_tools.shop.shares import item_shares, split
-
-_OF_A_LINE = {"total": "item_total", "discount": "item_discount", "refunded": "item_refunded"}
-
-
-def _is_same_contact(name: str, line: Line, value: Any, known: Any) -> bool:
-    """A row that only continues its order may have another of the order's phones, as Shopify's do."""
-    return name in ("phone", "buyer_phone") and (is_continuation(line) or same_phone(value, known))
-
-
-def agreed_fields(lines: Sequence[Line]) -> dict[str, Any]:
-    """The order's fields. Rows must agree, except that separate exports may show the order at different stages."""
-    fields: dict[str, Any] = {}
-    sources: dict[str, Line] = {}
-    for line in sorted(lines, key=lambda line: line.detail):
-        for name, value in line.fields.items():
-            if fields.get(name) is None:
-                fields[name], sources[name] = value, line
-                continue
-            other_table = sources[name].table != line.table
-            if (
-                value in (None, fields[name])
-                or name in ("id", "item_summary")
-                or _is_same_contact(name, line, value, fields[name])
-            ):
-                continue
-            if (line.detail or line.whole) and other_table and name != "currency":
-                continue
-            if other_table and name in ("status", "refunded", "owed"):
-                later = min if name == "owed" else max
-                fields[name] = later(fields[name], value, key=PROGRESSION.index if name == "status" else Decimal)
-                continue
-            hint = f" If each row has its own item's amount, pass --map {_OF_A_LINE.get(name)}=HEADER."
-            raise DataError(
-                f"{line.place}: order {fields['id']} has {name} {value}, but {fields[name]} at {sources[name].place}."
-                f"{hint * (name in _OF_A_LINE)}"
-            )
-    # Of several exports, one that shows the order as paid is the later.
-    fields["on_delivery"] = fields.get("on_delivery") and not any(
-        line.fields.get("status") in SENT and "on_delivery" not in line.fields for line in lines
-    )
-    return fields
+from kefu_tools.shop.shares import item_shares
 
 
 def _stage_of(goods: Sequence[Goods]) -> str | None:
@@ -107,6 +66,7 @@ class OrderMerge:
         items = self._with_shipping_states(items, goods, stage)
         if in_part:
             items = list(({item.id: item for item in stored} | {item.id: item for item in items}).values())
+        tax = tax_on_goods(self._said, items, total - shipping, self._currency())
         order = Order(
             id=self._stored.id if self._stored else self._said["id"],
             customer_id=customer,
@@ -116,7 +76,7 @@ class OrderMerge:
             currency=self._currency(),
             items=tuple(items),
             shipping=min(shipping, total - owed) if 0 < owed < total else shipping,
-            tax=self._tax(items, total - shipping),
+            tax=self._stored.tax if tax is None and self._stored else tax or NOTHING,
             placed_at=self._field("placed_at", None),
             signed_at=max(
                 (line.signed_at for line in self._lines if line.signed_at and not self._on_parcel(line)),
@@ -169,55 +129,12 @@ class OrderMerge:
         if not (goods or stored) and ("item_summary" in self._said or after_sales in ("open", "partly_refunded")):
             return [Goods(self._said.get("item_summary", ""))]
         if self._said.get("refunded"):
-            goods = self._with_stated_refund(goods)
-        return self._with_closed_lines_priced(goods, paid)
-
-    def _with_stated_refund(self, goods: list[Goods]) -> list[Goods]:
-        """If only one line shows a refund, the order's figure is that line's."""
-        marked = [g for g in goods if g.after_sales in ("refunded", "partly_refunded") or g.stage in CLOSED]
-        if any(g.refunded for g in goods):
-            return goods
-        if len(marked) != 1:
-            # A state that every row repeats is the order's, and the figure says how much of it went back.
-            repeated = all(g.after_sales in ("refunded", "partly_refunded") for g in goods)
-            return [g._replace(after_sales="none") for g in goods] if repeated else goods
-        return [g._replace(refunded=self._said["refunded"]) if g is marked[0] else g for g in goods]
-
-    def _with_closed_lines_priced(self, goods: list[Goods], paid: Decimal | None) -> list[Goods]:
-        """The order's refund is shared among the lines that it closed, since their list prices may not add up to it."""
-        stored = self._stored if all(line.detail for line in self._lines) else None
-        stated = self._said.get("refunded") or (stored.refunded if stored else None)
-        closed = [g for g in goods if g.stage in CLOSED and worth([g])]
-        live = worth([g for g in goods if g not in closed])
-        if not (stated and closed and live) or any(g.refunded for g in goods):
-            return goods
-        if paid is None and stored:
-            paid = stored.total - stored.shipping
-        parts = iter(split(stated, [worth([g]) or NOTHING for g in closed], self._currency()))
-        priced = []
-        for g in goods:
-            if g in closed:
-                part = next(parts)
-                # If the rest of what was paid is just what the other lines cost, that is all that this one cost.
-                g = g._replace(refunded=part, amount=part if paid == live + stated else g.amount)
-            priced.append(g)
-        return priced
-
-    def _tax(self, items: Sequence[Item], cost: Decimal) -> Decimal:
-        """What the goods cost above their discounted prices, where the file shows the discount or the tax."""
-        listed = sum((item.unit_price * item.quantity for item in items), NOTHING).quantize(NOTHING)
-        own_discounts = sum((item.discount for item in items), NOTHING)
-        stated, discount, net = (self._said.get(name) for name in ("tax", "discount", "net_subtotal"))
-        if stated is None and not discount and net is None:
-            return self._stored.tax if self._stored else NOTHING
-        if net is None and discount is not None:
-            net = listed - max(discount, own_discounts)
-        if net is not None and items:
-            above: Decimal = max(cost - net, NOTHING)
-            return above if stated is None else min(above, stated)
-        # Elsewhere a stated tax is usually part of the prices.
-        on_top = self._currency() in ("USD", "CAD") or cost > listed - own_discounts
-        return stated if stated and on_top else NOTHING
+            goods = with_stated_refund(goods, self._said["refunded"])
+        refunded = self._said.get("refunded") or NOTHING
+        if self._stored and all(line.detail for line in self._lines):
+            # A sheet of items that comes after its sheet of orders.
+            refunded, paid = refunded or self._stored.refunded, paid or self._stored.total - shipping
+        return with_closed_lines_priced(goods, refunded, paid, self._currency())
 
     def _shipping(self, goods: Sequence[Goods], in_part: bool) -> Decimal:
         own = [g.shipping for g in goods if g.shipping is not None]

@@ -9,13 +9,17 @@ from typing import Unpack
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.layouts import order_layouts
 from kefu_tools.importers.order_amounts import NOTHING
+from kefu_tools.importers.order_fields import agreed_fields
 from kefu_tools.importers.order_lines import Line, LineReader
-from kefu_tools.importers.order_merge import OrderMerge, agreed_fields
+from kefu_tools.importers.order_merge import OrderMerge
 from kefu_tools.importers.order_updates import another_order, never_back
 from kefu_tools.importers.parcels import parcels_by_key
 from kefu_tools.importers.report import ImportReport
 from kefu_tools.importers.rows import Row
 from kefu_tools.importers.staging import Options, Staging, reconciled
+from kefu_tools.knowledge.base import Knowledge
+from kefu_tools.knowledge.demo import DEMO_ORIGIN
+from kefu_tools.knowledge.settings import KnowledgeSettings
 from kefu_tools.returns.review import after_import
 from kefu_tools.shop.demo import demo_orders
 from kefu_tools.shop.records import Order, Parcel, lookup_key
@@ -97,6 +101,8 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
 
     report = staging.run(paths, list(layouts), lambda row: row.id("order_id"), read, save)
     if not report.dry_run:
+        if demo:  # Its articles would give this shop's customers the demo's policy.
+            Knowledge(store.database, KnowledgeSettings(), store.now).replace({DEMO_ORIGIN: []}, embed=False)
         report.warnings += [*reconciled(store, to_reconcile), *after_import(store)]
     return report
 

@@ -1,17 +1,17 @@
 """Orders that a shop's system shows net: without the units and the money that have gone back."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from kefu_tools.shop.records import Item, Order, Refund
 from kefu_tools.shop.shares import ZERO
 
 
-def as_sold(order: Order, refunds: Sequence[Refund]) -> Order:
+def as_sold(order: Order, refunds: Sequence[Refund], shop_knows: Callable[[Refund], bool]) -> Order:
     """The order with all that it had at kefu's last refund, and with what it has lost since as the shop's refunds.
 
     Otherwise a refund would come off twice: once in the shop's record, and once in the ledger. An order that has also
-    gained goods was edited, and is returned as it is.
+    gained goods was edited, and is returned as it is. `shop_knows` says whether the shop has heard of a cancellation.
     """
     sales = [refund.sale for refund in refunds if refund.sale and refund.currency == order.currency]
     if not sales:
@@ -26,7 +26,9 @@ def as_sold(order: Order, refunds: Sequence[Refund]) -> Order:
 
     # A shop that takes cancelled goods off the order has not thereby paid for them.
     cancellations = [
-        refund for refund in refunds if refund.cancels_goods and (refund.stands or refund.status == "failed")
+        refund
+        for refund in refunds
+        if refund.cancels_goods and (refund.stands or refund.status == "failed") and shop_knows(refund)
     ]
     cancelled = sum((Counter(refund.quantities) for refund in cancellations), Counter[str]())
     cancelled_money = sum((one.amount for one in cancellations if lost_units.keys() & one.item_ids), ZERO)

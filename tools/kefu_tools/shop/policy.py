@@ -162,7 +162,7 @@ def _priced(account: Account, kind: RefundKind, units: Units, settings: ShopSett
 
 
 def _was_rejected(account: Account, *kinds: RefundKind) -> bool:
-    return any(refund.status == "rejected" and refund.kind in kinds for refund in account.refunds)
+    return any(refund.status in ("rejected", "voided") and refund.kind in kinds for refund in account.refunds)
 
 
 def _shipping_alone(account: Account, kind: RefundKind, settings: ShopSettings) -> Allowed | Refused:

@@ -130,5 +130,6 @@ def _no_longer_due(account: Account, waiting: list[Entry]) -> Iterator[Conflict]
 def _lost_in_a_restore(account: Account, waiting: list[Entry], restored_at: datetime | None) -> Iterator[Conflict]:
     """The same goods may have been paid for after the backup, under an id that this ledger never saw."""
     placed_at = account.order.placed_at
-    if waiting and restored_at and (placed_at is None or placed_at <= restored_at):
-        yield Conflict(cause="restored", state=restored_at.isoformat(), entries=_ids(waiting))
+    if restored_at and (placed_at is None or placed_at <= restored_at):
+        for entry in waiting:
+            yield Conflict(cause="restored", state=f"{entry.id} {restored_at.isoformat()}", entries=(entry.id,))

@@ -15,6 +15,7 @@ from kefu_tools.store.schema import changes, exchanges, outbox, refunds, writes
 Book = Literal["refund", "exchange"]
 Route = Literal["file", "webhook"]
 NOT_SENT = "not sent"
+CANCELLATIONS = ("order.cancelled", "order.items_cancelled")
 
 _REFUNDS = select(*(refunds.c[name] for name in Refund.model_fields)).order_by(refunds.c.seq)
 _REFUNDS_OF = _REFUNDS.where(refunds.c.order_key == bindparam("key"))
@@ -159,6 +160,19 @@ class Books:
             return Delivery("webhook", arrived=True)
         accepted = row.delivered_at is not None and not (row.last_error or "").startswith(NOT_SENT)
         return Delivery(row.route, arrived=accepted or row.route == "file")
+
+    def shop_knows_of(self, cancellation: Refund) -> bool:
+        """Whether the shop has been told to stop a refund's goods, by their own event or by the refund."""
+        if cancellation.status == "awaiting_approval":
+            return False
+        if cancellation.status == "paid" or self.delivery(cancellation).arrived:
+            return True
+        of_order = outbox.c.payload["order_id"].as_string() == cancellation.order_id
+        waiting = select(outbox.c.seq).where(
+            outbox.c.delivered_at.is_(None), outbox.c.event.in_(CANCELLATIONS), of_order
+        )
+        with self._database.read() as connection:
+            return connection.scalar(waiting) is None
 
     def set_route(self, entry: Entry, route: Route) -> None:
         with self._database.write() as connection:

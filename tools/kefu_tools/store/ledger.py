@@ -1,12 +1,11 @@
 """How refunds and exchanges move on. Whoever moves one, the same checks, events and tickets follow."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import date
 
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.results import Caller, Clock
-from kefu_tools.language import show_money
 from kefu_tools.shop.account import Account, has_shipped
 from kefu_tools.shop.records import (
     Entry,
@@ -24,52 +23,19 @@ from kefu_tools.store.audit import Audit
 from kefu_tools.store.books import Books, book_of
 from kefu_tools.store.database import Database
 from kefu_tools.store.ids import new_id
+from kefu_tools.store.steps import (
+    NEXT_FOR_A_REFUND,
+    NEXT_FOR_AN_EXCHANGE,
+    check_refund,
+    check_release,
+    check_step,
+    has_goods_back,
+)
 from kefu_tools.store.threads import Threads
 from kefu_tools.store.tickets import Tickets, order_lock
 
-_NEXT_FOR_A_REFUND: dict[str, tuple[RefundStatus, ...]] = {
-    "awaiting_approval": ("awaiting_return", "submitted", "rejected", "withdrawn", "replaced"),
-    "awaiting_return": ("submitted", "rejected", "withdrawn", "replaced"),
-    "held": ("submitted", "paid", "rejected", "failed", "replaced", "voided"),
-    "submitted": ("approved", "paid", "rejected", "failed", "withdrawn", "voided"),
-    "approved": ("paid", "rejected", "failed", "voided"),
-}
-_NEXT_FOR_AN_EXCHANGE: dict[str, tuple[ExchangeStatus, ...]] = {
-    "awaiting_return": ("submitted", "rejected", "withdrawn"),
-    "held": ("submitted", "completed", "rejected", "withdrawn"),
-    "submitted": ("completed", "rejected", "withdrawn"),
-}
 _ANNOUNCED = ("awaiting_return", "submitted", "withdrawn", "rejected", "replaced", "voided")
 _OUTCOMES = {"completed": "done", "paid": "done", "submitted": "approved", "awaiting_return": "approved"}
-
-
-def _check_step(entry: Entry, status: str, steps: Mapping[str, tuple[str, ...]]) -> None:
-    if status not in steps.get(entry.status, ()):
-        raise ConflictError(f"{book_of(entry).title()} {entry.id} is {entry.status}, and cannot become {status}.")
-
-
-def _check_refund(account: Account, refund: Refund) -> None:
-    if not account.covers(refund):
-        left = show_money(account.without(refund).balance, refund.currency)
-        raise ConflictError(
-            f"The shop's records of order {refund.order_id} have changed since refund {refund.id} was asked for, "
-            f"and it could now be paid twice: {left} is left. Reject it, or grant what is still due."
-        )
-    lines = [account.lines.get(name) for name in refund.item_ids] or [None]
-    shipped = any(has_shipped(account.order, line) for line in lines)
-    if refund.kind == "cancellation" and refund.status != "held" and shipped:
-        raise ConflictError(f"Order {refund.order_id} has shipped, so it can no longer be cancelled. Reject this.")
-
-
-def _check_release(account: Account, refund: Refund) -> None:
-    """Staff have looked into the doubt, so only what is certain stops them. An edited order's total proves nothing."""
-    if not account.was_edited:
-        _check_refund(account, refund.model_copy(update={"shop_figures": account.shop_figures}))
-
-
-def has_goods_back(entry: Entry) -> bool:
-    """Whether the customer has parted with its goods: they are in the post, or marked received."""
-    return bool(entry.tracking_number) or (entry.return_by is not None and entry.status != "awaiting_return")
 
 
 class Ledger(Books):
@@ -145,11 +111,11 @@ class Ledger(Books):
             old, now = self.refund(refund_id), self._clock()
             if status == old.status:
                 return old
-            _check_step(old, status, _NEXT_FOR_A_REFUND)
+            check_step(old, status, NEXT_FOR_A_REFUND)
             change: dict[str, object] = {"status": status, "updated_at": now, "return_by": return_by or old.return_by}
             if status in ("awaiting_return", "submitted"):
                 account = self._account(old.order_id)
-                check = _check_release if old.status == "held" else _check_refund
+                check = check_release if old.status == "held" else check_refund
                 check(account, old)
                 change["shop_figures"] = account.shop_figures.model_copy(update={"sale": old.sale})
             if status in ("submitted", "approved"):
@@ -181,7 +147,7 @@ class Ledger(Books):
             old = self.exchange(exchange_id)
             if status == old.status:
                 return old
-            _check_step(old, status, _NEXT_FOR_AN_EXCHANGE)
+            check_step(old, status, NEXT_FOR_AN_EXCHANGE)
             if status in ("submitted", "completed") and not self._account(old.order_id).allows(old):
                 raise ConflictError(f"The goods of exchange {old.id} have been refunded or cancelled since. Reject it.")
             exchange = old.model_copy(update={"status": status, "updated_at": self._clock()})

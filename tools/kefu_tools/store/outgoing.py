@@ -5,7 +5,7 @@ from sqlalchemy import select
 from kefu_tools.shop.account import has_shipped
 from kefu_tools.shop.reconciliation import Conflict
 from kefu_tools.shop.records import Entry, Refund
-from kefu_tools.store.books import NOT_SENT, Route
+from kefu_tools.store.books import CANCELLATIONS, NOT_SENT, Route
 from kefu_tools.store.schema import outbox
 from kefu_tools.store.store import Store
 from kefu_tools.store.tickets import order_lock
@@ -45,8 +45,8 @@ def hold_back(store: Store, event_id: str) -> str | None:
         return cause and f"{NOT_SENT}: {cause}"
     with store.database.read() as connection:
         event = connection.execute(select(outbox.c.event, outbox.c.payload).filter_by(id=event_id)).first()
-    if event and event.event == "order.cancelled":
+    if event and event.event in CANCELLATIONS:
         account = store.find_account(event.payload["order_id"])
-        if account and has_shipped(account.order):
+        if account and event.event == "order.cancelled" and has_shipped(account.order):
             return f"{NOT_SENT}: the order has shipped"
     return None

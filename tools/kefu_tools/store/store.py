@@ -123,7 +123,8 @@ class Store:
             order = order.model_copy(update={"address": moved.value})
         cancelled = "status" in latest and latest["status"].value == "cancelled"
         refunds = self.refunds(order.id)
-        return Account(as_sold(_with_true_status(order), refunds), refunds, self.exchanges(order.id), cancelled)
+        order = as_sold(_with_true_status(order), refunds, self.ledger.shop_knows_of)
+        return Account(order, refunds, self.exchanges(order.id), cancelled)
 
 
 def _with_true_status(order: Order) -> Order:

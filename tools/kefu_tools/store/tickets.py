@@ -104,8 +104,9 @@ class Tickets:
         return self._find(ALL.where(tickets.c.customer_id == customer_id))
 
     def hand_off_of(self, thread: str) -> Ticket | None:
-        """The thread's oldest hand-off that is not yet closed. It has one for each claim."""
-        return next((ticket for ticket in self.of_thread(thread) if ticket.kind == "hand_off"), None)
+        """The thread's hand-off that is not yet closed. It has one for each claim, and one that is taken comes first."""
+        hand_offs = [ticket for ticket in self.of_thread(thread) if ticket.kind == "hand_off"]
+        return min(hand_offs, key=lambda ticket: ticket.status != "taken", default=None)
 
     def is_taken(self, thread: str) -> bool:
         """Whether a person has the thread, so that the agent stays silent."""
