@@ -57,6 +57,15 @@ EVENTS = {
     "an_old_export_comes": 2,
     "back_up_or_restore": 2,
 }
+# Long chains of events would seldom come by chance, so most runs start from one state and favour a few events.
+THEMES = [
+    ({}, ()),
+    ({"is_paid": True, "has_shipped": False}, ("cancel", "the_order_moves_on", "an_old_export_comes")),
+    ({"is_paid": True, "has_shipped": True, "shows_net": True}, ("refund", "the_shop_reports", "export")),
+    ({"is_paid": True, "has_shipped": True}, ("exchange", "staff_decide", "staff_grant_a_part")),
+    ({"is_paid": True, "has_shipped": False}, ("cancel", "the_shop_reports", "the_shop_edits_the_order")),
+    ({"is_paid": True, "has_shipped": False, "shows_net": True}, ("cancel", "the_shop_refunds_a_unit_itself")),
+]
 
 
 class Run:
@@ -64,7 +73,9 @@ class Run:
 
     def __init__(self, seed, empty_home):
         self.rng = random.Random(seed)
-        self.truth = TrueShop(f"M{seed}", self.rng)
+        start, favoured = THEMES[seed % len(THEMES)]
+        self.weights = [12 if event in favoured else weight / 2 for event, weight in EVENTS.items()]
+        self.truth = TrueShop(f"M{seed}", self.rng, **start)
         self.number, self.folder = self.truth.number, Path(self.truth.number).resolve()
         self.policy = {"goods_first": self.any(True, False), "return_fee": self.any(0, 5)}
         self.policy["staff_limit"] = self.any(120, 3000, 3000)
@@ -192,7 +203,7 @@ class Run:
         self.write("apply_refund", quantities=units, kind=self.any("no_reason", "quality"))
 
     def cancel(self):
-        self.write("cancel_order", item_ids=self.rng.sample(list(self.truth.prices), self.any(0, 1, 1)))
+        self.write("cancel_order", item_ids=self.rng.sample(list(self.truth.prices), self.any(0, 1, 1, 1, 1, 1)))
 
     def exchange(self):
         size, difference = self.any(("TEE-S", -10), ("TEE-L", 0), ("TEE-XL", 15))
@@ -326,7 +337,7 @@ class Run:
     def play(self):
         try:
             self.the_order_is_told_truly()
-            for event in self.rng.choices(list(EVENTS), list(EVENTS.values()), k=18):
+            for event in self.rng.choices(list(EVENTS), self.weights, k=18):
                 print(self.number, event, end=" ")  # Shown if the run fails.
                 getattr(self, event)()
                 print([(one.kind, str(one.amount), one.quantities, one.status) for one in self.refunds()])

@@ -15,14 +15,14 @@ GUARDS = {
     "shop.account.Account.covers": (lambda *_: True, 0),
     "shop.account.Account.was_edited": (False, 0),
     "shop.account.Account.price_of_unit": (lambda account, item, after: account.worth({item.id: 1}), 0),
-    "store.store.as_sold": (lambda order, *_: order, 0),
+    "shop.net._line_as_sold": (lambda sold, now, cancelled: sold, 0),
     "store.books.Books.set_route": (lambda *_: None, 0),
     "store.books.Books.shop_knows_of": (lambda *_: True, 0),
     "store.ledger.has_goods_back": (lambda _: False, 0),
     "store.tickets._is_same_claim": (lambda *_: False, 0),
     "store.decisions._was_stored": (lambda *_: False, 0),
     "importers.orders.never_back": (lambda stored, new: new, 0),
-    "importers.order_merge.SENT": ((), 0),
+    "importers.order_lines.SENT": ((), 0),
     "returns.grants.has_shipped": (lambda *_: True, 0),
     "returns.grants._named_units": (lambda account, asked, _: {name: account.left[name] for name in asked.item_ids}, 0),
 }
@@ -34,7 +34,7 @@ def empty_home(tmp_path):
     return tmp_path / "empty"
 
 
-@pytest.mark.parametrize("seeds", [range(4), pytest.param(range(4, 120), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 120), marks=pytest.mark.slow)], ids=str)
 def test_no_run_of_events_pays_twice_strands_money_or_tells_an_untruth(empty_home, seeds):
     for seed in seeds:
         Run(seed, empty_home).play()

@@ -13,7 +13,7 @@ HEADER = (
 class TrueShop:
     """It does whatever kefu tells it to. Its webhook and its payer of files each know only their own ids."""
 
-    def __init__(self, number, rng):
+    def __init__(self, number, rng, **start):
         self.number = number
         self.prices = {"TEE-M": Decimal(50), "CUP": Decimal(rng.choice([0, 25, 100])), "POT": Decimal(300)}
         self.bought = Counter({sku: rng.choice([1, 2, 3]) for sku in self.prices})
@@ -21,6 +21,7 @@ class TrueShop:
         self.discount_rate = Decimal(rng.choice(["0", "0.1"]))
         self.is_paid, self.has_shipped = rng.choice([(False, False), (False, True), *[(True, False), (True, True)] * 3])
         self.by_line, self.shows_kefus, self.shows_net = (rng.random() < chance for chance in (0.5, 0.5, 0.3))
+        vars(self).update(start)
         self.payments = []  # Each refund of kefu's that was paid, as often as it was.
         self.seen, self.own_units, self.stopped, self.edited_out = set(), Counter(), set(), set()
         self.sent_out = set(self.prices) if self.has_shipped else set()

@@ -222,6 +222,8 @@ def _judge_cancelled(account: Account, settings: ShopSettings) -> Allowed | Refu
         return Refused("cancelled")
     if has_shipped(account.order):
         return Refused("shipped_after_cancelling")
+    if account.was_edited:
+        return Refused("lines_changed")
     return Refused("was_rejected") if _was_rejected(account, "cancellation") else allowed
 
 

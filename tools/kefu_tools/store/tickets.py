@@ -104,7 +104,7 @@ class Tickets:
         return self._find(ALL.where(tickets.c.customer_id == customer_id))
 
     def hand_off_of(self, thread: str) -> Ticket | None:
-        """The thread's hand-off that is not yet closed. It has one for each claim, and one that is taken comes first."""
+        """The thread's waiting hand-off. It has one for each claim, and one that is taken comes first."""
         hand_offs = [ticket for ticket in self.of_thread(thread) if ticket.kind == "hand_off"]
         return min(hand_offs, key=lambda ticket: ticket.status != "taken", default=None)
 
