@@ -148,3 +148,16 @@ def test_ids_of_sixteen_and_seventeen_digits_that_a_spreadsheet_rounded_are_refu
     with pytest.raises(DataError, match="lost its last digits"):
         load(shop, head, "3140000567891230,u1,paid,5", "31400005678912400,u2,paid,5")
     assert load(shop, head, "3140000567891230,u1,paid,5") == []
+
+
+def test_overwriting_keeps_the_tracking_and_refunds_that_the_file_leaves_out(shop):
+    load(shop, "order_id,customer_id,status,total,refunded,tracking_number", "A1,c1001,shipped,100,20,YT7700000001")
+    before = shop.store.order("A1")
+    load(shop, "order_id,customer_id,status,total", "A1,c1001,shipped,100", overwrite=True)
+    assert shop.store.order("A1") == before
+
+
+def test_sub_orders_that_have_shipped_for_cash_on_delivery_cannot_be_cancelled(shop):
+    head = "主订单编号,子订单编号,customer_id,选购商品,订单应付金额,订单状态,支付方式"
+    load(shop, head, "A1,S1,c1001,杯,65,已发货,货到付款")
+    assert (shop.store.order("A1").owed, shop.offer("cancel_order")) == (65, "already_shipped")

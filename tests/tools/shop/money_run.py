@@ -60,7 +60,7 @@ EVENTS = {
 # Long chains of events would seldom come by chance, so most runs start from one state and favour a few events.
 THEMES = [
     ({}, ()),
-    ({"is_paid": True, "has_shipped": False}, ("cancel", "the_order_moves_on", "an_old_export_comes")),
+    ({"has_shipped": False, "shows_signing": False}, ("cancel", "the_order_moves_on", "an_old_export_comes")),
     ({"is_paid": True, "has_shipped": True, "shows_net": True}, ("refund", "the_shop_reports", "export")),
     ({"is_paid": True, "has_shipped": True}, ("exchange", "staff_decide", "staff_grant_a_part")),
     ({"is_paid": True, "has_shipped": False}, ("cancel", "the_shop_reports", "the_shop_edits_the_order")),
@@ -184,6 +184,8 @@ class Run:
         assert asked.proposal.key not in self.keys, "a new action would be taken for an old one"
         self.keys.add(asked.proposal.key)
         earlier, receipt = len(self.refunds()), self.shop.commit(asked)
+        if receipt.data.get("order_status") == "cancelled":
+            assert not self.truth.sent_out, "a shipped order was cancelled"
         for refund in self.refunds()[earlier:]:
             assert refund.amount == asked.proposal.amount and show_money(refund.amount, "CNY") in receipt.text
             if refund.kind == "cancellation":

@@ -21,6 +21,7 @@ class TrueShop:
         self.discount_rate = Decimal(rng.choice(["0", "0.1"]))
         self.is_paid, self.has_shipped = rng.choice([(False, False), (False, True), *[(True, False), (True, True)] * 3])
         self.by_line, self.shows_kefus, self.shows_net = (rng.random() < chance for chance in (0.5, 0.5, 0.3))
+        self.shows_signing = True
         vars(self).update(start)
         self.payments = []  # Each refund of kefu's that was paid, as often as it was.
         self.seen, self.own_units, self.stopped, self.edited_out = set(), Counter(), set(), set()
@@ -84,7 +85,12 @@ class TrueShop:
         order.append(
             "unfulfilled" if not self.has_shipped else "fulfilled" if set(units) <= self.sent_out else "partial"
         )
-        order += [self.cost(units) + self.shipping, self.shipping, refunded, signed_at if self.has_shipped else ""]
+        order += [
+            self.cost(units) + self.shipping,
+            self.shipping,
+            refunded,
+            signed_at if self.has_shipped and self.shows_signing else "",
+        ]
         rows = [
             [
                 *(*order, sku, sku, self.prices[sku], count, self.discount(sku) * count, self.tax(sku) * count),

@@ -129,7 +129,7 @@ class LineReader:
         currency = amounts.currency(row)
         status, is_unpaid = self._status(row, fields)
         total = amounts.total(row, "unpaid" if is_unpaid else status, fields.get("refunded"), fields.get("owed"))
-        if is_unpaid and status in SENT and not sub_order:
+        if is_unpaid and status in SENT:
             fields["on_delivery"] = True
         elif is_unpaid and status not in CLOSED:
             status = "unpaid"

@@ -8,7 +8,6 @@ from typing import Unpack
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.layouts import order_layouts
-from kefu_tools.importers.order_amounts import NOTHING
 from kefu_tools.importers.order_fields import agreed_fields
 from kefu_tools.importers.order_lines import Line, LineReader
 from kefu_tools.importers.order_merge import OrderMerge
@@ -62,19 +61,19 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
             cause = f"passed over, as the stored order of that number {difference}. To replace it, pass --overwrite"
             staging.warn(f"{place} (order {said['id']})", cause)
             return None
-        if old and options.get("overwrite"):
-            old = _to_overwrite(old, is_another=bool(difference))
+        if difference:
+            old = None  # Nothing of another order is kept, least of all its address.
+        elif old and old.status == "paid" and options.get("overwrite"):
+            old = old.model_copy(update={"status": "unknown"})  # Unless the file shows that it has yet to ship.
         new = OrderMerge(lines, said, old, store.settings, staging.warn).order()
         if not (old and new) or options.get("overwrite"):
             return new
         kept = never_back(old, new)
-        if (kept.payment, kept.status) != (new.payment, new.status) and (old.status, new.status) != (
-            "delivered",
-            "shipped",
-        ):
-            staging.warn(
-                place, f"the order stays {kept.status}, as an earlier import had it. To go back, pass --overwrite"
-            )
+        # Tracking knows of a delivery sooner than most exports do.
+        lags_tracking = (old.status, new.status) == ("delivered", "shipped")
+        if kept.payment != new.payment or (kept.status != new.status and not lags_tracking):
+            cause = f"the order stays {kept.status}, as an earlier import had it. To go back, pass --overwrite"
+            staging.warn(place, cause)
         return kept
 
     def save(batch: dict[str, list[Line]]) -> None:
@@ -105,17 +104,6 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
             Knowledge(store.database, KnowledgeSettings(), store.now).replace({DEMO_ORIGIN: []}, embed=False)
         report.warnings += [*reconciled(store, to_reconcile), *after_import(store)]
     return report
-
-
-def _to_overwrite(old: Order, *, is_another: bool) -> Order | None:
-    """What is kept of a stored order: nothing of another's, and of the same order none of its progress."""
-    if is_another:
-        return None
-    reset = {"shipped": None, "refunded": NOTHING, "refunded_units": 0, "disputed": False}
-    items = tuple(item.model_copy(update=reset) for item in old.items)
-    return old.model_copy(
-        update={"status": "unknown", "refunded": NOTHING, "signed_at": None, "parcels": (), "items": items}
-    )
 
 
 def _stored_orders(stored: StoredOrders, batch: dict[str, list[Line]]) -> tuple[dict[str, Order], set[str]]:
