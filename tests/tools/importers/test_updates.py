@@ -161,3 +161,10 @@ def test_sub_orders_that_have_shipped_for_cash_on_delivery_cannot_be_cancelled(s
     head = "主订单编号,子订单编号,customer_id,选购商品,订单应付金额,订单状态,支付方式"
     load(shop, head, "A1,S1,c1001,杯,65,已发货,货到付款")
     assert (shop.store.order("A1").owed, shop.offer("cancel_order")) == (65, "already_shipped")
+
+
+def test_an_older_export_does_not_bring_back_goods_that_a_net_one_took_off(shop):
+    gross = [HEAD, "A1,c1001,paid,400,CUP,Cup,100", "A1,c1001,paid,400,POT,Pot,300"]
+    for lines in (gross, [HEAD, "A1,c1001,paid,100,CUP,Cup,100"], gross):
+        load(shop, *lines)
+    assert shop.offer("cancel_order") == 100

@@ -99,7 +99,10 @@ class Run:
         return self.store.refunds(self.number)
 
     def tickets(self):
-        return [ticket for ticket in self.store.tickets.of_order(self.number) if ticket.status != "closed"]
+        """In the order that they were opened, which their random ids and a frozen clock do not give."""
+        opened = [entry.detail["ticket"] for entry in self.store.audit.entries() if entry.event == "ticket.open"]
+        waiting = [ticket for ticket in self.store.tickets.of_order(self.number) if ticket.status != "closed"]
+        return sorted(waiting, key=lambda ticket: opened.index(ticket.id))
 
     def last_told(self):
         return self.desk.turns("t1")[-1].text
@@ -113,6 +116,7 @@ class Run:
     def export(self):
         self.exports.append(self.truth.export(f"{NOW - timedelta(days=1):%Y-%m-%d %H:%M}"))
         self.load(self.exports[-1])
+        assert not (self.truth.has_shipped and self.shop.ask("query_order", self.number).data.get("can_cancel"))
 
     def an_old_export_comes(self):
         self.load(self.any(*self.exports))

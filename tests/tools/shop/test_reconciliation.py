@@ -223,3 +223,11 @@ def test_goods_of_a_failed_cancellation_that_then_ship_must_come_back_first(shop
     shop.mark("failed")
     shop.sell(CUP, POT)
     assert shop.do("apply_refund", item_ids=["POT"]).data["status"] == "awaiting_return"
+
+
+def test_a_unit_that_staff_settled_for_less_costs_the_other_goods_nothing_when_the_record_counts_it(shop):
+    shop.sell(CUP, POT)
+    shop.grant(amount=Decimal(15), item_ids=["POT"])
+    shop.mark("paid")
+    shop.sell(CUP, changed(POT, refunded_units=1), refunded=15)
+    assert shop.offer(item_ids=["CUP"]) == 100

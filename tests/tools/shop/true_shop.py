@@ -59,6 +59,8 @@ class TrueShop:
         if (refund.id, route) not in self.seen:
             self.seen.add((refund.id, route))
             self.payments.append(refund)
+            if refund.kind == "cancellation":
+                self.stopped |= set(refund.item_ids)
 
     def hear(self, event, data):
         lines = set(data.get("quantities", self.prices))

@@ -223,9 +223,12 @@ class OrderMerge:
         if order.status != "cancelled" and any(item.refunded or item.refunded_units for item in items):
             shares = item_shares(order)
             by_line = sum((i.refunded or shares[i.id] * i.refunded_units / i.quantity for i in items), NOTHING)
+        before = self._stored.refunded if self._stored else NOTHING
+        if stated or (before and "refunded" in self._said):
+            # The order's own figure is believed over an estimate from its lines' prices.
+            by_line = sum((item.refunded for item in items), NOTHING)
         all_gone = bool(items) and all(item.refunded_units == item.quantity and not item.refunded for item in items)
         in_full = (after_sales == "refunded" or (all_gone and order.status != "cancelled")) and not stated
-        before = self._stored.refunded if self._stored else NOTHING
         refunded = max(order.total if in_full else stated, by_line.quantize(NOTHING), before)
         status = "refunded" if 0 < order.total <= refunded and order.status != "cancelled" else order.status
         return order.model_copy(update={"items": items, "refunded": refunded, "status": status})

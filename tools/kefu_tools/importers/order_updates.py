@@ -62,8 +62,7 @@ def never_back(stored: Order, new: Order) -> Order:
     change["items"] = tuple(items)
 
     if _paid(new) < _paid(stored) and new.payment in ("unpaid", "partly_paid") and stored.status != "cancelled":
-        cost = new.total + new.owed
-        change |= {"total": min(stored.total, cost), "owed": max(cost - stored.total, ZERO)}
+        change |= {"total": min(stored.total, new.cost), "owed": max(new.cost - stored.total, ZERO)}
     elif new.status == "unpaid" and "status" in change:
         change |= {"total": stored.total, "owed": stored.owed}  # Cash on delivery, before it had shipped.
     return new.model_copy(update=change)

@@ -68,6 +68,14 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
         new = OrderMerge(lines, said, old, store.settings, staging.warn).order()
         if not (old and new) or options.get("overwrite"):
             return new
+        if new.cost > old.cost and new.cost in stored.earlier_costs(old):
+            cause = "a later export has shown the order smaller, so its goods stay. To go back, pass --overwrite"
+            staging.warn(place, cause)
+            new = new.model_copy(
+                update={name: getattr(old, name) for name in ("items", "total", "owed", "shipping", "tax")}
+            )
+        elif new.cost < old.cost and old.payment != "unpaid" and not options.get("dry_run"):
+            stored.note_shrinking(old)
         kept = never_back(old, new)
         # Tracking knows of a delivery sooner than most exports do.
         lags_tracking = (old.status, new.status) == ("delivered", "shipped")

@@ -88,7 +88,7 @@ def _granted_units(account: Account, asked: Grant, in_question: Counter[str], *,
     if asked.goodwill:
         return {}
     if asked.item_ids or asked.quantities:
-        return _named_units(account, asked, in_question)
+        return _named_units(account, asked, in_question if replaces or asked.amount is None else Counter())
     if replaces:
         return in_question
     # With no goods named, their whole price takes the goods, and a part of it is goodwill.

@@ -88,10 +88,19 @@ class Account:
     def _shop_amount(self, item: Item) -> Decimal:
         return item.refunded or self._cost(item, item.refunded_units)
 
+    @property
+    def _fees_in_unit_counts(self) -> Decimal:
+        """Units that the record only counts are taken at their price, but kefu may have paid less for them."""
+        if not self.order.refunded:
+            return ZERO
+        counted = {item.id for item in self.order.items if item.refunded_units and not item.refunded}
+        return sum((one.fee for one in self.standing if one.item_ids and counted.issuperset(one.item_ids)), ZERO)
+
     @cached_property
     def shop_figures(self) -> ShopFigures:
         order = self.order
-        amount = max(order.refunded, sum(map(self._shop_amount, order.items), ZERO))
+        by_line = sum(map(self._shop_amount, order.items), ZERO)
+        amount = max(order.refunded, by_line - self._fees_in_unit_counts)
         units = {item.id: count for item in order.items if (count := self._shop_units(item))}
         if order.status == "refunded":
             amount = max(order.total, order.refunded)

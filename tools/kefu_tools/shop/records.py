@@ -121,6 +121,10 @@ class Order(Record):
     tax: Money = Decimal(0)
 
     @property
+    def cost(self) -> Decimal:
+        return self.total + self.owed
+
+    @property
     def payment(self) -> Payment:
         if self.status == "unpaid" or (self.owed and not self.total):
             return "unpaid"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 from sqlalchemy import RowMapping, Table, bindparam, delete, select, update
@@ -25,7 +26,11 @@ _PARCEL = (
 
 
 def _fields(row: RowMapping) -> dict[str, Any]:
-    return {name: value for name, value in row.items() if name not in ("key", "order_key", "customer_key", "alias")}
+    return {
+        name: value
+        for name, value in row.items()
+        if name not in ("key", "order_key", "customer_key", "alias", "shrank_from")
+    }
 
 
 def _order(row: RowMapping, sent: Iterable[RowMapping]) -> Order:
@@ -70,6 +75,17 @@ class StoredOrders:
         """Let an order be found by a second number. The ledger goes on naming it by the first."""
         with self._database.write() as connection:
             connection.execute(update(orders).where(orders.c.key == key).values(alias=alias))
+
+    def earlier_costs(self, order: Order) -> list[Decimal]:
+        """What the order cost before each import that showed it smaller."""
+        with self._database.read() as connection:
+            costs = connection.scalar(select(orders.c.shrank_from).where(orders.c.key == lookup_key(order.id)))
+        return list(map(Decimal, costs or ()))
+
+    def note_shrinking(self, order: Order) -> None:
+        costs = [str(cost) for cost in (*self.earlier_costs(order), order.cost)]
+        with self._database.write() as connection:
+            connection.execute(update(orders).where(orders.c.key == lookup_key(order.id)).values(shrank_from=costs))
 
     def carried_by(self, keys: Collection[str]) -> dict[str, list[str]]:
         """The keys of the orders in each of these parcels."""

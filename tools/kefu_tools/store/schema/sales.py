@@ -33,6 +33,7 @@ orders = Table(
     Column("customer_key", Text, nullable=False, server_default=""),
     Column("tax", Amount, nullable=False, server_default="0"),
     Column("alias", Text, index=True),  # The key of its number, if it is stored under its platform's id.
+    Column("shrank_from", JSON(none_as_null=True)),  # What it cost before each import that showed it smaller.
     Index("orders_by_customer", "customer_key", "placed_at"),
 )
 

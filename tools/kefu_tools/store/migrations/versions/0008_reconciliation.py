@@ -19,6 +19,7 @@ def _table(name: str, *plain: str, json: tuple[str, ...] = ()) -> sa.TableClause
 def _columns() -> None:
     op.add_column("orders", sa.Column("tax", sa.Text(), nullable=False, server_default="0"))
     op.add_column("orders", sa.Column("alias", sa.Text()))
+    op.add_column("orders", sa.Column("shrank_from", sa.JSON(none_as_null=True)))
     op.create_index(op.f("ix_orders_alias"), "orders", ["alias"])
     op.add_column("changes", sa.Column("customer_key", sa.Text(), nullable=False, server_default=""))
     op.execute(
