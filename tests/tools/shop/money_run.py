@@ -61,7 +61,7 @@ EVENTS = {
 THEMES = [
     ({}, ()),
     ({"has_shipped": False, "shows_signing": False}, ("cancel", "the_order_moves_on", "an_old_export_comes")),
-    ({"is_paid": True, "has_shipped": True, "shows_net": True}, ("refund", "the_shop_reports", "export")),
+    ({"is_paid": True, "has_shipped": True}, ("refund", "the_shop_reports", "back_up_or_restore")),
     ({"is_paid": True, "has_shipped": True}, ("exchange", "staff_decide", "staff_grant_a_part")),
     ({"is_paid": True, "has_shipped": False}, ("cancel", "the_shop_reports", "the_shop_edits_the_order")),
     ({"is_paid": True, "has_shipped": False, "shows_net": True}, ("cancel", "the_shop_refunds_a_unit_itself")),

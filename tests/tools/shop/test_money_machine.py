@@ -11,7 +11,7 @@ from tests.tools.shop.money_run import Run
 # Each guard, what stands in for it, and a seed whose run then breaks a rule.
 GUARDS = {
     "shop.reconciliation._cancelled_goods": (lambda *_: [], 17),
-    "shop.reconciliation._lost_in_a_restore": (lambda *_: [], 0),
+    "shop.reconciliation._lost_in_a_restore": (lambda *_: [], 68),
     "shop.account.Account.covers": (lambda *_: True, 5),
     "shop.account.Account.was_edited": (False, 58),
     "shop.account.Account.price_of_unit": (lambda account, item, after: account.worth({item.id: 1}), 0),
@@ -23,7 +23,7 @@ GUARDS = {
     "store.decisions._was_stored": (lambda *_: False, 6),
     "importers.orders.never_back": (lambda stored, new: new, 19),
     "store.orders.StoredOrders.earlier_costs": (lambda *_: [], 305),
-    "importers.order_lines.SENT": ((), 192),
+    "importers.order_lines.SENT": ((), 25),
     "returns.grants.has_shipped": (lambda *_: True, 23),
     "returns.grants._named_units": (lambda account, asked, _: {name: account.left[name] for name in asked.item_ids}, 9),
 }

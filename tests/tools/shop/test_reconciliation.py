@@ -231,3 +231,10 @@ def test_a_unit_that_staff_settled_for_less_costs_the_other_goods_nothing_when_t
     shop.mark("paid")
     shop.sell(CUP, changed(POT, refunded_units=1), refunded=15)
     assert shop.offer(item_ids=["CUP"]) == 100
+
+
+def test_the_rest_of_a_deposit_that_is_paid_after_the_cancellation_opens_a_ticket(shop):
+    shop.sell(CUP, status="paid", total=30, owed=70)
+    shop.do("cancel_order")
+    shop.sell(CUP, status="paid")
+    assert [ticket.cause for ticket in shop.store.reconcile_all(["A1"])] == ["paid_after_cancelling"]

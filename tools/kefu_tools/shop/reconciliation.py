@@ -91,12 +91,14 @@ def _cancelled_goods(account: Account) -> Iterator[Conflict]:
     for refund in cancellations:
         if _has_shipped_anyway(account, refund):
             yield Conflict(cause="shipped_after_cancelling", state=refund.id, entries=(refund.id,))
-    if not account.cancelled or cancellations:
+    if not account.cancelled:
         return
-    if has_shipped(account.order):
+    if not cancellations and has_shipped(account.order):
         yield Conflict(cause="shipped_after_cancelling")
     elif account.balance and not account.refunds:
         yield Conflict(cause="paid_after_cancelling")
+    elif cancellations and (sale := cancellations[-1].sale) and account.paid > sale.total:
+        yield Conflict(cause="paid_after_cancelling", state=show_money(account.paid, account.order.currency))
 
 
 def _edited_lines(account: Account, waiting: list[Entry]) -> Iterator[Conflict]:
