@@ -8,40 +8,12 @@ from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.contacts import GUESTS, phone_as_id
 from kefu_tools.importers.order_amounts import NOTHING
 from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, matched, worth
-from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line
+from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, SENT, Goods, Line
+from kefu_tools.importers.order_pricing import tax_on_goods, with_closed_lines_priced, with_stated_refund
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels
 from kefu_tools.shop.records import Item, Order, Parcel, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.shop.shares import item_shares
-
-_SENT = ("partly_shipped", "shipped", "delivered")
-_OF_A_LINE = {"total": "item_total", "discount": "item_discount", "refunded": "item_refunded"}
-
-
-def _agreed(lines: Sequence[Line]) -> dict[str, Any]:
-    """The order's fields. Rows must agree, except that separate exports may show the order at different stages."""
-    fields: dict[str, Any] = {}
-    sources: dict[str, Line] = {}
-    for line in sorted(lines, key=lambda line: line.detail):
-        for name, value in line.fields.items():
-            if fields.get(name) is None:
-                fields[name], sources[name] = value, line
-                continue
-            other_table = sources[name].table != line.table
-            if value in (None, fields[name]) or name in ("id", "item_summary"):
-                continue
-            if (line.detail or line.whole) and other_table and name != "currency":
-                continue
-            if other_table and name in ("status", "refunded", "owed"):
-                later = min if name == "owed" else max
-                fields[name] = later(fields[name], value, key=PROGRESSION.index if name == "status" else Decimal)
-                continue
-            hint = f" If each row has its own item's amount, pass --map {_OF_A_LINE.get(name)}=HEADER."
-            raise DataError(
-                f"{line.place}: order {fields['id']} has {name} {value}, but {fields[name]} at {sources[name].place}."
-                f"{hint * (name in _OF_A_LINE)}"
-            )
-    return fields
 
 
 def _stage_of(goods: Sequence[Goods]) -> str | None:
@@ -50,19 +22,21 @@ def _stage_of(goods: Sequence[Goods]) -> str | None:
     if not (live := stages.difference(CLOSED)):
         paid_back = any(g.after_sales == "refunded" or g.refunded for g in goods)
         return "refunded" if stages and paid_back else max(stages, key=PROGRESSION.index, default=None)
-    return "partly_shipped" if "paid" in live and live.intersection(_SENT) else min(live, key=PROGRESSION.index)
+    return "partly_shipped" if "paid" in live and live.intersection(SENT) else min(live, key=PROGRESSION.index)
 
 
 class OrderMerge:
     """A field that the files leave out keeps its stored value."""
 
-    def __init__(self, lines: Sequence[Line], stored: Order | None, settings: ShopSettings, warn: Warn) -> None:
+    def __init__(
+        self, lines: Sequence[Line], said: dict[str, Any], stored: Order | None, settings: ShopSettings, warn: Warn
+    ) -> None:
         self._lines = lines
         self._stored = stored
         self._settings = settings
         self._warn = warn
         self._place = next((line for line in lines if not line.detail), lines[0]).place
-        self._said = _agreed(lines)
+        self._said = said
         self._listing = item_lines(lines)
         self._adds_up = any(line.whole for line in self._listing or lines) and "total" not in self._said
 
@@ -79,14 +53,20 @@ class OrderMerge:
         shipping = self._shipping(goods, in_part)
         stage = self._stage(goods, in_part)
         total, owed = self._total(goods, shipping, stage, in_part)
-        if stage in ("unpaid", *CLOSED) or owed >= total > 0:
-            stage, owed = stage if stage in CLOSED else "unpaid", NOTHING
+        if stage in CLOSED:
+            owed = NOTHING
+        elif stage in SENT and self._said["on_delivery"]:
+            owed = total
+        elif stage == "unpaid" or (owed >= total > 0 and stage not in (*SENT, "unknown")):
+            stage, owed = "unpaid", NOTHING
+        owed = min(owed, total)
         if stage == "cancelled":  # Its lines are closed with it, and may never have been paid for.
             goods = [g._replace(stage=None) for g in goods]
         items = as_items(goods, max(total - shipping, NOTHING), stored, known) if goods else list(stored)
         items = self._with_shipping_states(items, goods, stage)
         if in_part:
             items = list(({item.id: item for item in stored} | {item.id: item for item in items}).values())
+        tax = tax_on_goods(self._said, items, total - shipping, self._currency())
         order = Order(
             id=self._stored.id if self._stored else self._said["id"],
             customer_id=customer,
@@ -95,7 +75,8 @@ class OrderMerge:
             owed=owed,
             currency=self._currency(),
             items=tuple(items),
-            shipping=min(shipping, total - owed) if owed else shipping,
+            shipping=min(shipping, total - owed) if 0 < owed < total else shipping,
+            tax=self._stored.tax if tax is None and self._stored else tax or NOTHING,
             placed_at=self._field("placed_at", None),
             signed_at=max(
                 (line.signed_at for line in self._lines if line.signed_at and not self._on_parcel(line)),
@@ -128,8 +109,6 @@ class OrderMerge:
                 "has no customer. Fill it in, or name its column with --map customer_id=HEADER. "
                 "A file of items is imported with, or after, its file of orders"
             )
-        if self._stored and not self._stored.belongs_to(customer):
-            self._warn(self._place, "the order now belongs to another customer than before")
         return customer
 
     def _currency(self) -> str:
@@ -150,19 +129,12 @@ class OrderMerge:
         if not (goods or stored) and ("item_summary" in self._said or after_sales in ("open", "partly_refunded")):
             return [Goods(self._said.get("item_summary", ""))]
         if self._said.get("refunded"):
-            return self._with_stated_refund(goods)
-        return goods
-
-    def _with_stated_refund(self, goods: list[Goods]) -> list[Goods]:
-        """If only one line shows a refund, the order's figure is that line's."""
-        marked = [g for g in goods if g.after_sales in ("refunded", "partly_refunded") or g.stage in CLOSED]
-        if any(g.refunded for g in goods):
-            return goods
-        if len(marked) != 1:
-            # A state that every row repeats is the order's, and the figure says how much of it went back.
-            repeated = all(g.after_sales in ("refunded", "partly_refunded") for g in goods)
-            return [g._replace(after_sales="none") for g in goods] if repeated else goods
-        return [g._replace(refunded=self._said["refunded"]) if g is marked[0] else g for g in goods]
+            goods = with_stated_refund(goods, self._said["refunded"])
+        refunded = self._said.get("refunded") or NOTHING
+        if self._stored and all(line.detail for line in self._lines):
+            # A sheet of items that comes after its sheet of orders.
+            refunded, paid = refunded or self._stored.refunded, paid or self._stored.total - shipping
+        return with_closed_lines_priced(goods, refunded, paid, self._currency())
 
     def _shipping(self, goods: Sequence[Goods], in_part: bool) -> Decimal:
         own = [g.shipping for g in goods if g.shipping is not None]
@@ -202,16 +174,19 @@ class OrderMerge:
             raise self._error("has an empty status")
         if stage is None and not in_part:
             stage = _stage_of(goods or [g for line in self._listing for g in line.goods])
-        if stage is None and stored is None:
-            self._warn(self._place, "no column has the status, so the order counts as paid")
-        if stored in CLOSED and stage and PROGRESSION.index(stage) < PROGRESSION.index(stored):
-            self._warn(self._place, f"the order stays {stored}, as an earlier import had it")
-            return stored
+        if stage == "unknown" and stored not in (None, "unpaid"):
+            stage = stored
         if stage in ("paid", "shipped") and _stage_of(goods) == "partly_shipped":
             return "partly_shipped"
         signed = any(line.signed_at and not line.parcels for line in self._lines)
-        stage = stage or stored or "paid"
-        return "delivered" if signed and stage in ("paid", "shipped") else stage
+        stage = stage or stored or "unknown"
+        if signed and stage in ("unknown", "paid", "shipped"):
+            return "delivered"
+        if stage == "unknown" and not any(line.parcels for line in self._lines):
+            self._warn(
+                self._place, "no column has the status of its shipping, so a change or a refund goes to a person"
+            )
+        return stage
 
     def _with_shipping_states(self, items: list[Item], goods: Sequence[Goods], stage: str) -> list[Item]:
         """Lines have a state of their own only while their order is partly shipped."""
@@ -231,7 +206,7 @@ class OrderMerge:
         for item, own in zip(items, stages or ["partly_shipped"] * len(items), strict=True):
             if unclear := own == "partly_shipped":
                 self._warn(self._place, "the file does not say which units have shipped, so a return goes to a person")
-            changed.append(item.model_copy(update={"shipped": own in _SENT, "disputed": item.disputed or unclear}))
+            changed.append(item.model_copy(update={"shipped": own in SENT, "disputed": item.disputed or unclear}))
         return changed
 
     def _with_refunds(self, order: Order) -> Order:
@@ -248,9 +223,12 @@ class OrderMerge:
         if order.status != "cancelled" and any(item.refunded or item.refunded_units for item in items):
             shares = item_shares(order)
             by_line = sum((i.refunded or shares[i.id] * i.refunded_units / i.quantity for i in items), NOTHING)
+        before = self._stored.refunded if self._stored else NOTHING
+        if stated or (before and "refunded" in self._said):
+            # The order's own figure is believed over an estimate from its lines' prices.
+            by_line = sum((item.refunded for item in items), NOTHING)
         all_gone = bool(items) and all(item.refunded_units == item.quantity and not item.refunded for item in items)
         in_full = (after_sales == "refunded" or (all_gone and order.status != "cancelled")) and not stated
-        before = self._stored.refunded if self._stored else NOTHING
         refunded = max(order.total if in_full else stated, by_line.quantize(NOTHING), before)
         status = "refunded" if 0 < order.total <= refunded and order.status != "cancelled" else order.status
         return order.model_copy(update={"items": items, "refunded": refunded, "status": status})
