@@ -161,8 +161,9 @@ class Agent:
         """
         steps = [partial(self._domain.classifier.load, language) for language in BUILT_IN]
         if wait:
-            for step in (*steps, self.knowledge.prepare):
+            for step in steps:
                 step()
+            self.knowledge.prepare()
         else:
             self.knowledge.prepare_in_background()
             if self.settings.strategy in ("router", "auto") or isinstance(self.model, EmbeddedModel):

@@ -26,7 +26,7 @@ from kefu_graphs.replies.settings import ReplyMode
 from kefu_graphs.strategies import Prompt, Strategy, make_strategy
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.errors import SettingsError
-from kefu_tools.subjects import worked_examples, worked_orders
+from kefu_tools.examples import worked_examples, worked_orders
 
 if TYPE_CHECKING:
     from kefu_graphs.middleware.langchain.stack import MiddlewareStack

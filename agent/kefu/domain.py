@@ -11,9 +11,10 @@ from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.intents import CLOSE, Intent, SlotRule
 from kefu_tools.contract.user_tools import UserWrite
+from kefu_tools.examples import training_examples
 from kefu_tools.references import ShopReferences
 from kefu_tools.shop.settings import RequestKind
-from kefu_tools.subjects import SUBJECTS, built_in_intents, example_messages
+from kefu_tools.subjects import SUBJECTS, built_in_intents
 
 
 def domain_of(home: Home, tools: Toolset) -> Domain:
@@ -33,7 +34,7 @@ def domain_of(home: Home, tools: Toolset) -> Domain:
         if _is_built_in(tools.get(name))
     }
     cache = home.settings.embedded.cache_folder / "intents"
-    classifier = IntentClassifier(example_messages, {intent.name: intent.examples for intent in own}, cache)
+    classifier = IntentClassifier(training_examples, {intent.name: intent.examples for intent in own}, cache)
     return Domain(intents, slot_rules, classifier, ShopReferences(home.store, home.knowledge))
 
 

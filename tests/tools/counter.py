@@ -11,7 +11,8 @@ from kefu_tools.products.records import Product, Variant
 from kefu_tools.shop.records import Item, Order, Parcel
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.orders import StoredOrders
-from kefu_tools.store_tools import store_tools
+from kefu_tools.subject import Services
+from kefu_tools.subjects import SUBJECTS
 from tests.conftest import NOW, caller
 
 CUP = Item(id="CUP", name="Cup", unit_price=100)
@@ -34,6 +35,13 @@ def sale(*items, number="A1", customer="c1001", status="delivered", shipping=0, 
     total = sum(item.unit_price * item.quantity - item.discount for item in items) + Decimal(shipping)
     fields = {"total": total, "currency": "CNY", "parcels": parcels if status == "delivered" else ()} | more
     return Order(id=number, customer_id=customer, status=status, items=items, shipping=shipping, **fields)
+
+
+def store_tools(store):
+    """The tools that need nothing but the store."""
+    services = Services(store, knowledge=None, weather=None, web=None)
+    names = ("orders", "returns", "addresses", "exchanges", "requests")
+    return [tool for subject in SUBJECTS if subject.name in names for tool in subject.tools(services)]
 
 
 class Counter:

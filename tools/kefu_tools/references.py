@@ -8,7 +8,7 @@ from kefu_tools.contract.references import GOODS_MASK, NUMBER_MASK, Article, Lis
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.mentions.goods import NamedGoods, find_goods
-from kefu_tools.orders.references import ask_which, latest_orders, listed_orders, named_items, numbered_orders
+from kefu_tools.orders.references import ask_which, latest_orders, listed_orders, named_items, numbered_orders, total_of
 from kefu_tools.products.naming import codes
 from kefu_tools.products.records import Product
 from kefu_tools.store.store import Store
@@ -28,6 +28,9 @@ class ShopReferences:
 
     def ask_which(self, caller: Caller, orders: Sequence[ListedOrder]) -> Result:
         return ask_which(self.store, caller, orders)
+
+    def total_of(self, caller: Caller, order_ids: Sequence[str]) -> Result | None:
+        return total_of(self.store, caller, order_ids)
 
     def mentions(self, caller: Caller, text: str, products_in_focus: Sequence[str] = ()) -> Mentions:
         text = unicodedata.normalize("NFKC", text)

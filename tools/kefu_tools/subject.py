@@ -7,6 +7,7 @@ from typing import Any
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.intents import Intent, Slot
 from kefu_tools.contract.results import Caller
+from kefu_tools.desk.decision import TicketKinds
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
 from kefu_tools.store.store import Store
@@ -32,6 +33,7 @@ class Subject:
     Attributes:
         tools: Makes those of its tools that are set up.
         slots: For each tool that needs more than its schema says, a `SlotRule` that takes the store first.
+        tickets: What staff may decide on each kind of ticket that it opens.
         actions: What each of its writes does, for telling the model what it cannot do when that tool is off.
     """
 
@@ -39,4 +41,5 @@ class Subject:
     tools: Callable[[Services], Sequence[ShopTool]]
     intents: Sequence[Intent] = ()
     slots: Mapping[str, Callable[[Store, Caller, Mapping[str, Any]], Sequence[Slot]]] = field(default_factory=dict)
+    tickets: TicketKinds = field(default_factory=dict)
     actions: Mapping[str, str] = field(default_factory=dict)

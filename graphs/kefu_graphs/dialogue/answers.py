@@ -114,11 +114,10 @@ class _Vocabulary:
         rest = _folded(rest)
         if self._has("conditions", rest):
             return False
-        if self._opens_with("also", rest) or (rest.startswith("and ") and self._has("too", rest)):
+        if self._opens_with("also", rest):
             return True
         # "OK" before a question may only mean "I see". A question about when takes the action for granted.
         is_weak = _folded(opening) in self._words["weak_yes"]
-        rest = re.sub(r"^and ", "", rest)
         return self._asks("when", rest) or (self._asks("questions", rest) and not is_weak)
 
     def gives_up(self, text: str) -> bool:

@@ -25,6 +25,8 @@ def find_article(context: TurnContext, domain: Domain, text: str, intent: Intent
     label = label_of(intent, context.language)
     nearest = references.articles(caller, f"{text} {label}", only_close=False)
     candidates = list(dict.fromkeys([*close, *nearest]))
+    # Whoever goes on asking after an article wants more than it said.
+    candidates.sort(key=lambda article: article not in close and article.title == context.dialogue.focus.article)
     for article in candidates:
         if _probability(domain, article.title, intent) >= _TITLE_ON_TOPIC:
             return article
@@ -48,7 +50,10 @@ def _answers(domain: Domain, article: Article, text: str, intent: Intent) -> boo
 
 
 def _probability(domain: Domain, text: str, intent: Intent) -> float:
-    return domain.classifier.probabilities([text])[0].get(intent.name, 0.0)
+    """A title such as "Invoices" may be read as a request, and is still on that request's topic."""
+    [probabilities] = domain.classifier.probabilities([text])
+    on_topic = [each.name for each in domain.intents.values() if intent.name in (each.name, each.otherwise)]
+    return sum(probabilities.get(name, 0.0) for name in on_topic)
 
 
 def _share_of_title(article: Article, text: str) -> float:

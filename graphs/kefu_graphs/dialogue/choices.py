@@ -9,7 +9,7 @@ from kefu_graphs.dialogue_state import Choice
 from kefu_tools.language import Language
 
 _POSITIONS = (
-    r"first|1st|top|former|第[一1]|上面|前面|前者",
+    r"the first|first (?:one|option|order)|^first(?: please| pls)?$|1st|top one|former|第[一1]|上面|前面|前者",
     r"second|2nd|第[二2两]",
     r"third|3rd|第[三3]",
     r"fourth|4th|第[四4]",

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from kefu_tools.contract.references import GOODS_MASK
 
 Examples = Mapping[str, Sequence[str]]
 Probabilities = dict[str, float]
+_Groups = tuple[tuple[str, ...], ...]
 
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[#@?]")
@@ -45,18 +47,33 @@ class IntentClassifier:
         """For each masked text, the probability of each intent."""
         return [self._with_own_intents(text, self._model_for(text).predict(text)) for text in texts]
 
+    def among(self, text: str, groups: Mapping[Any, Sequence[str]]) -> dict[Any, float]:
+        """The probability of each group of intents. A model that knows only these tells them apart better."""
+        probabilities = self._model(_language_of(text), tuple(map(tuple, groups.values()))).predict(text)
+        return {group: probabilities[str(number)] for number, group in enumerate(groups)}
+
     def has_unusual_words(self, text: str) -> bool:
         """Whether the text has a word that few of the examples have."""
         return not self._model_for(text).usual_words.issuperset(_words(text))
 
-    def load(self, language: str) -> "_TrainedModel":
-        with _loading[language]:
-            if language not in _loaded:
-                _loaded[language] = _read_or_train(self._examples_in(language), self._cache)
-            return _loaded[language]
+    def load(self, language: str) -> None:
+        """Have the language's model ready, so that no message waits for it."""
+        self._model(language)
 
     def _model_for(self, text: str) -> "_TrainedModel":
-        return self.load("zh" if _HAN.search(text) else "en")
+        return self._model(_language_of(text))
+
+    def _model(self, language: str, groups: _Groups = ()) -> "_TrainedModel":
+        with _loading[language]:
+            if (language, groups) not in _loaded:
+                examples = self._examples_in(language)
+                if groups:
+                    examples = {
+                        str(number): [text for name in names for text in examples[name]]
+                        for number, names in enumerate(groups)
+                    }
+                _loaded[language, groups] = _read_or_train(examples, self._cache)
+            return _loaded[language, groups]
 
     def _with_own_intents(self, text: str, built_in: Probabilities) -> Probabilities:
         """The own intent that is most alike takes its share, and the built-in ones share what is left."""
@@ -91,7 +108,11 @@ class _TrainedModel:
             vectors, labels, test_size=_SHARE_FOR_CALIBRATION, stratify=labels, random_state=0
         )
         machine = LinearSVC(C=0.5, tol=0.01, random_state=0).fit(fitting, fitting_labels)
-        self._model = CalibratedClassifierCV(FrozenEstimator(machine), method="temperature")
+        # A frozen model needs no cross-validation, so there is one "fold" of all the held-back examples.
+        every_row = list(range(len(calibrating_labels)))
+        self._model = CalibratedClassifierCV(
+            FrozenEstimator(machine), method="temperature", cv=[(every_row, every_row)]
+        )
         self._model.fit(calibrating, calibrating_labels)
 
     def predict(self, text: str) -> Probabilities:
@@ -112,8 +133,12 @@ class _TrainedModel:
 
 
 # The built-in examples are the same for every shop, so a process loads each model once.
-_loaded: dict[str, _TrainedModel] = {}
+_loaded: dict[tuple[str, _Groups], _TrainedModel] = {}
 _loading = {"zh": threading.Lock(), "en": threading.Lock()}
+
+
+def _language_of(text: str) -> str:
+    return "zh" if _HAN.search(text) else "en"
 
 
 def _words(text: str) -> list[str]:
@@ -126,7 +151,7 @@ def _features(text: str) -> list[str]:
     """Words and pairs of them. A spelled word adds its stretches of letters, which survive a typo or an ending."""
     words = _words(text)
     padded = ["^", *words, "$"]
-    features = words + [f"{one} {two}" for one, two in zip(padded, padded[1:], strict=False)]
+    features = words + [f"{one} {two}" for one, two in pairwise(padded)]
     for word in words:
         if len(word) > 2:
             marked = f"<{word}>"

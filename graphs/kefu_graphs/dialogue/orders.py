@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.understanding import Understanding
-from kefu_tools.contract.intents import Intent
+from kefu_tools.contract.intents import COMPARISON, Intent
 from kefu_tools.contract.references import ListedOrder
 
 _REFERS_BACK = re.compile(
@@ -21,6 +21,11 @@ _THE_OTHER = re.compile(
 _THE_LATEST = re.compile(
     r"\b(?:latest|last|most recent|newest) (?:order|purchase)|最近[的一那]|最新|刚[下买拍]|上一单", re.IGNORECASE
 )
+_SUPERLATIVES = {
+    "dearest": r"dearest|most expensive|priciest|cost (?:me )?the most|最贵|金额最[高大]",
+    "cheapest": r"cheapest|least expensive|最便宜|金额最[低小]",
+    "oldest": r"oldest|earliest order|very first order|最早[买下的]",
+}
 _NOT_THAT = re.compile(r"\bnot (?:the |my )?(?:\{goods\}|#)|不是(?:那个)?(?:\{goods\}|#)", re.IGNORECASE)
 _ALL_OF_THEM = re.compile(r"\b(?:both|all of them|them all)\b|两个都|两单|都要|全部", re.IGNORECASE)
 
@@ -49,12 +54,14 @@ def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> 
         groups = [[order for order in pool if order not in focus.orders]]
     elif not groups and _ALL_OF_THEM.search(heard.text) and len(focus.alternatives) == 2:
         groups = [[order] for order in focus.alternatives]
-    elif not groups and _THE_LATEST.search(heard.text) and heard.orders:
-        groups = [[heard.orders[0].id]]
+    elif not groups and (outstanding := _outstanding_order(heard)):
+        groups = [[outstanding]]
+    elif len(groups) == 1 and intent.role == COMPARISON:  # "And with the kettle?" adds to what was talked about.
+        groups += [[order] for order in focus.orders if order not in groups[0]]
 
-    for group in groups:
-        if len(group) != 1 and not _ALL_OF_THEM.search(heard.text):
-            return OrdersMeant(candidates=[order for order in heard.orders if order.id in group])
+    for ids in groups:
+        if len(ids) != 1 and not _ALL_OF_THEM.search(heard.text):
+            return OrdersMeant(candidates=[order for order in heard.orders if order.id in ids])
     if groups:
         return OrdersMeant([order for group in groups for order in group])
     return OrdersMeant(mentions.unknown[:1]) if mentions.unknown else None
@@ -93,6 +100,17 @@ def likely_orders(heard: Understanding, intent: Intent) -> list[ListedOrder]:
 
 def has_fitting_order(heard: Understanding, intent: Intent) -> bool:
     return any(_fits(order, intent) for order in heard.orders)
+
+
+def _outstanding_order(heard: Understanding) -> str | None:
+    """The order that a superlative points to, such as "my latest"."""
+    if heard.orders and _THE_LATEST.search(heard.text):
+        return heard.orders[0].id
+    return next((order.id for order in heard.orders for mark in order.marks if _names(mark, heard.text)), None)
+
+
+def _names(mark: str, text: str) -> bool:
+    return mark in _SUPERLATIVES and bool(re.search(_SUPERLATIVES[mark], text, re.IGNORECASE))
 
 
 def _fits(order: ListedOrder | None, intent: Intent) -> bool:

@@ -4,6 +4,7 @@ A message does one of a few things: it picks a choice, gives up, answers or corr
 request of its own. If it is unclear which request, the likeliest are offered as choices.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -24,9 +25,12 @@ from kefu_tools.language import say
 from kefu_tools.mentions.answers import is_a_question
 from kefu_tools.people.phrases import phrase_result
 
+_IN_ALL = re.compile(r"total|together|in all|between them|combined|add|spen[dt]|[一总]共|[合加][起计上]", re.IGNORECASE)
 _SURE_OF_GIVING_UP = 0.45
 _MAY_NEED_A_RESULT_READ = 0.3
 _WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
+# An intent that cannot be offered, such as a greeting, gives way to choices only if one of them is this likely.
+_RIVAL = 0.15
 
 
 class NeedsModel(Exception):
@@ -55,11 +59,18 @@ class Policy:
             text = choice.label
 
         offered = [choice.task.intent for choice in dialogue.choices if choice.task and not choice.task.missing]
-        heard, *side_questions = split_requests(context, self._domain, understand(context, self._domain, text, offered))
+        whole = understand(context, self._domain, text, [*offered, *self._follow_ups()])
+        heard, *side_questions = split_requests(context, self._domain, whole)
         move = self._respond_to(heard, offered)
         for question in side_questions:
             move = replace(move, ready=[*move.ready, *self._serve(question.intent, question).ready])
         return move
+
+    def _follow_ups(self) -> Sequence[str]:
+        dialogue = self._dialogue
+        in_hand = dialogue.task or (dialogue.focus.request if dialogue.confirmation else None)
+        intent = self._domain.intents.get(in_hand.intent) if in_hand else None
+        return intent.follow_ups if intent else ()
 
     def _respond_to(self, heard: Understanding, offered: Sequence[str]) -> Move:
         dialogue = self._dialogue
@@ -76,11 +87,16 @@ class Policy:
         if heard.is_sure and heard.intent.name in offered:  # They have picked a choice in their own words.
             task = next(each.task for each in dialogue.choices if each.task and each.task.intent == heard.intent.name)
             return self._go_on_with(task.model_copy(update={"words": f"{task.words}\n{heard.text}"}))
+        if dialogue.task and (not heard.is_sure or self._repeats(dialogue.task, heard)):
+            return self._tasks.ask_again(dialogue.task)
         if heard.is_sure:
             return self._serve(heard.intent, heard)
-        if dialogue.task:
-            return self._tasks.ask_again(dialogue.task)
         return self._clarify(heard)
+
+    def _repeats(self, task: Task, heard: Understanding) -> bool:
+        """Whether the message asks for the task in hand once more, and adds nothing."""
+        is_same_kind = heard.intent.arguments.items() <= task.slots.items()
+        return heard.intent.tool == task.tool and is_same_kind and self._context.tools.is_write(task.tool)
 
     def _is_for_the_model(self, heard: Understanding) -> bool:
         """It takes what needs a result read, and the answers to its own questions."""
@@ -107,7 +123,8 @@ class Policy:
                 may_continue = False
         elif tools.is_write(task.tool):  # It can be corrected only until it is carried out.
             is_open = dialogue.confirmation or self._was_just_declined()
-            may_continue = bool(is_open) and (is_same_task or not (heard.is_a_request and is_distinct))
+            is_another_matter = heard.is_a_request or is_a_question(heard.text)
+            may_continue = bool(is_open) and (is_same_task or heard.intent.role == DETAILS or not is_another_matter)
         else:
             may_continue = heard.intent.role == DETAILS or not heard.is_a_request
         if not may_continue:
@@ -153,6 +170,9 @@ class Policy:
         if intent.role == PRODUCT:
             return self._about_products(intent, heard, heard.text)
         move = self._tasks.begin(intent, heard)
+        if intent.role == COMPARISON and len(move.ready) > 1 and _IN_ALL.search(heard.text):
+            orders = [order for task in move.ready for order in task.slots.values()]
+            return replace(move, says=self._domain.references.total_of(self._context.caller, orders))
         if intent.role == CONDITION and move.ready:  # The router reads no result, so the customer decides.
             return replace(move, says=Result(text=say(self._context.language, "dialogue.your_decision")))
         return move
@@ -212,7 +232,8 @@ class Policy:
             raise NeedsModel
         likely = [guess.intent for guess in heard.guesses if guess.probability >= _WORTH_OFFERING]
         labelled = [intent for intent in likely if label_of(intent, self._context.language)]
-        if heard.intent not in labelled and (len(labelled) < 2 or heard.intent.role == DETAILS):
+        has_rival = any(guess.intent in labelled and guess.probability >= _RIVAL for guess in heard.guesses)
+        if heard.intent not in labelled and not has_rival:
             return self._serve(heard.intent, heard)
         if len(labelled) == 1:
             labelled.append(self._domain.intents["person"])

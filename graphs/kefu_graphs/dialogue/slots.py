@@ -1,7 +1,6 @@
 """A task's slots: which a tool has, filling them from a message, and turning them into its arguments."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Any
@@ -22,8 +21,8 @@ _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 _PLACE = re.compile(
     r"\b(?:in|for|at) ([A-Z][\w-]*(?: [A-Z][\w-]*)?)|([\u3400-\u9fff]{2}市?)(?=[今明后现的]|天气|下雨|会下)"
 )
-# How likely the intents that imply a slot's value must be, in all and against those that imply none or another.
-_LEAST_EVIDENCE, _LEAST_SHARE = 0.12, 0.6
+# How probable an implied value must be. Less will do where the message is known to be about that slot.
+_LIKELY, _SURE = 0.4, 0.6
 _LONGEST_WORDS = 2000
 
 
@@ -79,22 +78,17 @@ def _value_in(domain: Domain, slot: Slot, heard: Understanding, *, was_asked: bo
     value = slot.find(heard.text, was_asked) if slot.find else None
     if value is None and was_asked and slot.options:
         value = find_option(heard.text, slot.options)
-    if value is None:
-        value = _implied_value(domain, slot.name, heard, was_asked=was_asked)
+    if value is None and slot.implied_by:
+        value = _implied_value(domain, slot, heard, was_asked=was_asked)
     return value
 
 
-def _implied_value(domain: Domain, name: str, heard: Understanding, *, was_asked: bool) -> Any:
-    """The value that the message's intents imply, as "it came stained" implies the reason for a return."""
-    tools = {intent.tool for intent in domain.intents.values() if intent.offers and name in intent.arguments}
-    evidence: dict[Any, float] = defaultdict(float)
-    for intent in domain.intents.values():
-        if intent.tool in tools and (name in intent.arguments or not was_asked):
-            evidence[intent.arguments.get(name)] += heard.probabilities.get(intent.name, 0.0)
-    if not evidence:
-        return None
-    best, total = max(evidence, key=evidence.__getitem__), sum(evidence.values())
-    return best if total >= _LEAST_EVIDENCE and evidence[best] >= _LEAST_SHARE * total else None
+def _implied_value(domain: Domain, slot: Slot, heard: Understanding, *, was_asked: bool) -> Any:
+    """The value that the message implies, as "it came stained" implies the reason for a return."""
+    probabilities = domain.classifier.among(heard.mentions.masked, slot.implied_by)
+    best = max(slot.implied_by.keys() - {None}, key=probabilities.__getitem__)
+    is_reported = heard.is_sure and heard.intent.offers and heard.intent.name in slot.implied_by[best]
+    return best if probabilities[best] >= (_LIKELY if was_asked or is_reported else _SURE) else None
 
 
 def _slot_from_schema(

@@ -59,6 +59,10 @@ class TaskRunner:
         slot = self._order_slot(task)
         if slot and slot not in task.slots:
             return self._for_orders(task, orders_meant(self.context, self.domain, heard, self._intent(task)), heard)
+        if slot and task.slots[slot]:
+            listed = self.domain.references.orders(self.context.caller, [task.slots[slot]])
+            order = next((order for order in listed if order.id == task.slots[slot]), None)
+            task = with_slot(self._suited_to(task, order), slot, task.slots[slot])
         refilled = fill(self.context, self.domain, task, heard)
         return self.advance(refilled.model_copy(update={"slots": refilled.slots | task.slots}))
 
@@ -71,10 +75,10 @@ class TaskRunner:
         named = named_orders(self.context, heard, self._intent(task)) if slot else None
         # A number in an address or a tax number is no order's.
         is_a_real_order = named and not set(named.certain) & set(heard.mentions.unknown)
-        if slot and named and list(named.certain) != [task.slots.get(slot)]:
-            if is_a_real_order or updated.slots == task.slots:
-                kept = {name: value for name, value in task.slots.items() if name not in _SLOTS_OF_ONE_ORDER}
-                return self._for_orders(task.model_copy(update={"slots": kept}), named, heard)
+        names_another = slot and named and list(named.certain) != [task.slots.get(slot)]
+        if named and names_another and (is_a_real_order or updated.slots == task.slots):
+            kept = {name: value for name, value in task.slots.items() if name not in _SLOTS_OF_ONE_ORDER}
+            return self._for_orders(task.model_copy(update={"slots": kept}), named, heard)
         return self.advance(updated) if updated.slots != task.slots else None
 
     def advance(self, task: Task) -> Move:
@@ -115,7 +119,7 @@ class TaskRunner:
         self._set_focus(orders=tuple(meant.certain))
         moves = []
         for order in meant.certain:
-            own = with_slot(task, slot, order)
+            own = with_slot(self._suited_to(task, heard.order(order)), slot, order)
             if task.words != heard.text:
                 earlier = fill(self.context, self.domain, own, understand(self.context, self.domain, task.words))
                 own = earlier.model_copy(update={"slots": earlier.slots | own.slots})
@@ -123,6 +127,13 @@ class TaskRunner:
         # Several orders share one confirmation. If one of them needs a question, it is dealt with by itself.
         asking = next((move for move in moves if move.waiting), None)
         return asking or Move(ready=[task for move in moves for task in move.ready])
+
+    def _suited_to(self, task: Task, order: ListedOrder | None) -> Task:
+        """Whoever wants their money back for an order that has not shipped, for one, wants it cancelled."""
+        name = self._intent(task).instead.get(order.states[0]) if order else None
+        if name is None or self.domain.intents[name].article or not self.domain.intents[name].tool:
+            return task
+        return self.new_task(self.domain.intents[name], task.words)
 
     def _ask_which(self, task: Task, candidates: Sequence[ListedOrder]) -> Move:
         slot, offered = self._order_slot(task), candidates[:_MOST_ORDERS_OFFERED]

@@ -16,7 +16,7 @@ def track_reply(context: TurnContext, reply: BaseMessage) -> None:
     """The router keeps its own task and choices. For a model's reply they are read from its calls and results."""
     dialogue, ending = context.dialogue, note(reply)
     question = _question_in(reply)
-    update = {
+    update: dict[str, object] = {
         "focus": _focus_after(context),
         "confirmation": ending.pending,
         "question": question,

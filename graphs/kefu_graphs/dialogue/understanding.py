@@ -17,8 +17,8 @@ from kefu_tools.mentions.ids import ids_in
 # The probability from which the router acts. A wrong write costs the customer more than a wrong lookup.
 SURE_OF_A_READ, SURE_OF_A_WRITE = 0.4, 0.55
 _SURE_OF_A_CLAUSE = 0.55
-# What the dialogue does to an intent's odds: it was just offered, or the order that is named is in no state for it.
-_EXPECTED, _DOES_NOT_FIT = 4.0, 0.3
+# What the circumstances do to an intent's odds.
+_EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 4.0, 1.5, 0.3, 0.02
 _MOST_CLAUSES = 4
 _NEW_CLAUSE = re.compile(
     r"(?<=[?？。])\s*|(?<=[.!;])\s+|\n+|[,，\s]*(?=\b(?:and also|also|oh and|btw|by the way)\b|另外|还有|顺便|对了)"
@@ -122,14 +122,10 @@ def weigh(
 ) -> Understanding:
     """Set the classifier's probabilities against the dialogue and the named orders, and sum them by action."""
     states = {state for order in orders if order.id in mentions.orders for state in order.states}
-    odds = {}
-    for name, probability in probabilities.items():
-        intent = domain.intents[name]
-        if name in expected:
-            probability *= _EXPECTED
-        if states and intent.order_states and states.isdisjoint(intent.order_states):
-            probability *= _DOES_NOT_FIT if context.tools.is_write(intent.tool) else 1
-        odds[name] = probability
+    odds = {
+        name: probability * _fit(context, domain.intents[name], text, states) * (_EXPECTED if name in expected else 1)
+        for name, probability in probabilities.items()
+    }
     total = sum(odds.values())
     probabilities = {name: value / total for name, value in odds.items()}
 
@@ -142,6 +138,19 @@ def weigh(
     guesses.sort(key=lambda guess: guess.probability, reverse=True)
     guesses = _report_first(guesses)
     return Understanding(text, probabilities, guesses, _is_sure(context, guesses[0]), mentions, orders)
+
+
+def _fit(context: TurnContext, intent: Intent, text: str, states: set[str]) -> float:
+    """How the intent suits the form of the message, and the `states` of the orders that it names."""
+    if intent.shown_by and not intent.shown_by(text):
+        return _RULED_OUT
+    if intent.role == SMALL_TALK and (states or is_a_question(text)):
+        return _DOES_NOT_FIT
+    if not states or not intent.order_states:
+        return 1.0
+    if context.tools.is_write(intent.tool):
+        return _DOES_NOT_FIT if states.isdisjoint(intent.order_states) else 1.0
+    return 1.0 if states.isdisjoint(intent.order_states) else _FITS
 
 
 def _report_first(guesses: list[Guess]) -> list[Guess]:

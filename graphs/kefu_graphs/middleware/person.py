@@ -21,7 +21,7 @@ _NAMES_A_PERSON = re.compile(
 
 
 def asks_for_a_person(classifier: IntentClassifier, text: str) -> bool:
-    """Whether a short message asks for a person and nothing else. Any other is for the agent, which can hand off too."""
+    """Whether a short message asks for a person and nothing else. With any other, the model decides."""
     if len(text) > _LONGEST_REQUEST or not _NAMES_A_PERSON.search(text):
         return False
     return classifier.probabilities([text])[0]["person"] >= _SURE

@@ -19,7 +19,7 @@ from kefu.reply import Reply, Turn
 from kefu.settings import load_settings
 from kefu.testing import ScriptedModel, call
 from kefu_graphs.state import result_of
-from kefu_tools.examples import built_in_examples
+from kefu_tools.examples import worked_examples
 from kefu_tools.shop.demo import demo_orders
 from tests.conftest import NOW
 
@@ -149,7 +149,7 @@ def test_another_number_or_a_changed_word_is_nearly_the_same_message():
 
 def test_no_worked_example_is_nearly_the_opening_of_a_test_scenario():
     """Later messages are left out: anyone would write "yes please" or "the second one"."""
-    examples = {wording_of(example.text) for example in built_in_examples()}
+    examples = {wording_of(example.text) for example in worked_examples()}
     openings = {scenario.id: wording_of(scenario.messages[0].say) for scenario in held_out()}
     near = [id for id, opening in openings.items() if any(nearly(example, opening) for example in examples)]
     fail_if_any("A worked example is nearly the first message of", near)

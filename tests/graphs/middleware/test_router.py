@@ -5,7 +5,6 @@ from langchain_core.tools import tool
 
 from kefu import Agent
 from kefu.factory import open_agent_for_customers
-from kefu.people import asks_for_a_person
 from kefu.testing import ScriptedModel, call
 
 

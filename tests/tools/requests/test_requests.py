@@ -12,8 +12,8 @@ from kefu.settings import load_settings
 from kefu_tools.requests.demo import DEMO_REQUESTS
 from kefu_tools.shop.records import guest_of
 from kefu_tools.shop.settings import ShopSettings
-from kefu_tools.store_tools import store_tools
 from tests.conftest import caller
+from tests.tools.counter import store_tools
 
 INVOICE = {"kind": "invoice", "details": {"title": "=Acme Ltd", "tax_id": "91110108"}}
 

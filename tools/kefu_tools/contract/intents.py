@@ -17,9 +17,13 @@ class Intent(Record):
         aspects: The topics of a result's lines, each with a pattern for the words that ask about it.
         look_first: An intent whose answer is given along with this one's write.
         otherwise: The intent to take instead, if the customer has no such order.
+        instead: By the state of the order, the intent that does for it what this one cannot.
         offers: It reports a problem and asks for nothing, so these intents are offered as choices.
         article: The shop's article on it is the answer: any `on_topic`, or only one `close` to the message's words.
         phrase: What is said if there is no tool and no article.
+        follow_ups: The questions that customers often ask while its write is in hand.
+        shown_by: Finds what a message must have to be of this intent, such as a sum to work out.
+        made_of: Pairs of intents whose messages, joined, are examples of this one.
         role: A special part that it plays in the dialogue. See the constants below.
         also: More tools that a small model is offered for it.
         examples: For one of the shop's own, messages that call for it. `label` is its text as a choice.
@@ -33,9 +37,13 @@ class Intent(Record):
     aspects: dict[str, str] = {}
     look_first: str | None = None
     otherwise: str | None = None
+    instead: dict[str, str] = {}
     offers: tuple[str, ...] = ()
     article: str | None = None
     phrase: str = "dont_know"
+    follow_ups: tuple[str, ...] = ()
+    shown_by: Callable[[str], object] | None = None
+    made_of: tuple[tuple[str, str], ...] = ()
     role: str = ""
     also: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()
@@ -78,6 +86,7 @@ class Slot:
         question: What the customer is asked. With none, the slot is filled only if a message happens to give it.
         find: Finds its value in a message, or returns None. The second argument says whether it was just asked for.
         options: The values that it may have, by their labels, which are offered as choices.
+        implied_by: For each value, the intents whose messages imply it. Under None, some that imply no value.
         default: The value to use without asking, where no answer could change the outcome.
     """
 
@@ -86,6 +95,7 @@ class Slot:
     find: Callable[[str, bool], Any] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     default: Any = None
+    implied_by: Mapping[str | None, Sequence[str]] = field(default_factory=dict)
 
 
 # Gives a tool's slots, other than its order, from the ones that are filled so far.

@@ -16,6 +16,7 @@ class ListedOrder(Record):
         label: Its text as a choice.
         gist: Its line in a small model's prompt.
         states: Its status, or "refund" if it has one under way or paid.
+        marks: What sets it apart from the customer's other orders, such as "dearest".
         total: Its amount, for a sum.
         values: What the arguments of a small model's call about it may be, by name.
     """
@@ -24,6 +25,7 @@ class ListedOrder(Record):
     label: str
     gist: str
     states: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
     total: str = ""
     values: dict[str, list[Any]] = {}
 
@@ -70,6 +72,9 @@ class References(Protocol):
 
     def ask_which(self, caller: Caller, orders: Sequence[ListedOrder]) -> Result:
         """The question that offers these orders to choose from."""
+
+    def total_of(self, caller: Caller, order_ids: Sequence[str]) -> Result | None:
+        """What these orders come to. None if any is not the customer's."""
 
     def product_names(self, caller: Caller, skus: Sequence[str]) -> list[str]:
         """The names of the products that have these SKUs."""

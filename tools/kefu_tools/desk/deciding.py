@@ -8,24 +8,14 @@ from decimal import Decimal
 
 from kefu_tools.contract.errors import ConflictError, UnavailableError
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.desk import tickets as hand_offs
 from kefu_tools.desk.decision import Decision, Grant, Handler, TicketKinds
-from kefu_tools.exchanges import tickets as exchanges
 from kefu_tools.language import say, show_money
-from kefu_tools.orders import tickets as reviews
-from kefu_tools.requests import tickets as requests
-from kefu_tools.returns import tickets as returns
 from kefu_tools.shop.records import Refund
 from kefu_tools.store.store import Store
 from kefu_tools.store.tickets import Ticket
+from kefu_tools.subjects import SUBJECTS
 
-TICKETS: TicketKinds = {
-    **hand_offs.TICKETS,
-    **returns.TICKETS,
-    **exchanges.TICKETS,
-    **requests.TICKETS,
-    **reviews.TICKETS,
-}
+TICKETS: TicketKinds = {kind: decisions for subject in SUBJECTS for kind, decisions in subject.tickets.items()}
 
 _NOT_YET_DUE = (None, "awaiting_approval", "awaiting_return", "held")
 _DUE = ("awaiting_return", "held", "submitted")

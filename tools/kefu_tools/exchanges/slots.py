@@ -5,11 +5,12 @@ from typing import Any
 
 from kefu_tools.contract.intents import Slot
 from kefu_tools.contract.results import Caller
-from kefu_tools.exchanges.tools import products_of
 from kefu_tools.language import say
 from kefu_tools.mentions.answers import find_option
+from kefu_tools.orders.access import products_of
 from kefu_tools.orders.slots import find_item_ids, order_in
 from kefu_tools.orders.views import item_name
+from kefu_tools.returns.slots import REASONS
 from kefu_tools.shop.records import Item, lookup_key
 from kefu_tools.store.store import Store
 
@@ -30,15 +31,17 @@ def exchange_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> li
     slots = [Slot("item_ids", say(caller.language, "dialogue.which_item"), find_one_item, options, only)]
     chosen = [item for item in order.items if [item.id] == known.get("item_ids")]
     if chosen:
+        is_faulty = known.get("kind") == "quality"
         # With no fault reported, the kind stays at the tool's default.
-        slots += [Slot("kind"), _variant_slot(store, caller, chosen[0], is_faulty=known.get("kind") == "quality")]
+        slots += [Slot("kind", implied_by=REASONS), _variant_slot(store, caller, chosen[0], is_faulty=is_faulty)]
     return slots
 
 
 def _variant_slot(store: Store, caller: Caller, item: Item, *, is_faulty: bool) -> Slot:
     """The other variants in stock are offered, and for faulty goods the same one too."""
     own_code = item.sku or item.id
-    others, in_stock = {}, {}
+    others: dict[str, list[str]] = {}
+    in_stock: dict[str, list[str]] = {}
     for product in products_of(store, item):
         for variant in product.variants:
             code = product.code_of(variant)

@@ -2,6 +2,7 @@
 
 from kefu_tools.contract.intents import Intent
 from kefu_tools.exchanges.slots import exchange_slots
+from kefu_tools.exchanges.tickets import TICKETS
 from kefu_tools.exchanges.tools import exchange_tool
 from kefu_tools.subject import Subject
 
@@ -13,10 +14,13 @@ EXCHANGES = Subject(
             name="exchange",
             tool="exchange_items",
             order_states=("delivered", "paid"),
+            follow_ups=("return_postage", "return_how", "exchange_policy"),
+            made_of=(("damaged", "exchange"), ("dislike", "exchange")),
             phrase="which_variant",
             also=("search_knowledge",),
         )
     ],
     slots={"exchange_items": exchange_slots},
     actions={"exchange_items": "exchange goods"},
+    tickets=TICKETS,
 )

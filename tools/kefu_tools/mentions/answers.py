@@ -13,7 +13,8 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
-    r"(?:\b(?:please|pls|plz|instead|thanks?(?: you)?|thx|cheers|ta)|谢谢|麻烦了?|就行了?|就好了?|就可以了?|吧|哈|哦|[\s,.!，。！])+$",
+    r"(?:\b(?:please|pls|plz|instead|thanks?(?: you)?|thx|cheers|ta)"
+    r"|谢谢|麻烦了?|就行了?|就好了?|就可以了?|吧|哈|哦|[\s,.!，。！])+$",
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
@@ -66,6 +67,8 @@ def find_option(text: str, options: Mapping[str, Any]) -> Any:
 
 
 def _is_in(part: str, text: str) -> bool:
+    if size := re.fullmatch(r"([\d.]+) ([a-z])[a-z]*", part):  # People cut a unit short, as in 16G for 16 GB.
+        return f" {size[1]} {size[2]}" in text
     if part.isascii():
         return f" {part} " in text
     return part.removesuffix("色") in text

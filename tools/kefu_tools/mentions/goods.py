@@ -14,8 +14,8 @@ _BRACKETS = re.compile(r"[()]")
 _EVERYDAY = (
     "bank box card power pack set kit gift smart new fresh air bit case light mini pro plus max order size colour color"
     " home black white red blue green grey large small one free delivery shipping return"
-    " 充电 礼盒 智能 新鲜 快递 包装 套装 正品 包邮 新款 颜色 白色 黑色 红色 蓝色 家用 机 器 盒 宝 子 品 装 款 包 件 卡 单 线 头"
-    " 色 码 号 价 版 水 面 机器"
+    " 充电 礼盒 智能 新鲜 快递 包装 套装 正品 包邮 新款 颜色 白色 黑色 红色 蓝色 家用"
+    " 机 器 盒 宝 子 品 装 款 包 件 卡 单 线 头 色 码 号 价 版 水 面 机器"
 )
 
 

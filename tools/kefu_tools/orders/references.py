@@ -1,14 +1,15 @@
 """The customer's orders as a conversation refers to them: by number, by their goods, or from a short list."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 from itertools import combinations
 from typing import Any
 
 from kefu_tools.contract.references import ListedOrder
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.language import say, show_money
+from kefu_tools.language import say, show_list, show_money
 from kefu_tools.mentions import expressions
 from kefu_tools.mentions.goods import NamedGoods, find_goods, name_keys
 from kefu_tools.mentions.ids import ids_in
@@ -74,6 +75,16 @@ def ask_which(store: Store, caller: Caller, listed: Sequence[ListedOrder]) -> Re
     )
 
 
+def total_of(store: Store, caller: Caller, order_ids: Sequence[str]) -> Result | None:
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for order_id in order_ids:
+        if (order := own_order_or_parcel(store, caller, order_id)) is None:
+            return None
+        totals[order.currency] += order.total
+    amounts = [show_money(total, currency) for currency, total in totals.items()]
+    return Result(text=say(caller.language, "orders.together", total=show_list(amounts, caller.language)))
+
+
 def _is_inside(place: NamedGoods, other: NamedGoods) -> bool:
     return other.start <= place.start and place.end <= other.end and other.end - other.start > place.end - place.start
 
@@ -87,7 +98,7 @@ def _brands(items: Sequence[Item]) -> set[str]:
 
 def _listed(store: Store, caller: Caller, order: Order, marks: str) -> ListedOrder:
     has_refund = any(refund.stands for refund in store.refunds(order.id))
-    states = ("refund",) if has_refund else (order.status,)
+    states: tuple[str, ...] = ("refund",) if has_refund else (order.status,)
     if not has_refund and any(exchange.is_open for exchange in store.exchanges(order.id)):
         states = (order.status, "refund")
     goods = item_names(order.items, caller)[:_LONGEST_NAME]
@@ -96,6 +107,7 @@ def _listed(store: Store, caller: Caller, order: Order, marks: str) -> ListedOrd
         label=say(caller.language, "people.order_choice", id=order.id, items=goods),
         gist=_gist(order, caller, has_refund=has_refund) + marks,
         states=states,
+        marks=tuple(marks.split(", the ")[1:]),
         total=plain(order.total),
         values=_argument_values(order),
     )

@@ -2,6 +2,7 @@
 
 from kefu_tools.contract.intents import COMPARISON, CONDITION, Intent
 from kefu_tools.exchanges.views import exchanges_of
+from kefu_tools.orders.tickets import TICKETS
 from kefu_tools.orders.tools import order_tools
 from kefu_tools.requests.views import requests_of
 from kefu_tools.subject import Subject
@@ -11,7 +12,7 @@ _ASPECTS = {
     "placed": r"when did i|what da(te|y)|(ordered|placed) on|下单|哪天买|时候买|几号买",
     "parcel": r"arriv|deliver|ship|sign|track|status|where|courier|due|到|发货|发了|签收|物流|快递|状态|进展",
     "returns": r"return|refund|send .*back|last day|deadline|window|too late|cancel|退|取消|无理由|期限",
-    "address": r"address|going to|地址|寄到|送到",
+    "refund": r"refund|money back|exchange|退款|换货",
 }
 
 ORDERS = Subject(
@@ -43,4 +44,5 @@ ORDERS = Subject(
             also=("query_logistics", "query_refund", "cancel_order", "apply_refund", "change_address", "hand_off"),
         ),
     ],
+    tickets=TICKETS,
 )

@@ -19,6 +19,7 @@ from kefu_tools.orders.views import (
     item_names,
     local,
     local_day,
+    on_topic,
     order_view,
     present,
     standouts,
@@ -163,9 +164,13 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
         parcels = _parcel_views(order, caller, settings, fresh=fresh)
         after_sale, on_record = entries(caller, account)
         data = view.data | _tracking(order, parcels, caller, fresh=fresh) | on_record | policy.data
-        return combine(
-            [view, told(caller, detail_lines(order, caller)), *parcels, *after_sale, policy], caller, data=data
-        )
+        details = [
+            told(caller, detail_lines(order, caller)),
+            *on_topic("parcel", *parcels),
+            *on_topic("refund", *after_sale),
+            *on_topic("returns", policy),
+        ]
+        return combine([view, *details], caller, data=data)
 
     @shop_tool()
     def list_orders(caller: Caller) -> Result:

@@ -52,6 +52,14 @@ def combine(views: Sequence[Result], caller: Caller, **fields: Any) -> Result:
     return told(caller, lines, **(merged | fields))
 
 
+def on_topic(topic: str, *views: Result) -> list[Result]:
+    """The views with their lines marked, so that a question about one topic can be answered with those alone."""
+    return [
+        view.model_copy(update={"lines": tuple(line.model_copy(update={"topic": topic}) for line in view.all_lines)})
+        for view in views
+    ]
+
+
 def in_full(result: Result) -> Result:
     """The result with no line that a reply may leave out."""
     return result.model_copy(
@@ -114,7 +122,7 @@ def _item_line(order: Order, item: Item, line: LinePrice, caller: Caller) -> Lin
         state = "shipped" if item.shipped else "not_shipped"
         sentences.append(say(caller.language, f"orders.item.{state}"))
         gist += f", {state.replace('_', ' ')}"
-    return Line(text=join_sentences(sentences, caller.language), gist=gist)
+    return Line(text=join_sentences(sentences, caller.language), gist=gist, topic="price")
 
 
 def detail_lines(order: Order, caller: Caller) -> list[Line]:
@@ -125,11 +133,12 @@ def detail_lines(order: Order, caller: Caller) -> list[Line]:
         if amount:
             shown = show_money(amount, order.currency)
             phrase = "all_owed" if key == "owed" and not order.total else key
-            lines.append(Line(text=say(caller.language, f"orders.{phrase}", amount=shown), gist=f"{key} {shown}"))
+            text = say(caller.language, f"orders.{phrase}", amount=shown)
+            lines.append(Line(text=text, gist=f"{key} {shown}", topic="price"))
     if order.placed_at:
         day = local_day(order.placed_at, caller)
         text = say(caller.language, "orders.placed", date=show_date(day, caller.language))
-        lines.append(Line(text=text, gist=f"placed {day_gist(day, caller)}"))
+        lines.append(Line(text=text, gist=f"placed {day_gist(day, caller)}", topic="placed"))
     return lines
 
 

@@ -1,6 +1,7 @@
 """The subject of talking: to staff, about what only they can do, and about nothing in particular."""
 
 from kefu_tools.contract.intents import CLOSE, DETAILS, GIVING_UP, SMALL_TALK, Intent
+from kefu_tools.people.tickets import TICKETS
 from kefu_tools.people.tools import people_tools
 from kefu_tools.subject import Subject
 
@@ -20,4 +21,5 @@ PEOPLE = Subject(
         Intent(name="never_mind", phrase="closing", role=GIVING_UP),
         Intent(name="details", phrase="tell_me_more", role=DETAILS),
     ],
+    tickets=TICKETS,
 )

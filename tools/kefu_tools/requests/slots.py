@@ -17,7 +17,10 @@ _TAX_NUMBER = r"(?<![A-Za-z0-9])(?=[A-Z]*\d)[A-Z0-9]{15,20}(?![A-Za-z0-9])"
 _NO_TAX_NUMBER = r"个人|\bpersonal\b|\bno tax\b"
 # What announces the value of one of the demo's fields. Any other field is announced by its name or its label.
 _CUES = {
-    "title": r"(?:company(?: name)?|name|title)(?: is|'s|:)|made? (?:it )?out to|in the name of|抬头(?:就)?(?:是|为|写|开|填)?",
+    "title": (
+        r"(?:company(?: name)?|name|title)(?: is|'s|:)|made? (?:it )?out to|in the name of"
+        r"|抬头(?:就)?(?:是|为|写|开|填)?"
+    ),
     "tax_id": r"(?:tax|vat) ?(?:id|number|no\.?|code)?(?: is|:)?|(?:税号|纳税人识别号)(?:是|为)?",
 }
 # These fields describe the problem, which the request itself has usually done.

@@ -6,6 +6,7 @@ from kefu_tools.contract.intents import (
     Intent,
 )
 from kefu_tools.requests.slots import request_slots
+from kefu_tools.requests.tickets import TICKETS
 from kefu_tools.requests.tools import request_tools
 from kefu_tools.subject import Subject
 
@@ -30,4 +31,5 @@ REQUESTS = Subject(
     ],
     slots={"open_request": request_slots},
     actions={"open_request": "issue an invoice, match a price or hurry a delivery"},
+    tickets=TICKETS,
 )

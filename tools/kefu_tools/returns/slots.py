@@ -13,6 +13,12 @@ from kefu_tools.shop.records import Item
 from kefu_tools.store.store import Store
 
 _MOST_COUNTS_OFFERED = 5
+# The kinds of return, and whose examples teach the classifier to tell them apart.
+REASONS = {
+    "quality": ("damaged", "faulty"),
+    "no_reason": ("dislike", "unwanted"),
+    None: ("unexplained", "details", "return_how", "refund_progress"),
+}
 
 
 def refund_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
@@ -23,7 +29,7 @@ def refund_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list
         return [Slot("kind", default="no_reason")]
     options = dict(zip(say.entry(language, "people.choices.whats_wrong"), ("quality", "no_reason"), strict=True))
     slots = [
-        Slot("kind", say(language, "people.questions.whats_wrong"), options=options),
+        Slot("kind", say(language, "people.questions.whats_wrong"), options=options, implied_by=REASONS),
         Slot("item_ids", find=lambda text, _: find_item_ids(order, text)),
     ]
     items = [item for item in order.items if item.id in known.get("item_ids", ())] or list(order.items)

@@ -1,14 +1,28 @@
 """The subject of returns, cancellations and refunds."""
 
+from typing import Any
+
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.intents import GIVING_UP, Intent
 from kefu_tools.returns.follow_ups import report_tool, withdraw_tool
 from kefu_tools.returns.slots import cancellation_slots, refund_slots
+from kefu_tools.returns.tickets import TICKETS
 from kefu_tools.returns.tools import cancel_tool, refund_tool
 from kefu_tools.subject import Services, Subject
 
 _FAULT, _NO_FAULT = {"kind": "quality"}, {"kind": "no_reason"}
-_RECEIVED, _REFUNDED = ("delivered",), ("refund",)
+_RECEIVED, _PAID_FOR, _REFUNDED = ("delivered",), ("delivered", "paid"), ("refund",)
+
+
+def _return(name: str, **fields: Any) -> Intent:
+    """A request to return goods. If they have not shipped, it is one to cancel."""
+    return Intent(
+        name=name,
+        tool="apply_refund",
+        instead={"paid": "cancel", "unpaid": "cancel"},
+        follow_ups=("return_postage", "refund_time", "return_how", "return_address"),
+        **fields,
+    )
 
 
 def _tools(services: Services) -> list[ShopTool]:
@@ -19,9 +33,9 @@ RETURNS = Subject(
     name="returns",
     tools=_tools,
     intents=[
-        Intent(name="faulty", tool="apply_refund", arguments=_FAULT, order_states=_RECEIVED),
-        Intent(name="unwanted", tool="apply_refund", arguments=_NO_FAULT, order_states=(*_RECEIVED, "paid")),
-        Intent(name="unexplained", tool="apply_refund", order_states=(*_RECEIVED, "paid"), phrase="whats_wrong"),
+        _return("faulty", arguments=_FAULT, order_states=_RECEIVED, made_of=(("damaged", "unexplained"),)),
+        _return("unwanted", arguments=_NO_FAULT, order_states=_PAID_FOR, made_of=(("dislike", "unexplained"),)),
+        _return("unexplained", order_states=_PAID_FOR, phrase="whats_wrong"),
         Intent(
             name="damaged",
             tool="apply_refund",
@@ -33,10 +47,10 @@ RETURNS = Subject(
             name="dislike",
             tool="apply_refund",
             arguments=_NO_FAULT,
-            order_states=(*_RECEIVED, "paid"),
+            order_states=_PAID_FOR,
             offers=("unwanted", "exchange"),
         ),
-        Intent(name="cancel", tool="cancel_order", order_states=("paid", "unpaid")),
+        Intent(name="cancel", tool="cancel_order", order_states=("paid", "unpaid"), follow_ups=("refund_time",)),
         Intent(
             name="refund_progress",
             tool="query_refund",
@@ -49,4 +63,5 @@ RETURNS = Subject(
     ],
     slots={"apply_refund": refund_slots, "cancel_order": cancellation_slots},
     actions={"apply_refund": "refund", "cancel_order": "cancel an order", "withdraw_refund": "withdraw a refund"},
+    tickets=TICKETS,
 )

@@ -67,7 +67,7 @@ class Guide(Hook):
         return await in_thread(_with_customers_words, view, step)
 
     def with_fixed_part(self, prompt: Prompt, strategy: Strategy, tools: Toolset) -> Prompt:
-        """Add what is the same for every customer: the worked examples that this strategy and these tools can follow."""
+        """Add what is the same for every customer: the worked examples that this strategy and these tools allow."""
         usable = [
             example
             for example in (self.worked if self.aids.examples else ())
