@@ -35,7 +35,9 @@ def empty_home(tmp_path):
     return tmp_path / "empty"
 
 
-@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, 120), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize(
+    "seeds", [range(6), pytest.param([*range(6, 120), 396, 599, 797, 1167], marks=pytest.mark.slow)], ids=len
+)
 def test_no_run_of_events_pays_twice_strands_money_or_tells_an_untruth(empty_home, seeds):
     for seed in seeds:
         Run(seed, empty_home).play()

@@ -126,7 +126,8 @@ class Account:
     def _room_for(self, refund: Refund) -> bool:
         """Whether the shop's figure could hold this refund, after what it puts down to other lines."""
         others = (self._shop_amount(item) for item in self.order.items if item.id not in refund.item_ids)
-        return not refund.item_ids or self.shop_figures.amount - sum(others) >= refund.amount
+        room = self.shop_figures.amount + self._fees_in_unit_counts - sum(others)
+        return not refund.item_ids or room >= refund.amount
 
     def _may_be_shown(self, refund: Refund) -> bool:
         return refund.status in ("held", "submitted", "approved", "paid") and self._room_for(refund)
