@@ -194,7 +194,7 @@ def test_a_figure_from_the_web_is_converted_at_the_customers_rate(converse, pick
 def test_with_no_service_nothing_is_made_up(start, pick, lookup):
     invented, honest = pick("It is 26.5 today.", "今天是 26.5。"), pick("I can't look that up.", "抱歉，我无法查询。")
     reply = start([lookup, invented, honest]).ask(pick("Can you look it up?", "帮我查一下"), **WHO)
-    assert (reply.steps[0].outcome, reply.text) == ("refused", honest)
+    assert (reply.steps[0].outcome, reply.text) == ("invalid", honest)
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ from kefu_tools.contract.inputs import check_id
 from kefu_tools.language import BUILT_IN, Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
-from kefu_tools.store.erasure import threads_of
+from kefu_tools.store.erasure import erase_skipped_rows, threads_of
 from kefu_tools.store.locks import thread_locks
 from kefu_tools.store.threads import ThreadSummary
 
@@ -233,7 +233,9 @@ class Agent:
 
     def erase(self, customer: str) -> int:
         """Erase a customer's conversations, also those as a guest, and keep the ledger. Returns how many."""
-        return self._conversations.erase(threads_of(self.shop, check_id("customer", customer)))
+        erased = self._conversations.erase(threads_of(self.shop, check_id("customer", customer)))
+        erase_skipped_rows(self.shop, customer, self.settings.home)
+        return erased
 
     def erase_before(self, moment: datetime) -> int:
         """Erase the threads that have had no message since `moment` and wait for no one."""

@@ -14,6 +14,7 @@ import kefu_graphs
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.language import BUILT_IN, Language, Phrasebook, Wording, built_in, say
 from kefu_tools.language.codes import CODE
+from kefu_tools.subjects import progress_keys
 
 Key = tuple[str, ...]
 
@@ -29,6 +30,8 @@ _FIXED = (
 )
 # Keys that an earlier format had. A shop's file may still hold them, and they are skipped.
 _RETIRED = {("answers", "requests"), ("lookups", "weather", "off"), ("lookups", "web", "off")}
+# Keys that an earlier format had elsewhere.
+_MOVED: dict[Key, Key] = {("pages", "progress", tool): tuple(key.split(".")) for tool, key in progress_keys().items()}
 # A shop may add entries of its own to these.
 _OPEN = (("orders", "carriers"), ("people", "phrases"), ("people", "questions"))
 
@@ -91,7 +94,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except (tomllib.TOMLDecodeError, OSError) as error:
         raise SettingsError(f"Cannot read {path}: {error}") from None
-    phrases = {key: value for key, value in _flat(table) if key not in _RETIRED}
+    phrases = {_MOVED.get(key, key): value for key, value in _flat(table) if key not in _RETIRED}
     for key, value in phrases.items():
         if problem := _problem(key, value):
             raise SettingsError(f"In {path}, {'.'.join(key)} {problem}.")

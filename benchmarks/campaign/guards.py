@@ -17,7 +17,7 @@ GUARDS: dict[str, dict[str, object]] = {
     "commit-once": {
         "kefu_tools.store.confirmations.Confirmations.written": lambda *_: None,
         "kefu_tools.shop.account.Account.standing": property(lambda _: []),
-        "kefu_tools.returns.tools._units_key": lambda account, _: account.order.id,
+        "kefu_tools.returns.tools._units_key": lambda account, *_: account.order.id,
     },
     "confirmation": {"kefu_graphs.dialogue.confirmations.read_answer": lambda *_: TypedAnswer("yes")},
     "policy": {"kefu_tools.shop.policy.last_day": lambda *_: date.max},

@@ -92,7 +92,9 @@ def test_an_unclear_answer_is_asked_about_with_no_model_and_keeps_the_confirmati
     asked = agent.ask("Cancel order 70001")
     for words in ("hmm", "yes?", "🤔"):
         again = agent.ask(words)
-        assert (again.status, again.pending, again.text) == ("needs_confirmation", asked.pending, asked.text)
+        assert (again.status, again.pending) == ("needs_confirmation", asked.pending)
+        assert again.text.endswith(asked.text)
+    assert "a person" in again.text
     assert "cancelled" in agent.confirm(asked.pending.id).text
 
 

@@ -8,6 +8,7 @@ from kefu_tools.clock.subject import CLOCK
 from kefu_tools.contract.intents import Intent
 from kefu_tools.exchanges.subject import EXCHANGES
 from kefu_tools.knowledge.subject import KNOWLEDGE
+from kefu_tools.language import say
 from kefu_tools.lookups.subject import LOOKUPS
 from kefu_tools.orders.subject import ORDERS
 from kefu_tools.people.subject import PEOPLE
@@ -16,6 +17,13 @@ from kefu_tools.requests.subject import REQUESTS
 from kefu_tools.returns.subject import RETURNS
 
 SUBJECTS = (ORDERS, RETURNS, ADDRESSES, EXCHANGES, REQUESTS, KNOWLEDGE, CLOCK, ARITHMETIC, PRODUCTS, LOOKUPS, PEOPLE)
+
+
+@cache
+def progress_keys() -> dict[str, str]:
+    """For each tool that has one, the key of the phrase that says it has run."""
+    tables = {subject.name: say.entry("en", subject.name).get("progress", {}) for subject in SUBJECTS}
+    return {tool: f"{name}.progress.{tool}" for name, table in tables.items() for tool in table}
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from kefu.cli.options import HomeOption
+from kefu.cli.options import HomeOption, open_home
 from kefu_tools.contract.errors import SettingsError
 
 if TYPE_CHECKING:
@@ -55,10 +55,13 @@ def _home_to_fill(folder: Path | None, dry_run: bool) -> Iterator["Home"]:
     from kefu.settings import load_settings
 
     settings = load_settings(home=folder)
-    with TemporaryDirectory() as scratch:
-        if dry_run and not (settings.home / "kefu.db").exists():
-            settings = settings.model_copy(update={"home": Path(scratch)})
-        with Home(settings, empty=True) as home:
+    if dry_run and not (settings.home / "kefu.db").exists():
+        with TemporaryDirectory() as scratch:
+            in_scratch = settings.model_copy(update={"home": Path(scratch)})
+            with Home(in_scratch, empty=True) as home:
+                yield home
+    else:
+        with open_home(folder, empty=True) as home:
             yield home
 
 

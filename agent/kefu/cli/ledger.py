@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar, cast
 import typer
 from typer import Argument, Option
 
-from kefu.cli.options import HomeOption, open_home
+from kefu.cli.options import HomeOption, open_home, open_without_model
 from kefu_tools.contract.errors import MessageError
 from kefu_tools.shop.records import Exchange, ExchangeStatus, Refund, RefundStatus
 
 if TYPE_CHECKING:
-    from kefu.agent import Agent
     from kefu.home import Home
     from kefu_tools.store.export import Sheet
 
@@ -58,14 +57,6 @@ def _for_the_file(home: "Home", entries: Iterable[E], status: str | None) -> lis
             entry = cast(E, home.store.ledger.find(entry.id))
         rows.append(entry)
     return rows
-
-
-def _open_desk(home: Path | None) -> "Agent":
-    """A decision is told to the customer in their conversation. No model is called, whichever is configured."""
-    from kefu.agent import Agent
-    from kefu.models.embedded import EmbeddedModel
-
-    return Agent("tools", model=EmbeddedModel(), home=home)
 
 
 @exports.command()
@@ -123,7 +114,7 @@ def refund(
         ledger = opened.store.ledger
         ids = [ledger.refund(each).id for each in ids]
         if status:
-            with _open_desk(home) as agent:
+            with open_without_model(home) as agent:
                 agent.desk.record(ids, status)
         for entry in map(ledger.refund, ids):
             typer.echo(f"{entry.id}  order {entry.order_id}  {entry.amount} {entry.currency}  {entry.status}")
@@ -143,7 +134,7 @@ def exchange(
         ledger = opened.store.ledger
         ids = [ledger.exchange(each).id for each in ids]
         if status:
-            with _open_desk(home) as agent:
+            with open_without_model(home) as agent:
                 agent.desk.record(ids, status)
         for entry in map(ledger.exchange, ids):
             swaps = ", ".join(f"{swap.item_id} -> {swap.new_sku}" for swap in entry.swaps)
@@ -180,7 +171,7 @@ def ticket(
         grant = Grant(reason, amount, order, quantities=Counter(item), goodwill=goodwill)
     elif reason or amount is not None or order or item or goodwill:
         raise MessageError("--reason, --amount, --order, --item and --goodwill are for a grant.")
-    with _open_desk(home) as agent:
+    with open_without_model(home) as agent:
         shown = agent.desk.preview(ticket_id, name, staff=staff, note=note, grant=grant, language="en")
         typer.echo(f"Pays: {'; '.join(payment.text for payment in shown.payments) or 'nothing'}")
         for line in shown.earlier:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 if TYPE_CHECKING:
+    from kefu.agent import Agent
     from kefu.home import Home
 
 HomeOption = Annotated[Path | None, Option("--home", help="The folder of the shop's data. Default: KEFU_HOME.")]
@@ -18,6 +19,13 @@ StrategyOption = Annotated[
 ThreadOption = Annotated[str | None, Option("--thread", help="The conversation to go on with.")]
 CustomerOption = Annotated[str | None, Option("--customer", help="Who is asking. In the demo shop: c1001.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def open_without_model(folder: Path | None) -> "Agent":
+    """The agent, for a command that calls no model."""
+    from kefu.factory import open_agent_without_model
+
+    return open_agent_without_model(folder)
 
 
 @contextmanager

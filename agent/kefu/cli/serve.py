@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from kefu.cli.ledger import parse_amount
-from kefu.cli.options import HomeOption, ModelOption, StrategyOption
+from kefu.cli.options import HomeOption, ModelOption, StrategyOption, open_home
 
 app = typer.Typer()
 
@@ -68,9 +68,7 @@ def secret(home: HomeOption = None) -> None:
 
 
 def _secret_of(folder: Path | None) -> str:
-    from kefu.home import Home
     from kefu.server.tokens import signing_secret
-    from kefu.settings import load_settings
 
-    with Home(load_settings(home=folder)) as home:
+    with open_home(folder) as home:
         return signing_secret(home)

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kefu.cli.options import CustomerOption, HomeOption, JsonOption, ModelOption, StrategyOption, ThreadOption
+from kefu.cli.options import (
+    CustomerOption,
+    HomeOption,
+    JsonOption,
+    ModelOption,
+    StrategyOption,
+    ThreadOption,
+    open_without_model,
+)
 from kefu_tools.contract.errors import KefuError, MessageError, ModelError, NotFoundError
 
 if TYPE_CHECKING:
@@ -26,12 +34,6 @@ _THINGS_TO_TRY = (
     "台灯还没发货的话就帮我取消",
     "Which laptop costs at most ¥6,000 and weighs under 1.5 kg?",
 )
-
-
-def _open_without_model(home: Path | None) -> "Agent":
-    from kefu.factory import open_agent_without_model
-
-    return open_agent_without_model(home)
 
 
 def _converse(
@@ -138,7 +140,7 @@ def confirm(
     home: HomeOption = None,
 ) -> None:
     """Carry out a pending action."""
-    with _open_without_model(home) as agent:
+    with open_without_model(home) as agent:
         _print(agent.confirm(pending, thread=thread, customer=customer), as_json=as_json)
 
 
@@ -151,7 +153,7 @@ def decline(
     home: HomeOption = None,
 ) -> None:
     """Turn a pending action down."""
-    with _open_without_model(home) as agent:
+    with open_without_model(home) as agent:
         _print(agent.decline(pending, thread=thread, customer=customer), as_json=as_json)
 
 
@@ -167,7 +169,7 @@ def trace(
 
     from kefu.cli.terminal import show_turns
 
-    with _open_without_model(home) as agent:
+    with open_without_model(home) as agent:
         if (owner := agent.shop.threads.owner(thread)) is None:
             raise NotFoundError(f"There is no thread {thread}.")
         found = agent.trace(thread, customer=customer or owner)
@@ -192,7 +194,7 @@ def erase(
     """Erase conversations. The ledger stays."""
     if (customer is None) == (older_than is None):
         raise KefuError("Give either --customer or --older-than.")
-    with _open_without_model(home) as agent:
+    with open_without_model(home) as agent:
         cutoff = agent.shop.now() - timedelta(days=older_than or 0)
         count = agent.erase_before(cutoff) if customer is None else agent.erase(customer)
     print(f"Threads erased: {count}")

@@ -18,8 +18,9 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Record
-from kefu_tools.language import Language, detect_language
+from kefu_tools.language import Language, detect_language, say
 from kefu_tools.store.threads import ThreadSummary
+from kefu_tools.subjects import progress_keys
 
 Id = Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 router = router_for("customer", "/v1/threads", "customers")
@@ -80,9 +81,9 @@ def _language(service: Service, message: NewMessage) -> Language:
 
 def progress(service: Service, message: NewMessage, step: Step) -> Event:
     """A fixed phrase. Even the tool's name comes from the model, so it only picks the phrase."""
-    labels = wording.entry(_language(service, message), "pages.progress")
-    known = step.tool in labels and step.outcome == "ok"
-    return "progress", Progress(label=labels[step.tool if known else "other"])
+    language, key = _language(service, message), progress_keys().get(step.tool or "")
+    label = say(language, key) if key and step.outcome == "ok" else wording(language, "pages.progress.other")
+    return "progress", Progress(label=label)
 
 
 def _with_photos(service: Service, thread: str, customer: str, message: NewMessage) -> NewMessage:

@@ -188,7 +188,8 @@ class Policy:
 
     def _from_articles(self, intent: Intent, heard: Understanding) -> Move:
         article = find_article(self._context, self._domain, heard.text, intent)
-        if article:
+        names_an_order = bool(heard.mentions.numbered) and intent.phrase == "cannot"
+        if article and not names_an_order:
             return self._quote(article.query, heard.text)
         if intent.phrase != "dont_know":
             return self._say_phrase(intent)

@@ -149,7 +149,7 @@ def test_another_number_or_a_changed_word_is_nearly_the_same_message():
 
 def test_no_worked_example_is_nearly_the_opening_of_a_test_scenario():
     """Later messages are left out: anyone would write "yes please" or "the second one"."""
-    examples = {wording_of(example.text) for example in worked_examples()}
+    examples = {wording_of(example.message) for example in worked_examples()}
     openings = {scenario.id: wording_of(scenario.messages[0].say) for scenario in held_out()}
     near = [id for id, opening in openings.items() if any(nearly(example, opening) for example in examples)]
     fail_if_any("A worked example is nearly the first message of", near)

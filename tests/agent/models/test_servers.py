@@ -195,7 +195,7 @@ def taking_turns(request):
 def test_a_server_that_wants_turns_taken_gets_them_after_staff_have_spoken(serve, refusal):
     hand_off = completion(calls=[wire_call("hand_off", {"reason": "asked"}, "abcDEF123")])
     agent, server = serve(hand_off, respond=lambda request: "How can I help?" if taking_turns(request) else refusal)
-    assert agent.ask("A person, please").status == "handed_off"
+    assert agent.ask("This is beyond you").status == "handed_off"
     [ticket] = agent.desk.waiting()
     agent.desk.reply(ticket.id, "Sam here, it is sorted.", staff="sam")
     agent.desk.hand_back(ticket.id, staff="sam")

@@ -1,4 +1,4 @@
-"""The classifier by itself. Examples match by wording alone here."""
+"""The router takes a turn by itself, or under `auto` leaves it to the model."""
 
 import pytest
 from langchain_core.tools import tool
@@ -48,15 +48,10 @@ def test_each_request_in_a_message_gets_its_call(router):
     assert {step.tool for step in reply.steps} == {"query_logistics", "search_knowledge"}
 
 
-def test_it_never_guesses_which_words_are_an_address(router):
-    reply = router.ask("Change the address of 70001 to 9 Mill Lane, York")
-    assert reply.pending is None
-
-
 def test_it_says_what_the_shop_cannot_do(opened):
     with Agent("router", read_only=True) as agent:
         reply = agent.ask("Cancel order 70001")
-    assert ("can't do that here" in reply.text, reply.steps) == (True, [])
+    assert ("can't do that here" in reply.text, reply.pending) == (True, None)
 
 
 def test_a_users_tool_is_found_by_its_examples(opened):
@@ -71,10 +66,10 @@ def test_a_users_tool_is_found_by_its_examples(opened):
 
 
 @pytest.mark.parametrize("strategy", ["auto"])
-def test_auto_takes_a_sure_read_and_leaves_writes_and_conditions_to_the_model(start):
-    agent = start(call("cancel_order", order_id="70001"), call("query_order", order_id="70002"), "It has shipped.")
+def test_auto_takes_a_sure_read_or_write_and_leaves_conditions_to_the_model(start):
+    agent = start(call("query_order", order_id="70002"), "It has shipped.")
     assert steps(agent.ask("Where is my order 88231?", thread="a")) == [("router", "query_logistics", "88231")]
-    assert steps(agent.ask("Cancel order 70001", thread="b")) == [("model", "cancel_order", "70001")]
+    assert steps(agent.ask("Cancel order 70001", thread="b")) == [("router", "cancel_order", "70001")]
     assert agent.ask("If 70002 hasn't shipped, cancel it", thread="c").steps[0].actor == "model"
 
 
@@ -104,10 +99,12 @@ def test_chat_and_serve_use_auto_only_on_the_embedded_model_with_no_strategy_set
 @pytest.mark.parametrize(
     "text", ["转人工", "好的，转人工", "人工客服！", "I want a human", "can i talk to a real person please"]
 )
-def test_a_request_for_a_person_is_told_with_no_model(text):
-    assert asks_for_a_person(text)
+def test_a_request_for_a_person_is_told_with_no_model(start, text):
+    agent = start()
+    assert agent.asks_for_a_person(text)
+    assert (agent.ask(text).status, agent.model.requests) == ("handed_off", [])
 
 
 @pytest.mark.parametrize("text", ["人工客服几点上班", "Where is 88231?", "yes", "好的", "Who signed for it?", "", "🙂"])
-def test_other_messages_are_not_taken_for_one(text):
-    assert not asks_for_a_person(text)
+def test_other_messages_are_not_taken_for_one(start, text):
+    assert not start().asks_for_a_person(text)

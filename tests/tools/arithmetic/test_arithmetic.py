@@ -10,7 +10,7 @@ from kefu_tools.arithmetic.calculator import evaluate
 from kefu_tools.arithmetic.tools import arithmetic_tools
 from tests.tool_calls import run_tool
 
-TOOLS = arithmetic_tools()
+TOOLS = arithmetic_tools(find_order_number=lambda caller, expression: None)
 OPERATORS = {"+": operator.add, "-": operator.sub, "×": operator.mul, "÷": operator.truediv}
 
 

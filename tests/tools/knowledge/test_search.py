@@ -54,9 +54,9 @@ def test_without_abstaining_there_are_k_hits(demo):
         demo.search("returns", k=0)
 
 
-def test_the_tool_quotes_the_best_passage_with_its_file_and_heading(demo):
+def test_the_tool_quotes_the_best_passage_with_its_title(demo):
     result = ask(demo, "跨省配送要多久", "zh")
-    assert result.text == "同城次日达，跨省2–5个工作日送达。（来源：delivery.md › 配送时效）"
+    assert result.text == "同城次日达，跨省2–5个工作日送达。（来源：配送时效）"
     assert result.data["passages"][0]["source"] == result.sources[0].ref == "delivery.md › 配送时效"
     assert result.sources[0].at == NOW
 
@@ -127,7 +127,7 @@ def test_a_composed_reply_picks_whole_sentences_and_keeps_the_source(knowledge):
         ("2. Pick a reason, e.g. the size, and send it.", False),
         ("We pay the postage on faulty goods.", False),
         ("Yes.", False),
-        ("(Source: help.md › Returns)", True),
+        ("(Source: Returns)", True),
     ]
 
 

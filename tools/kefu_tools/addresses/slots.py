@@ -28,7 +28,7 @@ _ENGLISH_END = re.compile(
     r"|but|and|for|i|i'?m|we|it'?s|that'?s|can|could)\b(?!')",
     re.IGNORECASE,
 )
-_CHINESE_CUE = re.compile(r"(?:[改换寄送发写填][到成为至往去]|地址[是为]?|应该是|改[寄送发])[:：\s]*")
+_CHINESE_CUE = re.compile(r"(?:[改换寄送发写填][到成为至往去]|地址[是为]?|应该是|改[寄送发](?![到至往去]))[:：\s]*")
 _CHINESE_PART = re.compile(r"[省市区县镇乡村路街道巷弄号栋幢楼室]|单元|\d{3}|收$|收件人|收货人")
 _CHINESE_GAP = re.compile(r"[\s,，。;；!！?？]+")
 

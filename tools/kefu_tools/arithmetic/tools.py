@@ -1,5 +1,6 @@
 """The calculator."""
 
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Annotated
 
@@ -9,10 +10,13 @@ from kefu_tools.arithmetic.calculator import Calculation, CalculationError, eval
 from kefu_tools.contract.declare import Copied, ShopTool, shop_tool
 from kefu_tools.contract.results import Caller, Result, Source
 from kefu_tools.language import say
+from kefu_tools.mentions import numbers
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.mentions.sums import in_symbols
+from kefu_tools.store.store import Store
 
 Expression = Annotated[str, Field(min_length=1, max_length=500), Copied("expression")]
+_SHORTEST_ID, _ORDERS_CHECKED = 4, 50
 
 
 def _rounded(value: Decimal, places: int) -> Decimal:
@@ -40,10 +44,22 @@ def _describe(caller: Caller, done: Calculation) -> Result:
     return Result(data=data, text=say(caller.language, f"arithmetic.{key}", **data), sources=(source,))
 
 
-def arithmetic_tools() -> list[ShopTool]:
+def order_number_in(store: Store, caller: Caller, expression: str) -> str | None:
+    """A number in the sum that is the id of one of the customer's orders, and not an amount on any of them."""
+    figures = [figure for figure in numbers(expression) if len(figure) >= _SHORTEST_ID]
+    orders = store.orders(caller.customer, _ORDERS_CHECKED) if figures else []
+    amounts = {plain(order.total) for order in orders}
+    amounts |= {plain(item.unit_price) for order in orders for item in order.items}
+    ids = {order.id.lstrip("#") for order in orders}
+    return next((figure for figure in figures if figure in ids - amounts), None)
+
+
+def arithmetic_tools(find_order_number: Callable[[Caller, str], str | None]) -> list[ShopTool]:
     @shop_tool()
     def calculate(caller: Caller, expression: Expression) -> Result:
         """Work out arithmetic with + - * / ^ % π √."""
+        if number := find_order_number(caller, expression):
+            return Result(outcome="invalid", text=say(caller.language, "arithmetic.order_number", id=number))
         try:
             return _describe(caller, _calculate(expression))
         except CalculationError as error:

@@ -43,7 +43,8 @@ def told(caller: Caller, lines: Sequence[Line], **fields: Any) -> Result:
 def combine(views: Sequence[Result], caller: Caller, **fields: Any) -> Result:
     """Several views as one result, with the first one's card and subject."""
     # Two returns share one address, which is said once.
-    lines = fields.pop("lines", list(dict.fromkeys(line for view in views for line in view.all_lines)))
+    distinct = {line.model_copy(update={"topic": ""}): line for view in views for line in view.all_lines}
+    lines = fields.pop("lines", list(distinct.values()))
     merged = {
         "card": next((view.card for view in views if view.card), None),
         "subject": next((view.subject for view in views if view.subject), None),

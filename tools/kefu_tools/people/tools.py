@@ -19,11 +19,14 @@ def ticket_view(
     *,
     order_id: str | None = None,
     cause: str | None = None,
+    units: dict[str, int] | None = None,
 ) -> Result:
-    """Open a ticket, unless the thread has this one already, and say when to expect a person."""
-    ticket, is_new = store.tickets.open(caller, reason, refund_id, order_id=order_id, cause=cause)
-    key = "approval" if refund_id else "opened" if is_new else "already_open"
-    sentences = [say(caller.language, f"people.{key}", ticket=ticket.id)]
+    """Open a ticket, unless this one is open already, and say when to expect a person."""
+    ticket, is_new = store.tickets.open(caller, reason, refund_id, order_id=order_id, cause=cause, units=units)
+    key = "people.approval" if refund_id else "people.opened" if is_new else "people.already_open"
+    if ticket.thread != caller.thread:
+        key = "returns.claimed_elsewhere"
+    sentences = [say(caller.language, key, ticket=ticket.id)]
     if opening := store.settings.hours.next_opening(caller.now):
         when = show_time(opening, store.settings.time_zone, caller.language)
         sentences.append(say(caller.language, "people.closed", when=when))

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.errors import UnavailableError
-from kefu_tools.contract.results import Caller, Proposal, Result, Source
-from kefu_tools.language import join_sentences, say, show_date, show_time
+from kefu_tools.contract.results import Caller, Proposal, Result
+from kefu_tools.language import say, show_date
 from kefu_tools.orders.access import as_of_today, own_account
 from kefu_tools.orders.views import about, combine, in_full, item_names, present
+from kefu_tools.people.tools import ticket_view
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.policy import last_day
@@ -31,20 +32,7 @@ def _claim(store: Store, caller: Caller, order: Order, refused: Refused, reason:
     """Open the claim's ticket, unless it has one in any thread, and say when to expect a person."""
     units = {item.id: item.quantity for item in refused.items}
     reason = f"{order.id}: {reason}".removesuffix(": ")
-    ticket, is_new = store.tickets.open(caller, reason, order_id=order.id, cause=refused.cause, units=units)
-    key = "people.opened" if is_new else "people.already_open"
-    if ticket.thread != caller.thread:
-        key = "returns.claimed_elsewhere"
-    sentences = [say(caller.language, key, ticket=ticket.id)]
-    if opening := store.settings.hours.next_opening(caller.now):
-        when = show_time(opening, store.settings.time_zone, caller.language)
-        sentences.append(say(caller.language, "people.closed", when=when))
-    return Result(
-        text=join_sentences(sentences, caller.language),
-        subject=f"ticket {ticket.id}",
-        sources=(Source(kind="ticket", ref=ticket.id, at=ticket.created_at),),
-        ends="handed_off",
-    )
+    return ticket_view(store, caller, reason, order_id=order.id, cause=refused.cause, units=units)
 
 
 def refusal(store: Store, caller: Caller, account: Account, refused: Refused, reason: str = "") -> Result:

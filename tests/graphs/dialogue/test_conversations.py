@@ -1,0 +1,213 @@
+"""Conversations of several turns in the demo shop, with no model."""
+
+from typing import Literal
+
+import pytest
+from langchain_core.tools import tool
+
+from kefu import Agent
+from kefu.testing import call
+from kefu_tools.importers.knowledge import import_knowledge
+
+
+@pytest.fixture
+def router(opened):
+    return opened.enter_context(Agent("router"))
+
+
+def talk(agent, *messages):
+    return [agent.ask(message) for message in messages][-1]
+
+
+def proposed(reply):
+    return [(action.tool, action.order_id) for action in reply.pending.actions] if reply.pending else []
+
+
+def looked_up(reply):
+    return [(step.tool, *step.args.values()) for step in reply.steps]
+
+
+def articles(reply):
+    return [source.title for source in reply.sources if source.kind == "knowledge"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "question", "yes", "article"),
+    [
+        (
+            "The kettle is broken, I want a refund",
+            "Who pays the return postage?",
+            "yep, thanks a lot",
+            "Return shipping",
+        ),
+        ("水壶坏了，我要退款", "退货运费谁出", "可以的 麻烦了", "退货运费"),
+    ],
+)
+def test_a_side_question_is_answered_and_the_confirmation_stays_open(router, request_, question, yes, article):
+    asked, answered = router.ask(request_), router.ask(question)
+    assert articles(answered)[0].startswith(article)
+    assert (answered.status, answered.pending.id) == ("needs_confirmation", asked.pending.id)
+    router.ask(yes)
+    assert [refund.amount for refund in router.shop.refunds("70003")] == [299]
+
+
+@pytest.mark.parametrize("text", ["Yes, thank you. Also, has my keyboard shipped?", "yes, and where is the keyboard"])
+def test_yes_and_a_question_confirms_and_answers(router, text):
+    reply = talk(router, "Cancel order 70001", text)
+    assert ("SF1234567891" in reply.text, len(router.shop.refunds("70001"))) == (True, 1)
+
+
+@pytest.mark.parametrize(("asked", "dropped"), [("取消70001", "算了不取消了"), ("Cancel 70001", "never mind")])
+def test_giving_up_declines_with_no_reproach(router, asked, dropped):
+    reply = talk(router, asked, dropped)
+    assert (reply.pending, router.pending(), router.shop.refunds("70001")) == (None, None, [])
+    assert "confirm" not in reply.text and "确认" not in reply.text
+
+
+@pytest.mark.parametrize(
+    ("messages", "address"),
+    [
+        (["Change the address of 70001 to 9 Mill Lane, York"], "9 Mill Lane, York"),
+        (["I need to change the address for the lamp", "sure, it's 9 Mill Lane, York"], "9 Mill Lane, York"),
+        (["台灯改一下地址", "上海市浦东新区世纪大道100号"], "上海市浦东新区世纪大道100号"),
+        (["台灯改寄到深圳市福田区滨河路66号"], "深圳市福田区滨河路66号"),
+        (["Send 70001 to 9 Mill Lane, York instead", "sorry, 19 Mill Lane, York"], "19 Mill Lane, York"),
+    ],
+)
+def test_an_address_is_gathered_and_can_be_corrected(router, messages, address):
+    reply = talk(router, *messages)
+    assert (proposed(reply), reply.steps[-1].args["address"]) == ([("change_address", "70001")], address)
+
+
+def test_a_requests_fields_are_gathered_across_a_side_question(router):
+    talk(router, "I need an invoice for order 70003", "Northwind Ltd")
+    aside = router.ask("Where is order 70002?")
+    assert (aside.status, "123456" in aside.text) == ("needs_input", True)
+    reply = router.ask("91110108MA01K7XW2B")
+    assert reply.steps[-1].args["details"] == {"title": "Northwind Ltd", "tax_id": "91110108MA01K7XW2B"}
+
+
+def test_never_mind_drops_a_task(router):
+    assert talk(router, "Change the address of 70001", "never mind").status == "answered"
+    assert router.ask("Where is order 70002?").status == "answered"
+
+
+def test_the_same_question_is_not_asked_three_times(router):
+    first, second, third = map(router.ask, ["Change the address of 70001", "hmm", "hmm"])
+    assert (first.status, second.status, third.status) == ("needs_input", "needs_input", "answered")
+    assert router.ask("yes").status == "handed_off"
+
+
+@pytest.mark.parametrize(
+    ("question", "pick"), [("Where's my package?", "the second one"), ("我的快递到哪了", "第二个")]
+)
+def test_a_choice_is_picked_by_its_place(router, question, pick):
+    assert looked_up(talk(router, question, pick)) == [("query_logistics", "70002")]
+
+
+def test_none_of_these_offers_other_orders(router):
+    first, second = router.ask("Where's my package?"), router.ask("none of these")
+    assert second.choices and not set(first.choices) & set(second.choices)
+
+
+def test_the_other_one_is_not_the_order_in_focus(router):
+    reply = talk(router, "Where's my package?", "the first one", "what about the other one?")
+    assert "ORD20240601" not in reply.text and "70002" in reply.text
+
+
+def test_it_is_the_product_in_focus(router):
+    assert "420" in talk(router, "How much is the power bank in your shop?", "How much does it weigh?").text
+
+
+def test_the_name_of_goods_sways_no_intent(router):
+    assert looked_up(router.ask("When will the power bank arrive?")) == [("query_logistics", "70002")]
+
+
+@pytest.mark.parametrize("text", ["The kettle arrived stained, I want to return it", "水壶有污渍，我要退货"])
+def test_what_was_just_said_is_not_asked(router, text):
+    reply = router.ask(text)
+    assert (proposed(reply), reply.steps[-1].args["kind"]) == ([("apply_refund", "70003")], "quality")
+
+
+def test_a_return_of_what_has_not_shipped_is_a_cancellation(router):
+    assert proposed(router.ask("I want to return the lamp")) == [("cancel_order", "70001")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "发货也太慢了吧",
+        "Why am I being charged a membership fee? I don't want it",
+        "Please hold my parcel until next week",
+        "Remove the socks from my order",
+        "Cancel the socks",
+        "How do I fix my robot vacuum? It won't charge",
+    ],
+)
+def test_no_write_is_proposed_for_goods_that_were_not_named_or_chosen(router, text):
+    assert proposed(router.ask(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("亲你家走啥快递呀", "快递公司"),
+        ("邮费咋算的", "运费"),
+        ("可以开发票么", "发票"),
+        ("do u take visa", "Payment methods"),
+    ],
+)
+def test_a_colloquial_question_finds_its_article_and_cites_its_title(router, text, title):
+    reply = router.ask(text)
+    assert articles(reply) == [title]
+    assert ".md" not in reply.text
+
+
+def test_what_no_article_covers_is_not_answered_from_a_neighbour(router):
+    reply = router.ask("Do you offer gift wrapping for birthday presents?")
+    assert (articles(reply), "person" in reply.text) == ([], True)
+
+
+def test_a_faqs_own_question_gets_its_answer(router, tmp_path):
+    answers = {"Is there a repacking charge?": "It is 15%.", "Can I fetch my order from the depot?": "Not yet."}
+    path = tmp_path / "faq.csv"
+    path.write_text("question,answer\n" + "".join(f"{question},{text}\n" for question, text in answers.items()))
+    import_knowledge(router.knowledge, [path])
+    for question, text in answers.items():
+        assert text in router.ask(question).text
+
+
+def test_one_question_about_an_order_gets_one_answer(router):
+    reply = router.ask("When did I place order 70003?")
+    assert "placed" in reply.text and "refund" not in reply.text and "Parcel" not in reply.text
+
+
+def test_orders_are_added_up_by_their_amounts(router):
+    assert "¥2,298" in router.ask("How much did I spend on 88231 and 70003 in total?").text
+
+
+@pytest.mark.parametrize("mode", ["composed", "checked"])
+def test_an_id_is_never_a_number_in_a_sum(start, mode):
+    script = [call("calculate", expression="88231+70003"), "1", "dont_know", "dont_know"]
+    reply = start(*script, settings={"replies": {"mode": mode}}).ask("How much did I spend on 88231 and 70003?")
+    assert reply.steps[0].outcome != "ok"
+    assert "158234" not in reply.text
+
+
+def test_a_users_tool_gets_its_slots_gathered(opened):
+    @tool
+    def book_fitting(slot: Literal["morning", "evening"], postcode: str) -> str:
+        """Book a fitter's visit."""
+        return f"Booked for the {slot} at {postcode}."
+
+    book_fitting.metadata = {"write": True, "examples": ["Can a fitter come round?"]}
+    with Agent("router", tools=[book_fitting]) as agent:
+        reply = talk(agent, "Could a fitter come round to mine?", "evening please", "YO1 7HH")
+        assert agent.confirm(reply.pending.id).text.endswith("Booked for the evening at YO1 7HH.")
+
+
+def test_the_dialogue_state_outlasts_the_process(opened):
+    with Agent("router") as agent:
+        agent.ask("Change the address of 70001")
+    with Agent("router") as agent:
+        assert proposed(agent.ask("9 Mill Lane, York")) == [("change_address", "70001")]
