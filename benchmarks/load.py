@@ -23,6 +23,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.load_rig import ConnectionCount, Server, SlowModel, fresh_database, served
+from benchmarks.statements import StatementCounter
 from kefu.home import Home
 from kefu.server.tokens import sign_token, signing_secret
 from kefu.settings import load_settings
@@ -156,9 +157,10 @@ def run(options: argparse.Namespace, url: str, folder: Path) -> Counter[str]:
     with Home(settings, empty=True) as home, Loopback(respond=model) as endpoint:
         numbers, secret = stock(home, options.conversations), signing_secret(home)
         home.database.close()  # so that the connections counted are all the server's
+        counter = StatementCounter(url) if options.statements else None
         environment = {
             "KEFU_HOME": str(folder / "another-home"),
-            "KEFU_DATABASE_URL": url,
+            "KEFU_DATABASE_URL": counter.url if counter else url,
             "KEFU_KNOWLEDGE__EMBEDDINGS": "none",
             "KEFU_REPLIES__MODE": "checked",  # The scripted model cannot review a reply.
             "KEFU_MODEL": "scripted",
@@ -169,7 +171,11 @@ def run(options: argparse.Namespace, url: str, folder: Path) -> Counter[str]:
             customers = [Customer(number, sign_token(secret, number), server.port) for number in numbers]
             connections, began, cpu = ConnectionCount(url), time.perf_counter(), server.cpu_seconds()
             connections.start()
+            at_start = len(counter.statements) if counter else 0
             drive(customers, server, options.pause)
+            if counter:
+                each = (len(counter.statements) - at_start) / (len(customers) * len(STEPS))
+                print(f"SQL statements for a request, with the start of the new worker: {each:.1f}")
             print(f"{len(customers)} conversations on {options.workers} workers in {time.perf_counter() - began:.1f} s")
             print(f"the workers' CPU time, with the start of the new one: {server.cpu_seconds() - cpu:.1f} s")
             print(f"most model calls waiting at once: {model.peak}; most database connections: {connections.peak()}")
@@ -188,6 +194,7 @@ def main() -> None:
     parser.add_argument("--workers", type=int, default=2, choices=range(2, 17), metavar="N")
     parser.add_argument("--latency", type=float, default=1.0, help="seconds that each model call takes")
     parser.add_argument("--pause", type=float, default=0.0, help="mean seconds that a customer takes over a message")
+    parser.add_argument("--statements", action="store_true", help="count SQL statements, which slows the run")
     options = parser.parse_args()
     with fresh_database(options.postgres) as url, TemporaryDirectory() as folder:
         faults = run(options, url, Path(folder))

@@ -3,8 +3,9 @@
 All of them get kefu's system prompt and the same tools: the same schemas, over the same functions and database.
 """
 
+import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +14,9 @@ from typing import Any, Literal
 from langchain.agents import create_agent
 from langchain_core.tools import StructuredTool
 from langchain_openai import ChatOpenAI
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 from pydantic import SecretStr
 
 from kefu import Agent
@@ -38,6 +41,12 @@ def kefu_ask(agent: Agent) -> Ask:
     return lambda question, thread: agent.ask(question, thread=thread, customer=CUSTOMER).text
 
 
+@contextmanager
+def kefu_async(agent: Agent) -> Iterator[Ask]:
+    with asyncio.Runner() as loop:
+        yield lambda question, thread: loop.run(agent.aask(question, thread=thread, customer=CUSTOMER)).text
+
+
 @dataclass(frozen=True)
 class Shared:
     """What every peer is given."""
@@ -57,9 +66,7 @@ def plain(tool: ShopTool) -> Callable[..., str]:
     return lambda **args: observation(tool.function(caller, **args))
 
 
-@contextmanager
-def langchain_agent(shared: Shared, folder: Path, durability: Literal["sync", "exit"] = "sync") -> Iterator[Ask]:
-    """`sync` stores each step before the next begins, as kefu does."""
+def _stock_graph(shared: Shared, saver: BaseCheckpointSaver[Any]) -> Any:
     tools = [
         StructuredTool.from_function(
             plain(tool), name=tool.name, description=tool.description, args_schema=tool.args_schema
@@ -67,13 +74,38 @@ def langchain_agent(shared: Shared, folder: Path, durability: Literal["sync", "e
         for tool in shared.tools
     ]
     model = ChatOpenAI(model=MODEL, base_url=shared.url, api_key=SecretStr(KEY))
+    return create_agent(model, tools, system_prompt=shared.prompt, checkpointer=saver)
+
+
+def _call(question: str, thread: str) -> tuple[Any, Any]:
+    return {"messages": [("user", question)]}, {"configurable": {"thread_id": thread}}
+
+
+@contextmanager
+def langchain_agent(shared: Shared, folder: Path, durability: Literal["sync", "exit"] = "sync") -> Iterator[Ask]:
+    """`sync` stores each step before the next begins, as kefu does."""
     folder.mkdir()
     with SqliteSaver.from_conn_string(str(folder / "checkpoints.db")) as saver:
-        graph = create_agent(model, tools, system_prompt=shared.prompt, checkpointer=saver)
+        graph = _stock_graph(shared, saver)
 
         def ask(question: str, thread: str) -> str:
-            given: Any = {"messages": [("user", question)]}
-            state = graph.invoke(given, {"configurable": {"thread_id": thread}}, durability=durability)
-            return str(state["messages"][-1].text)
+            return str(graph.invoke(*_call(question, thread), durability=durability)["messages"][-1].text)
 
         yield ask
+
+
+@contextmanager
+def langchain_async(shared: Shared, folder: Path) -> Iterator[Ask]:
+    folder.mkdir()
+    with asyncio.Runner() as loop:
+        opening = AsyncSqliteSaver.from_conn_string(str(folder / "checkpoints.db"))
+        stack = AsyncExitStack()
+        graph = _stock_graph(shared, loop.run(stack.enter_async_context(opening)))
+
+        def ask(question: str, thread: str) -> str:
+            return str(loop.run(graph.ainvoke(*_call(question, thread), durability="sync"))["messages"][-1].text)
+
+        try:
+            yield ask
+        finally:
+            loop.run(stack.aclose())

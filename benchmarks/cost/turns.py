@@ -79,16 +79,32 @@ def cpu(url: str, folder: Path, rounds: int) -> Iterator[Row]:
         else:
             print("For two more peers: pip install -r benchmarks/cost/requirements.txt", file=sys.stderr)
         asks = [("kefu", kefu_ask(agent)), *((name, stack.enter_context(peer)) for name, peer in peers.items())]
-        spent: dict[str, list[float]] = {name: [] for name, _ in asks}
-        for number in range(-_WARM_UP, rounds):
-            first = number % len(asks)
-            for name, ask in asks[first:] + asks[:first]:
-                spent[name].append(_seconds(ask, f"thread{number}", number))
-    ours = spent["kefu"][_WARM_UP:]
+        spent = _take_turns(asks, rounds)
+    targets = {_AT_EXIT: None, "`create_agent`": 1.15}
     for name in peers:
-        theirs, target = spent[name][_WARM_UP:], None if name == _AT_EXIT else 1
-        note = f"{median(ours) * 1e3:.1f} ms against {median(theirs) * 1e3:.1f} ms"
-        yield Row(f"CPU for a turn, against {name}", _ratio(ours, theirs), "×", target, note=note)
+        yield _cpu_row(f"CPU for a turn, against {name}", spent["kefu"], spent[name], targets.get(name, 1))
+
+    with ExitStack() as stack:
+        agent = stack.enter_context(open_kefu(url, folder / "kefu-async"))
+        ours = stack.enter_context(contenders.kefu_async(agent))
+        theirs = stack.enter_context(contenders.langchain_async(Shared.of(url, agent), folder / "async"))
+        spent = _take_turns([("kefu", ours), ("peer", theirs)], rounds)
+    yield _cpu_row("CPU for an async turn, against `create_agent`", spent["kefu"], spent["peer"], 1)
+
+
+def _take_turns(asks: list[tuple[str, Ask]], rounds: int) -> dict[str, list[float]]:
+    """Each contender's CPU seconds in each round after the warm-up. They take it in turn to go first."""
+    spent: dict[str, list[float]] = {name: [] for name, _ in asks}
+    for number in range(-_WARM_UP, rounds):
+        first = number % len(asks)
+        for name, ask in asks[first:] + asks[:first]:
+            spent[name].append(_seconds(ask, f"thread{number}", number))
+    return {name: seconds[_WARM_UP:] for name, seconds in spent.items()}
+
+
+def _cpu_row(title: str, ours: Sequence[float], theirs: Sequence[float], target: float | None) -> Row:
+    note = f"{median(ours) * 1e3:.1f} ms against {median(theirs) * 1e3:.1f} ms"
+    return Row(title, _ratio(ours, theirs), "×", target, note=note)
 
 
 def _slowdown(old: Ask, young: Ask) -> float:

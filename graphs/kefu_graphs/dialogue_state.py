@@ -56,7 +56,7 @@ class Dialogue(Record):
         suspended: The task to come back to, while a side question has needed a task of its own.
         choices: The choices that were last offered, in the order shown.
         confirmation: The writes that wait for the customer's yes or no.
-        question: The question that the last reply ended on, and `times_asked` how often in a row.
+        question: Identifies what the last reply asked, and `times_asked` says how often in a row.
     """
 
     task: Task | None = None

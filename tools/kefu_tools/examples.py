@@ -12,7 +12,7 @@ from kefu_tools.language import Language
 from kefu_tools.subjects import SUBJECTS, built_in_intents
 
 _FOLDER = Path(__file__).parent
-_JOINED_PER_PAIR = 400
+_JOINED_PER_INTENT = 400
 _SHARE_WITH_SMALL_TALK = 0.15
 _LONGEST_SMALL_TALK = 18  # In bytes, which is about as many words in either language.
 
@@ -32,13 +32,13 @@ def training_examples(language: Language) -> dict[str, list[str]]:
 
 def with_joined_examples(written: dict[str, list[str]]) -> dict[str, list[str]]:
     """Add messages that are made of two, as customers' are: a fault and a request, or a greeting and a question."""
-    random, examples = Random(0), {name: list(texts) for name, texts in written.items()}
+    random, examples = Random(0), {intent.name: list(written[intent.name]) for intent in built_in_intents()}
     small_talk = [text for each in built_in_intents() if each.role == SMALL_TALK for text in written[each.name]]
     small_talk = [text for text in small_talk if len(text.encode()) <= _LONGEST_SMALL_TALK]
     for intent in built_in_intents():
         own = written[intent.name]
         for pair in intent.made_of:
-            for _ in range(_JOINED_PER_PAIR):
+            for _ in range(_JOINED_PER_INTENT // len(intent.made_of)):
                 halves = [random.choice(written[name]) for name in pair]
                 examples[intent.name].append(" ".join(random.sample(halves, 2)))
         if intent.role not in (SMALL_TALK, DETAILS):

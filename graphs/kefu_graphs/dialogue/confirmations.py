@@ -10,7 +10,6 @@ from kefu_graphs.dialogue.answers import read_answer
 from kefu_graphs.outcomes import Answer, Pending
 from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, Note, from_staff, new_message_id, note, with_note
-from kefu_tools import language
 from kefu_tools.contract.results import Caller
 from kefu_tools.language import BUILT_IN, Language
 
@@ -77,8 +76,8 @@ def ask_again(context: TurnContext, pending: Pending) -> AIMessage:
     """The open confirmation once more. A customer who has twice given no clear answer is offered a person too."""
     after_staff = _staff_have_written(context.turns[:-1])
     text = confirmation_question(pending, context.language, after_staff=after_staff)
-    if text.startswith(f"{context.dialogue.question}\n") and context.dialogue.times_asked >= 2:
-        text = f"{language.say(context.language, 'people.phrases.offer_person')}\n{text}"
+    if context.dialogue.question == pending.id and context.dialogue.times_asked >= 2:
+        text = f"{say(context.language, 'turn.or_a_person')}\n{text}"
     return context.reply_message(text, Note(status="needs_confirmation", pending=pending, after_staff=after_staff))
 
 

@@ -15,15 +15,13 @@ _MOST_TIMES_ASKED = 2
 def track_reply(context: TurnContext, reply: BaseMessage) -> None:
     """The router keeps its own task and choices. For a model's reply they are read from its calls and results."""
     dialogue, ending = context.dialogue, note(reply)
-    question = _question_in(reply)
+    question = _question_in(context, reply)
     update: dict[str, object] = {
         "focus": _focus_after(context),
         "confirmation": ending.pending,
         "question": question,
-        "times_asked": dialogue.times_asked + 1 if question == dialogue.question else 1,
+        "times_asked": dialogue.times_asked + 1 if _is_repeated(context, reply) else int(bool(question)),
     }
-    if not question:
-        update["times_asked"] = 0
     if ending.actor != ROUTER:
         update["task"] = _task_after(context, reply)
         update["suspended"] = None
@@ -43,7 +41,7 @@ def is_gathering_a_write(context: TurnContext, reply: BaseMessage) -> bool:
 def unless_asked_too_often(context: TurnContext, reply: AIMessage) -> AIMessage:
     """A question that has been asked twice in a row is not asked again. The task is dropped, and a person offered."""
     dialogue = context.dialogue
-    is_the_same = note(reply).status == "needs_input" and _question_in(reply) == dialogue.question
+    is_the_same = note(reply).status == "needs_input" and _is_repeated(context, reply)
     if not is_the_same or dialogue.times_asked < _MOST_TIMES_ASKED:
         return reply
     choices = tuple(say.entry(context.language, "people.choices.offer_person"))
@@ -53,11 +51,23 @@ def unless_asked_too_often(context: TurnContext, reply: AIMessage) -> AIMessage:
     return with_note(AIMessage(say(context.language, "dialogue.stuck"), id=reply.id), ending)
 
 
-def _question_in(reply: BaseMessage) -> str:
-    """The first line of a reply that waits for an answer. The lines after it only list choices or actions."""
-    if note(reply).status not in ("needs_input", "needs_confirmation"):
+def _question_in(context: TurnContext, reply: BaseMessage) -> str:
+    """Identifies what the reply waits for: a confirmation, a slot of the router's task, or its own first line."""
+    ending, task = note(reply), context.dialogue.task
+    if ending.pending:
+        return ending.pending.id
+    if ending.status != "needs_input":
         return ""
+    if ending.actor == ROUTER and task and task.missing:
+        return f"{task.tool} {task.missing[0]}"
     return str(reply.text).partition("\n")[0]
+
+
+def _is_repeated(context: TurnContext, reply: BaseMessage) -> bool:
+    """Whether the reply asks the last one's question again. To come back to it after a side question is no repeat."""
+    question = _question_in(context, reply)
+    has_answered = any(result.outcome == "ok" and not result.ends for result in results_of(context.turn))
+    return bool(question) and question == context.dialogue.question and not has_answered
 
 
 def _focus_after(context: TurnContext) -> Focus:

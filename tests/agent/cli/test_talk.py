@@ -73,7 +73,8 @@ def test_a_mistake_gets_one_line(kefu, arguments, cause):
 def test_an_empty_home_has_settings_that_load_and_needs_a_customer(kefu):
     kefu("init", "--empty", "--home", "shop")
     path = Path("shop/kefu.toml")
-    path.write_text("".join(line.removeprefix("# ") for line in path.read_text("utf-8").splitlines(True)[1:]), "utf-8")
+    lines = [line.removeprefix("# ") for line in path.read_text("utf-8").splitlines(True)[1:]]
+    path.write_text("".join(line for line in lines if not line.startswith("agent =")), "utf-8")
     out, status = kefu("doctor", "--home", "shop", script=[completion("OK")])
     assert (status, "your own data" in out) == (0, True)
     assert "--customer" in kefu("ask", "Hi", "--home", "shop")[1]

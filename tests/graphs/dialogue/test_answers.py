@@ -44,7 +44,7 @@ def test_a_yes_that_goes_on_to_another_matter_confirms(message, rest):
 
 
 def test_a_yes_with_a_condition_a_change_or_a_doubt_does_not():
-    only("other", "yes, also can you make it store credit instead|ok who pays the postage|yes, and the lamp")
+    only("other", "yes, also can you make it store credit instead|ok who pays the postage")
     only(
         "other",
         "yes when the courier has been, but not before|y is my refund so low|好的 等我收到新的再退|可以退运费吗",

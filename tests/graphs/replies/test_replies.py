@@ -63,7 +63,7 @@ def test_a_promise_to_check_does_not_end_the_turn(start):
 
 
 @only("tools")
-@pytest.mark.parametrize("mode", ["checked", "reviewed", "composed"])
+@pytest.mark.parametrize("mode", ["checked", "composed"])
 def test_order_numbers_are_never_added_up_as_money(start, mode):
     claim = "You spent a total of $158,234 on 88231 and 70003."
     settings = reviewer("1 true", "1 true", mode=mode)

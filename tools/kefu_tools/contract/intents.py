@@ -23,7 +23,7 @@ class Intent(Record):
         phrase: What is said if there is no tool and no article.
         follow_ups: The questions that customers often ask while its write is in hand.
         shown_by: Finds what a message must have to be of this intent, such as a sum to work out.
-        made_of: Pairs of intents whose messages, joined, are examples of this one.
+        made_of: Pairs of lists in the example files, whose messages, joined, are examples of this one.
         role: A special part that it plays in the dialogue. See the constants below.
         also: More tools that a small model is offered for it.
         examples: For one of the shop's own, messages that call for it. `label` is its text as a choice.

@@ -41,6 +41,7 @@ ORDERS = Subject(
             tool="query_order",
             aspects={"parcel": "", "refund": ""},
             role=CONDITION,
+            made_of=tuple(("if_clause", request) for request in ("cancel", "person", "address", "unexplained")),
             also=("query_logistics", "query_refund", "cancel_order", "apply_refund", "change_address", "hand_off"),
         ),
     ],

@@ -1,10 +1,11 @@
 """What a small model is told about the customer's message: its likely intents, and the orders that it may be about."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.articles import find_article
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.orders import likely_orders
 from kefu_graphs.dialogue.understanding import Understanding, find_mentions, split_requests, understand, weigh
@@ -18,6 +19,7 @@ from kefu_tools.mentions import dates, day_offsets
 _POSSIBLE, _NEAR_THE_BEST = 0.04, 0.3
 _MOST_INTENTS, _MOST_IN_A_HINT = 5, 3
 _PLAINLY = 0.8
+_LONGEST_BARE_REQUEST = 36  # In bytes.
 
 
 def hint_label(intent: Intent) -> str:
@@ -39,7 +41,13 @@ class MessageView:
 
     @cached_property
     def in_short(self) -> str:
-        return _restatement(self.context.turn)
+        """The model's restatement, unless the customer's own words plainly ask for something else."""
+        in_short, own = _restatement(self.context.turn), self._own_words
+        if not in_short or self.is_an_answer or not own.is_a_request or own.guesses[0].probability < _PLAINLY:
+            return in_short
+        restated = understand(self.context, self.domain, in_short)
+        is_for_another_tool = restated.is_a_request and restated.intent.tool not in (own.intent.tool, *own.intent.also)
+        return "" if is_for_another_tool and restated.intent.role not in (CONDITION, COMPARISON) else in_short
 
     @cached_property
     def _own_words(self) -> Understanding:
@@ -84,8 +92,14 @@ class MessageView:
 
     @cached_property
     def requests(self) -> list[Understanding]:
-        """The message's main request, and any other question in it."""
-        return [self.heard] if self.is_conditional else split_requests(self.context, self.domain, self.heard)
+        """The message's main request, and any other question that is in it or in its restatement."""
+        if self.is_conditional:
+            return [self.heard]
+        for text in filter(None, (self.heard.text, self.in_short)):
+            requests = split_requests(self.context, self.domain, replace(self.heard, text=text))
+            if len(requests) > 1:
+                return requests
+        return [self.heard]
 
     @cached_property
     def likely(self) -> list[Intent]:
@@ -140,7 +154,9 @@ class MessageView:
         """Whether the model could only guess the order: the message has no word but those of any such request."""
         if not self.is_any_of_several or not self.needs_an_order(self.leading[0]) or len(self.requests) > 1:
             return False
-        return self.is_certain_of_intent and not self.domain.classifier.has_unusual_words(self.heard.mentions.masked)
+        is_short = len(self.heard.text.encode()) <= _LONGEST_BARE_REQUEST
+        names_no_goods = is_short and not self.domain.classifier.has_unusual_words(self.heard.mentions.masked)
+        return self.is_certain_of_intent and names_no_goods
 
     @property
     def is_certain_of_intent(self) -> bool:
@@ -169,7 +185,12 @@ class MessageView:
         if self.is_for_several:  # Naming several orders makes any message look like a sum.
             leading = sorted(self.likely, key=lambda intent: intent.role in (CONDITION, COMPARISON))
         is_one_step = self.is_plain or leading[0].role == COMPARISON
-        return [hint_label(intent) for intent in leading[: 1 if is_one_step else _MOST_IN_A_HINT]]
+        return [self._label(intent) for intent in leading[: 1 if is_one_step else _MOST_IN_A_HINT]]
+
+    def _label(self, intent: Intent) -> str:
+        if intent.tool and intent.article and find_article(self.context, self.domain, self.heard.text, intent):
+            return intent.tool
+        return hint_label(intent)
 
     def needs_an_order(self, intent: Intent) -> bool:
         return order_argument(self.context.tools.get(intent.tool)) is not None
