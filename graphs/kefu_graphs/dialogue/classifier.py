@@ -52,9 +52,10 @@ class IntentClassifier:
         probabilities = self._model(_language_of(text), tuple(map(tuple, groups.values()))).predict(text)
         return {group: probabilities[str(number)] for number, group in enumerate(groups)}
 
-    def has_unusual_words(self, text: str) -> bool:
-        """Whether the text has a word that few of the examples have."""
-        return not self._model_for(text).usual_words.issuperset(_words(text))
+    def unusual_share(self, text: str) -> float:
+        """The share of the text's words that few of the examples have."""
+        words, usual = _words(text), self._model_for(text).usual_words
+        return sum(word not in usual for word in words) / len(words) if words else 0.0
 
     def load(self, language: str) -> None:
         """Have the language's model ready, so that no message waits for it."""

@@ -89,7 +89,7 @@ def orders_in_focus(context: TurnContext, domain: Domain, heard: Understanding, 
     if _REFERS_BACK.search(heard.text):
         return in_focus
     fits = all(_fits(heard.order(order), intent) for order in in_focus)
-    return in_focus if fits and not domain.classifier.has_unusual_words(heard.mentions.masked) else ()
+    return in_focus if fits and not domain.classifier.unusual_share(heard.mentions.masked) else ()
 
 
 def likely_orders(heard: Understanding, intent: Intent) -> list[ListedOrder]:

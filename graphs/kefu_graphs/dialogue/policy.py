@@ -116,7 +116,9 @@ class Policy:
             return None
         is_same_task = heard.intent.tool == task.tool and not heard.intent.article
         # An answer such as a company's name can sound like anything, but seldom like a question or a write.
-        is_distinct = is_a_question(heard.text) or tools.is_write(heard.intent.tool) or heard.intent.tool == "hand_off"
+        is_an_action = tools.is_write(heard.intent.tool) or heard.intent.tool == "hand_off"
+        is_in_usual_words = self._domain.classifier.unusual_share(heard.mentions.masked) < 0.5
+        is_distinct = is_a_question(heard.text) or (is_an_action and is_in_usual_words)
         if dialogue.task:
             may_continue = is_same_task or not (heard.is_a_request and is_distinct)
             if heard.is_sure and heard.intent.role == SMALL_TALK and not heard.mentions.orders:
@@ -212,7 +214,7 @@ class Policy:
         if not names and intent.name != "products":
             orders = map(heard.order, orders_in_focus(context, self._domain, heard, intent))
             names = in_focus or [order.label for order in orders if order]
-        if not names and not self._domain.classifier.has_unusual_words(heard.mentions.masked):
+        if not names and not self._domain.classifier.unusual_share(heard.mentions.masked):
             task = self._tasks.new_task(intent, words).model_copy(update={"missing": ("product",)})
             return Move(says=phrase_result(intent.phrase, context.language), waiting=task)
         added = [] if heard.mentions.products and "{goods}" in heard.mentions.masked and len(names) < 2 else names

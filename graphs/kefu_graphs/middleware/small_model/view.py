@@ -155,7 +155,7 @@ class MessageView:
         if not self.is_any_of_several or not self.needs_an_order(self.leading[0]) or len(self.requests) > 1:
             return False
         is_short = len(self.heard.text.encode()) <= _LONGEST_BARE_REQUEST
-        names_no_goods = is_short and not self.domain.classifier.has_unusual_words(self.heard.mentions.masked)
+        names_no_goods = is_short and not self.domain.classifier.unusual_share(self.heard.mentions.masked)
         return self.is_certain_of_intent and names_no_goods
 
     @property
