@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from kefu_graphs.dialogue.answers import read_answer
 from kefu_graphs.dialogue_state import Choice
 from kefu_tools.language import Language
-from kefu_tools.mentions.answers import is_a_question
+from kefu_tools.mentions.answers import find_option, is_a_question
 
 _POSITIONS = (
     r"the first|first (?:one|option|order)|^first(?: please| pls)?$|1st|top one|former|第[一1]|上面|前面|前者",
@@ -41,8 +41,8 @@ def picked_choice(text: str, choices: Sequence[Choice], language: Language) -> C
             return choice
     if re.search(_LAST, text):
         return choices[-1]
-    named = [choice for choice in choices if _plain(choice.label) in text]
-    return named[0] if len(named) == 1 and len(named[0].label) > 3 and not is_a_question(text) else None
+    named: Choice | None = find_option(text, {choice.label: choice for choice in choices if len(choice.label) > 3})
+    return None if is_a_question(text) else named
 
 
 def rejects_choices(text: str, language: Language) -> bool:

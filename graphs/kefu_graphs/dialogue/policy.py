@@ -76,12 +76,15 @@ class Policy:
         dialogue = self._dialogue
         if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
             return self._none_of_these(heard)
-        if (dialogue.task or dialogue.confirmation) and heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP:
+        is_giving_up = heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP
+        if dialogue.task and is_giving_up:
             return self._give_up()
         if self._is_for_the_model(heard):
             raise NeedsModel
         if move := self._as_answer_or_correction(heard):
             return move
+        if dialogue.confirmation and is_giving_up:
+            return self._give_up()
         if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
             return self._quote(heard.text, heard.text)
         if heard.is_sure and heard.intent.name in offered:  # They have picked a choice in their own words.
@@ -125,7 +128,8 @@ class Policy:
                 may_continue = False
         elif tools.is_write(task.tool):  # It can be corrected only until it is carried out.
             is_open = dialogue.confirmation or self._was_just_declined()
-            is_another_matter = heard.is_a_request or is_a_question(heard.text)
+            is_about_more = is_an_action or bool(heard.mentions.orders)
+            is_another_matter = (heard.is_a_request and is_about_more) or is_a_question(heard.text)
             may_continue = bool(is_open) and (is_same_task or heard.intent.role == DETAILS or not is_another_matter)
         else:
             may_continue = heard.intent.role == DETAILS or not heard.is_a_request
@@ -162,9 +166,11 @@ class Policy:
             intent = intents["product_fact"]
         if intent.otherwise and self._is_about_no_order(intent, heard):
             intent = intents[intent.otherwise]
+        elif intent.article and (particular := self._for_the_named_order(intent, heard)):
+            intent = particular
 
         if intent.offers:
-            return self._offer("dialogue.what_to_do", [intents[name] for name in intent.offers], heard)
+            return self._offer("dialogue.what_to_do", [self._choice_of(intents[name], heard) for name in intent.offers])
         if intent.article:
             return self._from_articles(intent, heard)
         if intent.tool is None:
@@ -178,6 +184,16 @@ class Policy:
         if intent.role == CONDITION and move.ready:  # The router reads no result, so the customer decides.
             return replace(move, says=Result(text=say(self._context.language, "dialogue.your_decision")))
         return move
+
+    def _for_the_named_order(self, general: Intent, heard: Understanding) -> Intent | None:
+        """The lookup that answers a general question, such as how long delivery takes, for the order that it names."""
+        states = {state for order in heard.orders if order.id in heard.mentions.orders for state in order.states}
+        for intent in self._domain.intents.values():
+            is_a_lookup = intent.otherwise == general.name and not self._context.tools.is_write(intent.tool)
+            is_possible = heard.probabilities.get(intent.name, 0.0) >= _WORTH_OFFERING
+            if is_a_lookup and is_possible and states.intersection(intent.order_states):
+                return intent
+        return None
 
     def _is_about_no_order(self, intent: Intent, heard: Understanding) -> bool:
         if named_orders(self._context, heard, intent):
@@ -238,18 +254,22 @@ class Policy:
         has_rival = any(guess.intent in labelled and guess.probability >= _RIVAL for guess in heard.guesses)
         if heard.intent not in labelled and not has_rival:
             return self._serve(heard.intent, heard)
-        if len(labelled) == 1:
-            labelled.append(self._domain.intents["person"])
-        return self._offer("dialogue.which_intent", labelled[:_MOST_OFFERED], heard)
+        choices = [self._choice_of(intent, heard) for intent in labelled]
+        # A shop has topics that the classifier has never seen, so the nearest article is a choice too.
+        for article in self._domain.references.articles(self._context.caller, heard.text, only_close=True)[:1]:
+            [task] = self._quote(article.query, heard.text).ready
+            choices.insert(min(len(choices), _MOST_OFFERED - 1), Choice(label=article.title, task=task))
+        if len(choices) == 1:
+            choices.append(self._choice_of(self._domain.intents["person"], heard))
+        return self._offer("dialogue.which_intent", choices)
 
-    def _offer(self, question: str, intents: Sequence[Intent], heard: Understanding) -> Move:
-        language = self._context.language
-        choices = {}
-        for intent in intents:
-            task = Task(tool=intent.tool or "", intent=intent.name, words=heard.text)
-            choices[label_of(intent, language)] = Choice(label=label_of(intent, language), task=task)
-        offered = list(choices.values())
-        return Move(says=question_result(say(language, question), offered), choices=offered)
+    def _choice_of(self, intent: Intent, heard: Understanding) -> Choice:
+        task = Task(tool=intent.tool or "", intent=intent.name, words=heard.text)
+        return Choice(label=label_of(intent, self._context.language), task=task)
+
+    def _offer(self, question: str, choices: Sequence[Choice]) -> Move:
+        offered = list({choice.label: choice for choice in choices}.values())[:_MOST_OFFERED]
+        return Move(says=question_result(say(self._context.language, question), offered), choices=offered)
 
     def _none_of_these(self, heard: Understanding) -> Move:
         task = self._dialogue.task

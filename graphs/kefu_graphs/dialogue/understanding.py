@@ -20,6 +20,12 @@ _SURE_OF_A_CLAUSE = 0.55
 # What the circumstances do to an intent's odds.
 _EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 4.0, 1.5, 0.3, 0.02
 _MOST_CLAUSES = 4
+# A question of when, of how much, or of whether something has happened seldom asks for anything to be done.
+_ASKS_FOR_A_FACT = re.compile(
+    r"\b(?:when (?:is|was|did|do|does|will)|what(?:'?s| is| was)|how (?:long|much|many))\b|^(?:did|has|was) "
+    r"|哪天|几号|多久|多少|(?:什么|啥)时候|了[吗么没]",
+    re.IGNORECASE,
+)
 _NEW_CLAUSE = re.compile(
     r"(?<=[?？。])\s*|(?<=[.!;])\s+|\n+|[,，\s]*(?=\b(?:and also|also|oh and|btw|by the way)\b|另外|还有|顺便|对了)"
     r"|[,\s]+(?=and (?:what|whats|where|wheres|when|whens|who|how|is|are|do|does|can|has|will)\b)",
@@ -90,6 +96,8 @@ def split_requests(context: TurnContext, domain: Domain, whole: Understanding) -
         if not (is_a_lookup and question.guesses[0].probability >= _SURE_OF_A_CLAUSE):
             continue
         rest = understand(context, domain, whole.text.replace(clause, " "))
+        if rest.intent.role == SMALL_TALK and not whole.is_a_request:
+            return [question]
         is_another_matter = rest.intent.action != question.intent.action and not rest.intent.offers
         is_asked_for = is_a_question(rest.text) or not rest.intent.tool or context.tools.is_write(rest.intent.tool)
         if (
@@ -145,6 +153,8 @@ def _fit(context: TurnContext, intent: Intent, text: str, states: set[str]) -> f
     if intent.shown_by and not intent.shown_by(text):
         return _RULED_OUT
     if intent.role == SMALL_TALK and (states or is_a_question(text)):
+        return _DOES_NOT_FIT
+    if context.tools.is_write(intent.tool) and not intent.look_first and _ASKS_FOR_A_FACT.search(text):
         return _DOES_NOT_FIT
     if not states or not intent.order_states:
         return 1.0

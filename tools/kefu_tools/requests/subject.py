@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from kefu_tools.contract.intents import (
-    Intent,
-)
+from kefu_tools.contract.intents import Intent
 from kefu_tools.requests.slots import request_slots
 from kefu_tools.requests.tickets import TICKETS
 from kefu_tools.requests.tools import request_tools

@@ -1,5 +1,6 @@
 """The subject of returns, cancellations and refunds."""
 
+import re
 from typing import Any
 
 from kefu_tools.contract.declare import ShopTool
@@ -11,6 +12,10 @@ from kefu_tools.returns.tools import cancel_tool, refund_tool
 from kefu_tools.subject import Services, Subject
 
 _FAULT, _NO_FAULT = {"kind": "quality"}, {"kind": "no_reason"}
+# Without one of these words, a message only reports a fault or a dislike, and the customer is asked what they want.
+_ASKS_TO_RETURN = re.compile(
+    r"ret[ur]|refu?nd|money|\bback\b|reimburs|repay|credit|\brma\b|退|还[给你钱]|寄回|不要|钱", re.I
+)
 _RECEIVED, _PAID_FOR, _REFUNDED = ("delivered",), ("delivered", "paid"), ("refund",)
 
 
@@ -19,6 +24,7 @@ def _return(name: str, **fields: Any) -> Intent:
     return Intent(
         name=name,
         tool="apply_refund",
+        shown_by=_ASKS_TO_RETURN.search,
         instead={"paid": "cancel", "unpaid": "cancel"},
         follow_ups=("return_postage", "refund_time", "return_how", "return_address"),
         **fields,
