@@ -54,7 +54,7 @@ def assemble_decider(
     prompt: str | None,
     middleware: "MiddlewareStack | None",
 ) -> Decider:
-    """The hooks run outermost first, and any of them may answer without going further in."""
+    """The hooks run in the order of their list: first each `before_step`, and then each `wrap_step`."""
     settings = home.settings
     strategy = own_strategy or _named_strategy(settings.strategy, model, tools)
     is_embedded = isinstance(model, EmbeddedModel) and settings.strategy != "router"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from langchain_core.messages import AIMessage
 
-from kefu_graphs.nodes.hooks import Hook, StepHandler, StepRequest, StopTurn
+from kefu_graphs.nodes.hooks import Hook, StepRequest, StopTurn
 from kefu_graphs.runtime.workers import start_thread, user_code_in_thread
 from kefu_tools.contract.errors import KefuError
 
@@ -39,14 +39,14 @@ class ModelLoader(Hook):
             self.warm_up(wait=False)
         return not self._is_warming_up
 
-    async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
+    async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
         if self._is_warming_up or not self._is_loaded:
             try:
                 with request.context.call.deadline.paused():
                     await user_code_in_thread(self._load, with_prefix=False)
             except KefuError as error:
                 raise StopTurn("model_error", str(error)) from None
-        return await handler(request)
+        return request
 
     def warm_up(self, wait: bool) -> None:
         self._is_warming_up = True

@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.messages.tool import tool_call
 
 from kefu_graphs.dialogue.classifier import IntentClassifier
-from kefu_graphs.nodes.hooks import Hook, StepHandler, StepRequest
+from kefu_graphs.nodes.hooks import Hook, StepRequest
 from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import calls_of, new_message_id, with_note
 
@@ -31,7 +31,7 @@ def asks_for_a_person(classifier: IntentClassifier, text: str) -> bool:
 class PersonRequests(Hook):
     classifier: IntentClassifier
 
-    async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
+    async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
         context = request.context
         text = context.request_text
         is_first_step = not calls_of(context.turn) and not request.prompt.corrections
@@ -39,4 +39,4 @@ class PersonRequests(Hook):
             call = tool_call(name="hand_off", args={"reason": text}, id=f"call_{new_message_id()}")
             step = AIMessage("", id=new_message_id(), tool_calls=[call])
             return with_note(step, context.stamp(f"customer:{context.call.customer}"))
-        return await handler(request)
+        return request

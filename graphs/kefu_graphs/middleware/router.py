@@ -14,7 +14,7 @@ from kefu_graphs.dialogue.slots import arguments_of
 from kefu_graphs.dialogue.tasks import Move, TaskRunner
 from kefu_graphs.dialogue.tracking import after_a_side_question
 from kefu_graphs.dialogue_state import Choice, RouterPlan, Task
-from kefu_graphs.nodes.hooks import Hook, StepHandler, StepRequest
+from kefu_graphs.nodes.hooks import Hook, StepRequest
 from kefu_graphs.replies import endings
 from kefu_graphs.replies.composed import cut_to
 from kefu_graphs.runtime.workers import in_thread
@@ -38,17 +38,17 @@ class Router(Hook):
     model_is_ready: Callable[[], bool] = lambda: False
     model_is_strong: bool = False
 
-    async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
+    async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
         context = request.context
         steps = [message for message in context.turn if calls_of([message])]
         if steps and note(steps[-1]).actor == ROUTER:
             return await in_thread(self._reply_to_results, context)
         if steps or request.prompt.corrections:  # The model has this turn.
-            return await handler(request)
+            return request
         try:
             return await in_thread(self._first_step, context)
         except NeedsModel:
-            return await handler(request)
+            return request
 
     def _first_step(self, context: TurnContext) -> AIMessage:
         policy = Policy(context, self.domain, has_model=self.model_is_ready(), model_is_strong=self.model_is_strong)

@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.middleware.reply_check import ReplyCheck
-from kefu_graphs.nodes.hooks import Hook, SendBack, StepHandler, StepRequest
+from kefu_graphs.nodes.hooks import Hook, SendBack, StepRequest
 from kefu_graphs.nodes.steps import to_message
 from kefu_graphs.nodes.turn_limits import normalised
 from kefu_graphs.runtime.workers import in_thread
@@ -23,11 +23,11 @@ class Shortcuts(Hook):
     replies: ReplyCheck
     is_decided: Callable[[TurnContext], bool] | None = None
 
-    async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
+    async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
         context = request.context
         steps = [message for message in context.turn if calls_of([message])]
         if not steps or note(steps[-1]).actor == ROUTER:
-            return await handler(request)
+            return request
         if step := await self._planned_step(request):
             return step
         if self.is_decided:
@@ -36,7 +36,7 @@ class Shortcuts(Hook):
             is_decided = results_decide(context, one_call_per_step=request.strategy.one_call_per_step)
         if is_decided:
             return await self.replies.conclude(request)
-        return await handler(request)
+        return request
 
     async def _planned_step(self, request: StepRequest) -> AIMessage | None:
         """The plan's next step, which goes through the reply check like any other."""

@@ -70,13 +70,17 @@ ToolHandler = Callable[[TurnContext, ToolCall], Awaitable[Result]]
 
 
 class Hook:
-    """Code that runs around a step or a tool call, in the manner of LangChain's middleware.
+    """Code that runs before or around a step or a tool call, in the manner of LangChain's middleware.
 
-    A wrapping method may change the request, change what `handler` returns, or answer without calling it.
+    A step's message has tool calls, or is a draft reply, or is a finished reply, which has a status in its note.
     """
 
+    async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
+        """Return the request to go on with, or the step's message, in which case the model is not asked."""
+        return request
+
     async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
-        """Return a step with tool calls, a draft reply, or a finished reply, which has a status in its note."""
+        """Return the step's message. `handler` asks the model for it."""
         return await handler(request)
 
     async def wrap_tool(self, context: TurnContext, call: ToolCall, handler: ToolHandler) -> Result:
@@ -105,6 +109,16 @@ class Decider:
     model: BaseChatModel
     strategy: Strategy
     hooks: Sequence[Hook]
+
+
+async def run_before_step(hooks: Sequence[Hook], request: StepRequest) -> StepRequest | AIMessage:
+    """Pass the request from hook to hook, until one answers it."""
+    for hook in hooks:
+        outcome = await hook.before_step(request)
+        if isinstance(outcome, AIMessage):
+            return outcome
+        request = outcome
+    return request
 
 
 def wrapped(handler: Callable[..., Any], hooks: Sequence[Hook], method: str) -> Callable[..., Any]:

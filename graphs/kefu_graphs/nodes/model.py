@@ -9,7 +9,16 @@ from langchain_core.runnables import RunnableConfig
 from kefu_graphs.context import Resources, TurnContext
 from kefu_graphs.nodes.arrival import needs_a_step, receive_message
 from kefu_graphs.nodes.finishing import finish_turn
-from kefu_graphs.nodes.hooks import Decider, SendBack, StepLog, StepRequest, StopTurn, wrapped
+from kefu_graphs.nodes.hooks import (
+    Decider,
+    SendBack,
+    StepHandler,
+    StepLog,
+    StepRequest,
+    StopTurn,
+    run_before_step,
+    wrapped,
+)
 from kefu_graphs.nodes.steps import parse_output
 from kefu_graphs.nodes.turn_limits import check_limits, check_retries
 from kefu_graphs.outcomes import Usage
@@ -39,12 +48,12 @@ async def model_node(state: State, config: RunnableConfig, *, resources: Resourc
 
 async def next_message(request: StepRequest, decider: Decider) -> AIMessage:
     """Ask, through the hooks, until an output is accepted. Whatever the model does, this returns a message."""
-    ask = wrapped(ask_model, decider.hooks, "wrap_step")
+    ask: StepHandler = wrapped(ask_model, decider.hooks, "wrap_step")
     try:
         while True:
             try:
-                message: AIMessage = await ask(request)
-                return message
+                outcome = await run_before_step(decider.hooks, request)
+                return outcome if isinstance(outcome, AIMessage) else await ask(outcome)
             except SendBack as problem:
                 check_retries(request, problem)
                 request = replace(request, prompt=request.prompt.with_correction(problem.output, problem.advice))

@@ -13,7 +13,7 @@ from tests.agent.models.hub import Hub, tiny_checkpoint
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    with Hub({FALLBACK.repository: tiny_checkpoint(sharded=True)}) as server:
+    with Hub({FALLBACK.or_else.repository: tiny_checkpoint(sharded=True)}) as server:
         monkeypatch.setattr(constants, "ENDPOINT", server.url)
         monkeypatch.setattr(
             constants, "HUGGINGFACE_CO_URL_TEMPLATE", server.url + "/{repo_id}/resolve/{revision}/{filename}"
@@ -49,6 +49,12 @@ def test_the_fallback_is_announced_and_later_starts_need_no_network(hub, catalog
     assert EmbeddedModel().describe().fallback
 
 
+def test_a_published_file_of_the_fallback_is_not_converted(hub, catalog, tiny_gguf, caplog):
+    hub.repositories[FALLBACK.repository] = {FALLBACK.files[0]: tiny_gguf.read_bytes()}
+    assert catalog.fetch(None).read_bytes() == tiny_gguf.read_bytes()
+    assert ("(1.9 GB)" in caplog.text, "Converting" in caplog.text) == (True, False)
+
+
 def test_no_hub_is_one_line_and_settles_nothing(hub, catalog):
     hub.repositories.clear()
     with pytest.raises(ModelError, match=r"Cannot download .* HF_ENDPOINT"):
@@ -58,7 +64,7 @@ def test_no_hub_is_one_line_and_settles_nothing(hub, catalog):
 
 def test_a_download_that_breaks_off_can_be_run_again(hub, catalog, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: None)
-    hub.cut = FALLBACK.files[-1]
+    hub.cut = FALLBACK.or_else.files[-1]
     with pytest.raises(ModelError, match="Run the command again"):
         catalog.fetch(FALLBACK)
     assert catalog.find(FALLBACK) is None

@@ -21,13 +21,19 @@ _SHARDED = (
 
 @dataclass(frozen=True)
 class Published:
-    """A model on the Hugging Face hub: one GGUF file, or a checkpoint to convert. The weights come last in `files`."""
+    """A model on the Hugging Face hub: one GGUF file, or a checkpoint to convert.
+
+    Attributes:
+        files: The weights come last.
+        or_else: The same model as a checkpoint, for a hub or a mirror that does not serve this file.
+    """
 
     title: str
     quantisation: str
     gigabytes: float
     repository: str
     files: tuple[str, ...] = _CHECKPOINT
+    or_else: "Published | None" = None
 
     @property
     def needs_converting(self) -> bool:
@@ -36,7 +42,14 @@ class Published:
 
 KNOWN = {
     "qwen3": Published("Qwen3-1.7B", "Q8_0", 1.8, "Qwen/Qwen3-1.7B-GGUF", ("Qwen3-1.7B-Q8_0.gguf",)),
-    "smollm3": Published("SmolLM3-3B", "Q4_0", 6.2, "HuggingFaceTB/SmolLM3-3B", _SHARDED),
+    "smollm3": Published(
+        "SmolLM3-3B",
+        "Q4_K_M",
+        1.9,
+        "ggml-org/SmolLM3-3B-GGUF",
+        ("SmolLM3-Q4_K_M.gguf",),
+        or_else=Published("SmolLM3-3B", "Q4_0", 6.2, "HuggingFaceTB/SmolLM3-3B", _SHARDED),
+    ),
     "smollm2": Published("SmolLM2-1.7B-Instruct", "Q4_0", 3.4, "HuggingFaceTB/SmolLM2-1.7B-Instruct"),
     "smollm2-135m": Published("SmolLM2-135M-Instruct", "Q4_0", 0.3, "HuggingFaceTB/SmolLM2-135M-Instruct"),
 }
@@ -81,7 +94,12 @@ class Catalog:
         """The model that runs when none is named, as far as is known without the network."""
         return FALLBACK if self._fell_back.exists() and not self.find(DEFAULT) else DEFAULT
 
+    def as_stored(self, model: Published) -> Published:
+        """The form in which the model is on this machine, or else the one that is tried first."""
+        return model.or_else if model.or_else and self.find(model.or_else) else model
+
     def find(self, model: Published) -> Path | None:
+        model = self.as_stored(model)
         if not model.needs_converting:
             return _downloaded(model, model.files[-1])
         return self._converted(model) if self._converted(model).exists() else None
@@ -114,6 +132,8 @@ class Catalog:
             return path
         if not all(_downloaded(model, file) for file in model.files):
             if not _is_served(model):
+                if model.or_else:
+                    return self._fetch(model.or_else)
                 raise ModelError(
                     f"Cannot download {model.title} from the Hugging Face hub. Check the network, set HF_ENDPOINT "
                     "to a mirror, or set KEFU_MODEL to a GGUF file or a hosted model."

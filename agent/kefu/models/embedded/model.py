@@ -84,7 +84,7 @@ class EmbeddedModel(BaseChatModel):
         known = KNOWN[self.model] if self.model else catalog.default()
         return Description(
             title=known.title,
-            quantisation=known.quantisation,
+            quantisation=catalog.as_stored(known).quantisation,
             path=catalog.find(known),
             download_gigabytes=known.gigabytes,
             fallback=not self.model and known is not DEFAULT,

@@ -54,7 +54,7 @@ class OuterMiddleware(Hook):
     stack: MiddlewareStack
     replies: ReplyCheck
 
-    async def wrap_step(self, request: StepRequest, handler: StepHandler) -> AIMessage:
+    async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
         context = request.context
         is_first_call = not calls_of(context.turn) and not request.prompt.corrections
         messages = join_turns(context.visible_turns)
@@ -66,8 +66,7 @@ class OuterMiddleware(Hook):
             if outcome.jump_to == "end":
                 return await self._end_with(request, messages[-1])
         # Messages that a hook adds or drops change only this prompt. The thread keeps its own.
-        prompt = replace(request.prompt, turns=split_turns(messages))
-        return await handler(replace(request, prompt=prompt))
+        return replace(request, prompt=replace(request.prompt, turns=split_turns(messages)))
 
     async def after_turn(self, request: StepRequest, reply: AIMessage) -> AIMessage:
         """A hook may replace a plain answer, with words that pass the reply check. It cannot touch a confirmation."""

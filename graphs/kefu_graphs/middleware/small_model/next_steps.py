@@ -125,7 +125,8 @@ class NextSteps:
         mentions = view.heard.mentions
         are_all_meant = heading == "named" and any(intent.role in (CONDITION, COMPARISON) for intent in view.leading)
         is_each_clear = heading == "named" and all(len(group) == 1 for group in mentions.described)
-        is_known = len(shown) == 1 or is_each_clear or any(order for _, order in view.calls_made())
+        is_the_only_one = len(shown) == 1 and not view.is_any_of_several
+        is_known = is_the_only_one or is_each_clear or any(order for _, order in view.calls_made())
         return any(map(view.needs_an_order, view.likely)) and not (is_known or are_all_meant)
 
     def _found_nothing(self) -> bool:

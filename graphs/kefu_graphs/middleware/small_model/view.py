@@ -142,10 +142,12 @@ class MessageView:
 
     @property
     def is_any_of_several(self) -> bool:
-        """Whether several orders are shown, and neither goods, a day nor a comparison points to one."""
+        """Whether it may be about any of several orders, and neither goods, a day nor a comparison points to one."""
         heading, shown = self.shown_orders
         needs_a_result_read = any(intent.role in (CONDITION, COMPARISON) for intent in self.leading)
-        if heading != "all" or len(shown) < 2 or self.is_an_answer or needs_a_result_read:
+        # That only one order can be cancelled does not show that the customer means it.
+        possible = self.heard.orders if self.context.tools.is_write(self.leading[0].tool) else shown
+        if heading != "all" or len(possible) < 2 or self.is_an_answer or needs_a_result_read:
             return False
         return not (day_offsets(self.heard.text) or dates(self.heard.text, self.context.store.now().date()))
 
