@@ -33,14 +33,14 @@ class TurnRunner:
         self._config = config
         self._thread: str = config["configurable"]["thread_id"]
         self._customer: str = config["configurable"]["customer_id"]
-        self._has_unsent_id = False
+        self._is_first_attempt = False
         self._steps_reported = 0
         self.lock = graph.gate.locks.new(self._thread)
         self.on_step: Callable[[Step], object] | None = None
 
     def new_message(self, text: str, message_id: str | None) -> HumanMessage:
         """Check the customer's message. Its note shows that it awaits a reply, should a crash come first."""
-        self._has_unsent_id = message_id is None
+        self._is_first_attempt = message_id is None
         message_id = new_message_id() if message_id is None else check_id("message_id", message_id)
         message = HumanMessage(self._graph.gate.check_text(text), id=message_id)
         return with_note(message, Note(at=self._store.now(), actor=f"customer:{self._customer}"))
@@ -76,8 +76,8 @@ class TurnRunner:
 
     async def _run_graph(self, graph_input: Any) -> Messages:
         """Run the graph to its end or its interrupt, and return the window that it leaves."""
-        options = CallOptions(self.lock, is_first_attempt=self._has_unsent_id)
-        self._has_unsent_id = False
+        options = CallOptions(self.lock, is_first_attempt=self._is_first_attempt)
+        self._is_first_attempt = False
         config = with_configurable(self._config, **{OPTIONS_KEY: options})
         window: Messages = []
         async for state in self._graph.astream(graph_input, config, stream_mode="values"):

@@ -58,7 +58,9 @@ class _Visit:
             case "decline":
                 return customer.agent.decline(pending.id, customer=customer.id)
         reply = customer.ask(self.rng.choice(_HEDGES))
-        if reply.pending != pending:  # An unclear answer is asked about, and leaves it open.
+        if reply.status == "handed_off" and reply.pending is None:  # It stays open, and is not asked again.
+            return customer.agent.decline(pending.id, customer=customer.id)
+        if reply.pending != pending:  # So does a question, or an unclear answer. Only another write overtakes it.
             self.lapsed.append(pending)
         return reply
 

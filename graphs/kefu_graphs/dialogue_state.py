@@ -37,7 +37,7 @@ class Focus(Record):
 
     Attributes:
         orders, products, article: The ids, the SKUs and the title that the latest replies were about.
-        alternatives: The orders that "the other one" is among.
+        alternatives: The orders last listed, which "the second" or "the other one" is among.
         request: The last request that the router carried out, which a follow-up or a correction changes.
     """
 

@@ -1,7 +1,8 @@
 """The graph: three nodes, and one rule that routes between them.
 
 message ─▶ model ⇄ tools
-             └───▶ confirm (interrupt, then commit once)
+             ⇅
+           confirm (interrupt, then commit once)
 """
 
 from functools import partial

@@ -14,6 +14,7 @@ from kefu_tools.subjects import SUBJECTS, built_in_intents
 _FOLDER = Path(__file__).parent
 _JOINED_PER_INTENT = 400
 _SHARE_WITH_SMALL_TALK = 0.15
+_FEWEST_EXAMPLES = 200  # An intent with far fewer than the others would seldom be chosen.
 _LONGEST_SMALL_TALK = 18  # In bytes, which is about as many words in either language.
 
 
@@ -42,7 +43,7 @@ def with_joined_examples(written: dict[str, list[str]]) -> dict[str, list[str]]:
                 halves = [random.choice(written[name]) for name in pair]
                 examples[intent.name].append(" ".join(random.sample(halves, 2)))
         if intent.role not in (SMALL_TALK, DETAILS):
-            for text in random.sample(own, int(_SHARE_WITH_SMALL_TALK * len(own))):
+            for text in random.choices(own, k=max(int(_SHARE_WITH_SMALL_TALK * len(own)), _FEWEST_EXAMPLES - len(own))):
                 examples[intent.name].append(f"{random.choice(small_talk)} {text}")
     return examples
 

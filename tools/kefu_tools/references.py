@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from kefu_tools.contract.references import GOODS_MASK, NUMBER_MASK, Article, ListedOrder, Mentions
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.knowledge.base import Knowledge
+from kefu_tools.language import say, show_list
 from kefu_tools.mentions.goods import NamedGoods, find_goods
 from kefu_tools.orders.references import ask_which, latest_orders, listed_orders, named_items, numbered_orders, total_of
 from kefu_tools.products.naming import codes
@@ -58,6 +59,12 @@ class ShopReferences:
 
     def product_names(self, caller: Caller, skus: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(product.name_in(caller.language) for product in self._products_with(skus)))
+
+    def range_of_products(self, caller: Caller) -> Result | None:
+        names = [product.name_in(caller.language) for product in self.store.catalog.some(_MOST_PRODUCTS)]
+        if not names:
+            return None
+        return Result(text=say(caller.language, "products.our_range", names=show_list(names, caller.language)))
 
     def own_question(self, text: str) -> bool:
         return self.knowledge.own_question(text) is not None

@@ -35,14 +35,19 @@ def picked_choice(text: str, choices: Sequence[Choice], language: Language) -> C
         return None
     if number := _NUMBER.fullmatch(text):
         return choices[int(number[1]) - 1] if int(number[1]) <= len(choices) else None
-    for choice, position in zip(choices, _POSITIONS, strict=False):
-        # "One second" and "a second" only ask for time.
-        if re.search(rf"(?<!one )(?<!\ba )(?<![a-z])(?:{position})(?![a-z])", text):
-            return choice
-    if re.search(_LAST, text):
-        return choices[-1]
+    if (position := position_in(text, len(choices))) is not None:
+        return choices[position]
     named: Choice | None = find_option(text, {choice.label: choice for choice in choices if len(choice.label) > 3})
     return None if is_a_question(text) else named
+
+
+def position_in(text: str, count: int) -> int | None:
+    """The index that words such as "the second" point to, in a list of this length."""
+    for index, position in enumerate(_POSITIONS[:count]):
+        # "One second" and "a second" only ask for time.
+        if re.search(rf"(?<!one )(?<!\ba )(?<![a-z])(?:{position})(?![a-z])", _plain(text)):
+            return index
+    return count - 1 if count and re.search(_LAST, _plain(text)) else None
 
 
 def rejects_choices(text: str, language: Language) -> bool:

@@ -15,7 +15,7 @@ from kefu_tools.language import BUILT_IN, Language
 
 
 @dataclass(frozen=True)
-class ConfirmationReply:
+class CustomersAnswer:
     """What a message says to the open confirmation. With no `answer`, it is unclear or about something else."""
 
     answer: Answer | None = None
@@ -44,7 +44,7 @@ def open_confirmation(turns: Sequence[Messages]) -> Pending | None:
     return None if index is None else note(turns[index][-1]).pending
 
 
-def read_reply(context: TurnContext, *, is_with_staff: bool) -> ConfirmationReply:
+def read_customers_answer(context: TurnContext, *, is_with_staff: bool) -> CustomersAnswer:
     """Read the turn's message as an answer to the open confirmation, if there is one."""
     earlier, text = context.turns[:-1], str(context.turn[0].text)
     pending = open_confirmation(earlier)
@@ -52,19 +52,19 @@ def read_reply(context: TurnContext, *, is_with_staff: bool) -> ConfirmationRepl
         # A crash may have come between an answer and its receipt. Answering again then gives that receipt.
         unfinished = note(earlier[-1][-1]).answers if earlier else None
         if unfinished and read_answer(text, "", context.language).kind in ("yes", "no"):
-            return ConfirmationReply(unfinished)
-        return ConfirmationReply()
+            return CustomersAnswer(unfinished)
+        return CustomersAnswer()
     question = " ".join(action.summary for action in pending.actions)
     typed = read_answer(text, question, context.language)
     if typed.kind in ("unclear", "other"):
-        return ConfirmationReply(is_unclear=typed.kind == "unclear")
+        return CustomersAnswer(is_unclear=typed.kind == "unclear")
 
     # If someone else has spoken since, a yes or no may be meant for them.
     is_direct = last_exchange(earlier) == len(earlier) - 1 and not _staff_have_written(earlier) and not is_with_staff
     is_harmless = typed.kind == "no" and not is_with_staff
     if is_direct or is_harmless or _is_the_word_confirm(text, context.language):
-        return ConfirmationReply(Answer(id=pending.id, confirm=typed.kind == "yes"), typed.rest)
-    return ConfirmationReply(is_unclear=not typed.rest)
+        return CustomersAnswer(Answer(id=pending.id, confirm=typed.kind == "yes"), typed.rest)
+    return CustomersAnswer(is_unclear=not typed.rest)
 
 
 def confirmation_question(pending: Pending, code: Language, *, after_staff: bool = False) -> str:

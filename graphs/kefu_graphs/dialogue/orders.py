@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.choices import position_in
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.understanding import Understanding
 from kefu_tools.contract.intents import COMPARISON, Intent
@@ -27,6 +28,8 @@ _SUPERLATIVES = {
     "oldest": r"oldest|earliest order|very first order|最早[买下的]",
 }
 _NOT_THAT = re.compile(r"\bnot (?:the |my )?(?:\{goods\}|#)|不是(?:那个)?(?:\{goods\}|#)", re.IGNORECASE)
+_ANY_ORDER = re.compile(r"\bmy\b|我的|我买的|快递|包裹", re.IGNORECASE)
+_BY_POSITION = re.compile(r"\b(?:one|order)\b|第.(?:个|单|笔)", re.IGNORECASE)
 _ALL_OF_THEM = re.compile(r"\b(?:both|all of them|them all)\b|两个都|两单|都要|全部", re.IGNORECASE)
 
 
@@ -41,6 +44,7 @@ class OrdersMeant:
 def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> OrdersMeant | None:
     """The orders that the message itself points to: by number, by their goods, or as "the other one"."""
     mentions, focus = heard.mentions, context.dialogue.focus
+    listed = focus.alternatives
     groups = [[order] for order in mentions.numbered]
     for group in mentions.described:
         # Of two orders of the same goods, only one may be in a state for this.
@@ -54,6 +58,8 @@ def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> 
         groups = [[order for order in pool if order not in focus.orders]]
     elif not groups and _ALL_OF_THEM.search(heard.text) and len(focus.alternatives) == 2:
         groups = [[order] for order in focus.alternatives]
+    elif not groups and _BY_POSITION.search(heard.text) and (index := position_in(heard.text, len(listed))) is not None:
+        groups = [[listed[index]]]
     elif not groups and (outstanding := _outstanding_order(heard)):
         groups = [[outstanding]]
     elif len(groups) == 1 and intent.role == COMPARISON:  # "And with the kettle?" adds to what was talked about.
@@ -82,13 +88,15 @@ def orders_meant(context: TurnContext, domain: Domain, heard: Understanding, int
 
 
 def orders_in_focus(context: TurnContext, domain: Domain, heard: Understanding, intent: Intent) -> Sequence[str]:
-    """The orders last talked about, if the message says "it", or fits them and could be naming no other goods."""
+    """The orders last talked about, if the message says "it", or suits them and could name no other goods."""
     in_focus = context.dialogue.focus.orders
     if len(in_focus) > 1 and context.tools.is_write(intent.tool):
         return ()
     if _REFERS_BACK.search(heard.text):
         return in_focus
-    fits = all(_fits(heard.order(order), intent) for order in in_focus)
+    last = domain.intents.get(context.dialogue.focus.request.intent) if context.dialogue.focus.request else None
+    is_a_follow_up = last is not None and intent.name in last.follow_ups and not _ANY_ORDER.search(heard.text)
+    fits = is_a_follow_up or all(_fits(heard.order(order), intent) for order in in_focus)
     return in_focus if fits and not domain.classifier.unusual_share(heard.mentions.masked) else ()
 
 

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kefu_graphs.context import TurnContext
+from kefu_graphs.dialogue.answers import read_answer
 from kefu_graphs.dialogue.articles import article_named_by, find_article
-from kefu_graphs.dialogue.choices import picked_choice, rejects_choices
+from kefu_graphs.dialogue.choices import picked_choice, position_in, rejects_choices
 from kefu_graphs.dialogue.domain import Domain, label_of
 from kefu_graphs.dialogue.orders import has_fitting_order, named_orders, orders_in_focus
 from kefu_graphs.dialogue.slots import with_slot
@@ -18,14 +19,17 @@ from kefu_graphs.dialogue.tasks import Move, TaskRunner, question_result
 from kefu_graphs.dialogue.understanding import Understanding, split_requests, understand
 from kefu_graphs.dialogue_state import Choice, Task
 from kefu_graphs.phrases import say as graph_says
-from kefu_graphs.state import ROUTER, note
+from kefu_graphs.state import ROUTER, note, results_of
 from kefu_tools.contract.intents import COMPARISON, CONDITION, DETAILS, GIVING_UP, PRODUCT, SMALL_TALK, Intent
+from kefu_tools.contract.references import Article
 from kefu_tools.contract.results import Result
 from kefu_tools.language import say
 from kefu_tools.mentions.answers import is_a_question
 from kefu_tools.people.phrases import phrase_result
 
 _IN_ALL = re.compile(r"total|together|in all|between them|combined|add|spen[dt]|[一总]共|[合加][起计上]", re.IGNORECASE)
+_GIVING_UP = re.compile(r"^.{0,12}?(?:never ?mind|forget (?:it|that)|scrap that|算了|不用了|不换了)\W*", re.IGNORECASE)
+_NEGATION = re.compile(r"n[o'’]t\b|\bdont\b|\bkeep\b|[不别留]", re.IGNORECASE)
 _SURE_OF_GIVING_UP = 0.45
 _MAY_NEED_A_RESULT_READ = 0.3
 _WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
@@ -58,25 +62,39 @@ class Policy:
                 return self._go_on_with(choice.task)
             text = choice.label
 
-        offered = [choice.task.intent for choice in dialogue.choices if choice.task and not choice.task.missing]
-        whole = understand(context, self._domain, text, [*offered, *self._follow_ups()])
+        whole = understand(context, self._domain, text, self._expected_intents())
         heard, *side_questions = split_requests(context, self._domain, whole)
-        move = self._respond_to(heard, offered)
+        move = self._respond_to(heard)
         for question in side_questions:
             move = replace(move, ready=[*move.ready, *self._serve(question.intent, question).ready])
+        if len(heard.mentions.orders) == 1 and not move.waiting:
+            self._tasks.set_focus(orders=tuple(heard.mentions.orders))
         return move
 
-    def _follow_ups(self) -> Sequence[str]:
-        dialogue = self._dialogue
-        in_hand = dialogue.task or (dialogue.focus.request if dialogue.confirmation else None)
-        intent = self._domain.intents.get(in_hand.intent) if in_hand else None
-        return intent.follow_ups if intent else ()
+    def _expected_intents(self) -> list[str]:
+        """Those that were just offered, and the usual follow-ups of the request in hand."""
+        intents, in_hand = self._domain.intents, self._dialogue.task or self._dialogue.focus.request
+        expected = [name for name, intent in intents.items() if self._offered_task(intent)]
+        if in_hand and in_hand.intent in intents:
+            expected += intents[in_hand.intent].follow_ups
+        return expected
 
-    def _respond_to(self, heard: Understanding, offered: Sequence[str]) -> Move:
+    def _offered_task(self, intent: Intent) -> Task | None:
+        """The task of the choice, among intents that were just offered, that does what this intent asks."""
+        for choice in self._dialogue.choices:
+            task = choice.task
+            offered = self._domain.intents.get(task.intent) if task and not task.missing and not task.slots else None
+            if offered and offered.action == intent.action:
+                return task
+        return None
+
+    def _respond_to(self, heard: Understanding) -> Move:
         dialogue = self._dialogue
         if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
             return self._none_of_these(heard)
         is_giving_up = heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP
+        if is_giving_up and (instead := self._request_after_giving_up(heard)):
+            return self._serve(instead.intent, instead)
         if dialogue.task and is_giving_up:
             return self._give_up()
         if self._is_for_the_model(heard):
@@ -87,14 +105,32 @@ class Policy:
             return self._give_up()
         if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
             return self._quote(heard.text, heard.text)
-        if heard.is_sure and heard.intent.name in offered:  # They have picked a choice in their own words.
-            task = next(each.task for each in dialogue.choices if each.task and each.task.intent == heard.intent.name)
+        if heard.is_sure and (task := self._offered_task(heard.intent)):  # They have picked it in their own words.
             return self._go_on_with(task.model_copy(update={"words": f"{task.words}\n{heard.text}"}))
-        if dialogue.task and (not heard.is_sure or self._repeats(dialogue.task, heard)):
+        names_nothing = not (heard.mentions.orders or heard.mentions.unknown or heard.mentions.products)
+        is_vague = not heard.is_sure or (heard.intent.role == DETAILS and names_nothing)
+        if dialogue.task and (is_vague or self._repeats(dialogue.task, heard)):
             return self._tasks.ask_again(dialogue.task)
+        if dialogue.confirmation and is_vague and not is_a_question(heard.text):
+            return Move(says=Result(text=say(self._context.language, "dialogue.noted")))
+        if self._is_a_yes_to_several_choices(heard):
+            return self._offer("dialogue.which_choice", dialogue.choices)
         if heard.is_sure:
             return self._serve(heard.intent, heard)
         return self._clarify(heard)
+
+    def _request_after_giving_up(self, heard: Understanding) -> Understanding | None:
+        """The write that takes the place of the one in hand, as in "never mind, just refund it"."""
+        rest = _GIVING_UP.sub("", heard.text)
+        if rest == heard.text or _NEGATION.search(rest):
+            return None
+        instead = understand(self._context, self._domain, rest)
+        is_a_write = instead.is_sure and self._context.tools.is_write(instead.intent.tool)
+        return instead if is_a_write and instead.intent.role != GIVING_UP else None
+
+    def _is_a_yes_to_several_choices(self, heard: Understanding) -> bool:
+        has_tasks = any(choice.task for choice in self._dialogue.choices)
+        return has_tasks and read_answer(heard.text, "", self._context.language).kind == "yes"
 
     def _repeats(self, task: Task, heard: Understanding) -> bool:
         """Whether the message asks for the task in hand once more, and adds nothing."""
@@ -127,7 +163,7 @@ class Policy:
             if heard.is_sure and heard.intent.role == SMALL_TALK and not heard.mentions.orders:
                 may_continue = False
         elif tools.is_write(task.tool):  # It can be corrected only until it is carried out.
-            is_open = dialogue.confirmation or self._was_just_declined()
+            is_open = dialogue.confirmation or self._was_just_turned_down()
             is_about_more = is_an_action or bool(heard.mentions.orders)
             is_another_matter = (heard.is_a_request and is_about_more) or is_a_question(heard.text)
             may_continue = bool(is_open) and (is_same_task or heard.intent.role == DETAILS or not is_another_matter)
@@ -142,9 +178,12 @@ class Policy:
             return None
         return self._tasks.update(task, heard)
 
-    def _was_just_declined(self) -> bool:
-        answers = [note(turn[0]).answers for turn in self._context.turns[-2:]]
-        return any(answer and not answer.confirm for answer in answers)
+    def _was_just_turned_down(self) -> bool:
+        """Whether the customer has just declined the write, or the shop's policy has refused it."""
+        turns = self._context.turns[-2:]
+        answers = [note(turn[0]).answers for turn in turns]
+        was_declined = any(answer and not answer.confirm for answer in answers)
+        return was_declined or any(result.outcome == "refused" for result in results_of(turns[0]))
 
     def _prefers_article(self, heard: Understanding) -> bool:
         """An article's own question gets that article, unless it is surely about the customer's own order."""
@@ -170,7 +209,7 @@ class Policy:
             intent = particular
 
         if intent.offers:
-            return self._offer("dialogue.what_to_do", [self._choice_of(intents[name], heard) for name in intent.offers])
+            return self._offer_remedies(intent, heard)
         if intent.article:
             return self._from_articles(intent, heard)
         if intent.tool is None:
@@ -184,6 +223,16 @@ class Policy:
         if intent.role == CONDITION and move.ready:  # The router reads no result, so the customer decides.
             return replace(move, says=Result(text=say(self._context.language, "dialogue.your_decision")))
         return move
+
+    def _offer_remedies(self, report: Intent, heard: Understanding) -> Move:
+        """What can be done about a fault or a dislike, given the state of the order. An article on it comes last."""
+        named = [order for order in heard.orders if order.id in heard.mentions.orders]
+        state = named[0].states[0] if len(named) == 1 else ""
+        remedies = [self._domain.intents[self._domain.intents[name].instead.get(state, name)] for name in report.offers]
+        choices = [self._choice_of(intent, heard) for intent in remedies]
+        if article := article_named_by(self._context, self._domain, heard.text):
+            choices.append(self._article_choice(article, heard))
+        return self._offer("dialogue.what_to_do", choices)
 
     def _for_the_named_order(self, general: Intent, heard: Understanding) -> Intent | None:
         """The lookup that answers a general question, such as how long delivery takes, for the order that it names."""
@@ -225,12 +274,16 @@ class Policy:
         context, references = self._context, self._domain.references
         names = list(heard.mentions.products)
         in_focus = references.product_names(context.caller, self._dialogue.focus.products)
-        if intent.name == "product_comparison" and len(names) < 2:
+        if not names and (position := position_in(heard.text, len(in_focus))) is not None:
+            names = [in_focus[position]]
+        elif intent.name == "product_comparison" and len(names) < 2:
             names = list(dict.fromkeys([*in_focus, *names]))
         if not names and intent.name != "products":
             orders = map(heard.order, orders_in_focus(context, self._domain, heard, intent))
             names = in_focus or [order.label for order in orders if order]
         if not names and not self._domain.classifier.unusual_share(heard.mentions.masked):
+            if intent.name == "products" and (everything := references.range_of_products(context.caller)):
+                return Move(says=everything)
             task = self._tasks.new_task(intent, words).model_copy(update={"missing": ("product",)})
             return Move(says=phrase_result(intent.phrase, context.language), waiting=task)
         added = [] if heard.mentions.products and "{goods}" in heard.mentions.masked and len(names) < 2 else names
@@ -257,18 +310,21 @@ class Policy:
         choices = [self._choice_of(intent, heard) for intent in labelled]
         # A shop has topics that the classifier has never seen, so the nearest article is a choice too.
         for article in self._domain.references.articles(self._context.caller, heard.text, only_close=True)[:1]:
-            [task] = self._quote(article.query, heard.text).ready
-            choices.insert(min(len(choices), _MOST_OFFERED - 1), Choice(label=article.title, task=task))
+            choices.insert(min(len(choices), _MOST_OFFERED - 1), self._article_choice(article, heard))
         if len(choices) == 1:
             choices.append(self._choice_of(self._domain.intents["person"], heard))
-        return self._offer("dialogue.which_intent", choices)
+        return self._offer("dialogue.which_intent", choices[:_MOST_OFFERED])
+
+    def _article_choice(self, article: Article, heard: Understanding) -> Choice:
+        [task] = self._quote(article.query, heard.text).ready
+        return Choice(label=article.title, task=task)
 
     def _choice_of(self, intent: Intent, heard: Understanding) -> Choice:
         task = Task(tool=intent.tool or "", intent=intent.name, words=heard.text)
         return Choice(label=label_of(intent, self._context.language), task=task)
 
     def _offer(self, question: str, choices: Sequence[Choice]) -> Move:
-        offered = list({choice.label: choice for choice in choices}.values())[:_MOST_OFFERED]
+        offered = list({choice.label: choice for choice in choices}.values())
         return Move(says=question_result(say(self._context.language, question), offered), choices=offered)
 
     def _none_of_these(self, heard: Understanding) -> Move:

@@ -45,7 +45,18 @@ class TaskRunner:
         task = self.new_task(intent, heard.text)
         if self._order_slot(task) is None:
             return self.advance(fill(self.context, self.domain, task, heard))
-        return self._for_orders(task, orders_meant(self.context, self.domain, heard, intent), heard)
+        meant = orders_meant(self.context, self.domain, heard, intent)
+        return self._for_orders(self._with_earlier_words(task, meant), meant, heard)
+
+    def _with_earlier_words(self, task: Task, meant: OrdersMeant) -> Task:
+        """Whoever turns from an exchange to a refund, say, need not tell of the fault again."""
+        dialogue = self.context.dialogue
+        earlier = dialogue.task or (dialogue.focus.request if dialogue.confirmation else None)
+        if earlier is None or not self.context.tools.is_write(task.tool):
+            return task
+        if list(meant.certain) != [earlier.slots.get(self._order_slot(earlier) or "")]:
+            return task
+        return task.model_copy(update={"words": f"{earlier.words}\n{task.words}"})
 
     def new_task(self, intent: Intent, words: str) -> Task:
         """What an intent only suggests, such as the reason for a return, is left for `fill` to weigh."""
@@ -116,7 +127,7 @@ class TaskRunner:
                 return self.resume(with_slot(task, slot, None))
             return self._ask_which(task, meant.candidates)
 
-        self._set_focus(orders=tuple(meant.certain))
+        self.set_focus(orders=tuple(meant.certain))
         moves = []
         for order in meant.certain:
             own = with_slot(self._suited_to(task, heard.order(order)), slot, order)
@@ -141,7 +152,7 @@ class TaskRunner:
         slots = {name: value for name, value in task.slots.items() if name != slot}
         task = task.model_copy(update={"slots": slots, "missing": (slot,)})
         choices = [Choice(label=order.label, task=with_slot(task, slot, order.id)) for order in offered]
-        self._set_focus(alternatives=tuple(order.id for order in offered))
+        self.set_focus(alternatives=tuple(order.id for order in offered))
         return Move(says=self.domain.references.ask_which(self.context.caller, offered), waiting=task, choices=choices)
 
     def is_asking_for_order(self, task: Task) -> bool:
@@ -154,7 +165,7 @@ class TaskRunner:
         """A task that a model began has no intent of its own."""
         return self.domain.intents.get(task.intent) or Intent(name=task.tool, tool=task.tool)
 
-    def _set_focus(self, **fields: Any) -> None:
+    def set_focus(self, **fields: Any) -> None:
         dialogue = self.context.dialogue
         self.context.dialogue = dialogue.model_copy(update={"focus": dialogue.focus.model_copy(update=fields)})
 

@@ -72,15 +72,18 @@ def _is_repeated(context: TurnContext, reply: BaseMessage) -> bool:
 
 def _focus_after(context: TurnContext) -> Focus:
     """A subject stays in focus until a result is about another of its kind."""
-    orders, products, articles = [], [], []
+    orders, listed, products, articles = [], [], [], []
     for result in results_of(context.turn):
         kind, _, subject = (result.subject or "").partition(" ")
         if kind == "order":
             orders.append(subject)
+        else:
+            listed += [source.ref for source in result.sources if source.kind == "order"]
         products += [source.ref for source in result.sources if source.kind == "product"]
         articles += [source.title for source in result.sources if source.kind == "knowledge"]
     found = {
         "orders": tuple(dict.fromkeys(orders))[:_MOST_IN_FOCUS],
+        "alternatives": tuple(listed) if len(listed) > 1 else (),
         "products": tuple(dict.fromkeys(products))[: 2 * _MOST_IN_FOCUS],
         "article": articles[0] if articles else "",
     }

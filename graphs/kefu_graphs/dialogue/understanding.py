@@ -18,7 +18,7 @@ from kefu_tools.mentions.ids import ids_in
 SURE_OF_A_READ, SURE_OF_A_WRITE = 0.4, 0.55
 _SURE_OF_A_CLAUSE = 0.55
 # What the circumstances do to an intent's odds.
-_EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 4.0, 1.5, 0.3, 0.02
+_EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 6.0, 1.5, 0.3, 0.02
 _MOST_CLAUSES = 4
 # A question of when, of how much, or of whether something has happened seldom asks for anything to be done.
 _ASKS_FOR_A_FACT = re.compile(
@@ -77,7 +77,7 @@ class Understanding:
 
 
 def understand(context: TurnContext, domain: Domain, text: str, expected: Collection[str] = ()) -> Understanding:
-    """Understand the text as one request. `expected` names the intents that the customer was just offered."""
+    """Understand the text as one request. `expected` names the intents that are likely to come next."""
     mentions, orders = find_mentions(context, domain, text)
     [probabilities] = domain.classifier.probabilities([mentions.masked])
     return weigh(context, domain, text, probabilities, mentions, orders, expected)
@@ -155,7 +155,7 @@ def _fit(context: TurnContext, intent: Intent, text: str, states: set[str]) -> f
     if intent.role == SMALL_TALK and (states or is_a_question(text)):
         return _DOES_NOT_FIT
     if context.tools.is_write(intent.tool) and not intent.look_first and _ASKS_FOR_A_FACT.search(text):
-        return _DOES_NOT_FIT
+        return _DOES_NOT_FIT**2
     if not states or not intent.order_states:
         return 1.0
     if context.tools.is_write(intent.tool):

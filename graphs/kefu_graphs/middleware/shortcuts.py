@@ -18,7 +18,11 @@ from kefu_tools.mentions.ids import ids_in
 
 @dataclass
 class Shortcuts(Hook):
-    """`is_decided` takes the place of `results_decide`, for a small model."""
+    """Takes a plan's next step, or ends a turn that its results have decided, without asking the model.
+
+    Attributes:
+        is_decided: Takes the place of `results_decide`, for a small model.
+    """
 
     replies: ReplyCheck
     is_decided: Callable[[TurnContext], bool] | None = None

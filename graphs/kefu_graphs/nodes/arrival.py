@@ -3,7 +3,7 @@
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from kefu_graphs.context import TurnContext
-from kefu_graphs.dialogue.confirmations import answer_message, ask_again, open_confirmation, read_reply
+from kefu_graphs.dialogue.confirmations import answer_message, ask_again, open_confirmation, read_customers_answer
 from kefu_graphs.dialogue.tracking import track_reply
 from kefu_graphs.nodes.confirm import carry_out, needs_confirm_node
 from kefu_graphs.nodes.tools import interrupted_result
@@ -18,8 +18,7 @@ from kefu_tools.language import detect_language
 
 async def receive_message(context: TurnContext) -> None:
     """Take in the turn's message. Later in the turn, this does nothing."""
-    last = context.turn[-1]
-    if note(last).receipt_text or (isinstance(last, ToolMessage) and note(last).at):
+    if _is_mid_turn(context.turn[-1]):
         return
     lost_answer = await in_thread(_read_message, context) if _is_new(context.turn[0]) else None
     for turn in context.turns[:-1]:
@@ -36,6 +35,11 @@ def needs_a_step(context: TurnContext) -> bool:
     """False if the message was a yes or no, was meant for staff, or has its reply already."""
     last = context.turn[-1]
     return not (note(last).status or calls_of([last]) or needs_confirm_node(last))
+
+
+def _is_mid_turn(last: BaseMessage) -> bool:
+    """Whether the run has come back from the tool node, or from the confirm node with more of the message to answer."""
+    return bool(note(last).receipt_text or (isinstance(last, ToolMessage) and note(last).at))
 
 
 def _is_new(message: BaseMessage) -> bool:
@@ -58,11 +62,11 @@ def _read_message(context: TurnContext) -> HumanMessage | None:
     turn[0] = _stamped(context, turn[0])
     store.threads.heard(caller.thread, turn[0].text, caller.now)
     is_with_staff = store.tickets.is_taken(caller.thread)
-    reply = read_reply(context, is_with_staff=is_with_staff)
+    said = read_customers_answer(context, is_with_staff=is_with_staff)
 
-    if reply.answer:
-        turn[0] = with_note(turn[0], Note(answers=reply.answer, rest=reply.rest))
-        if not reply.rest:  # A word such as "OK" says little about the customer's language.
+    if said.answer:
+        turn[0] = with_note(turn[0], Note(answers=said.answer, rest=said.rest))
+        if not said.rest:  # A word such as "OK" says little about the customer's language.
             turn[0] = with_note(turn[0], Note(language=caller.language))
         return None
 
@@ -70,7 +74,7 @@ def _read_message(context: TurnContext) -> HumanMessage | None:
     status = pending and store.confirmations.get(pending.id, caller.customer).status
     if is_with_staff:
         turn[0] = with_note(turn[0], Note(status="handed_off"))
-    elif pending and status == "pending" and reply.is_unclear:
+    elif pending and status == "pending" and said.is_unclear:
         turn[0] = with_note(turn[0], Note(language=caller.language))
         turn.append(ask_again(context, pending))
         track_reply(context, turn[-1])

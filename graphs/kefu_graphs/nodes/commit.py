@@ -56,7 +56,8 @@ def _changed(context: TurnContext, caller: Caller, proposal: Proposal, tool: Sho
     again = result.proposal
     if again is None:
         return result
-    if again.key == proposal.key and proposal.amount in (again.amount, again.least or again.amount):
+    is_same_amount = proposal.amount in (again.amount, again.least or again.amount)  # See `Proposal.least`.
+    if again.key == proposal.key and is_same_amount:
         return None
     return _not_done(caller, proposal, "changed")
 

@@ -1,4 +1,7 @@
-"""The confirm node, where every write happens: wait for the customer, check again, and commit once."""
+"""The confirm node: wait for the customer, check again, and commit once.
+
+Every write goes through `carry_out`, which `arrival.py` also calls to finish one that a crash cut short.
+"""
 
 from dataclasses import replace
 from typing import Any

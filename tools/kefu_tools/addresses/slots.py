@@ -30,6 +30,12 @@ _ENGLISH_END = re.compile(
 )
 _CHINESE_CUE = re.compile(r"(?:[改换寄送发写填][到成为至往去]|地址[是为]?|应该是|改[寄送发](?![到至往去]))[:：\s]*")
 _CHINESE_PART = re.compile(r"[省市区县镇乡村路街道巷弄号栋幢楼室]|单元|\d{3}|收$|收件人|收货人")
+_NUMBER_AND_ITS_WORD = re.compile(
+    r"(?:\b(?P<before>flat|apartment|apt|unit|room|suite|floor|building) )?(?P<number>\d+)"
+    r"(?(before)|\s*(?P<after>[a-z]{3,}|[号室栋幢楼弄层]|单元))",
+    re.IGNORECASE,
+)
+_REJECTED_NUMBER = re.compile(r"(?:\bnot|不是)\D{0,10}?\d+", re.IGNORECASE)
 _CHINESE_GAP = re.compile(r"[\s,，。;；!！?？]+")
 
 
@@ -39,7 +45,8 @@ def address_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> lis
         return [Slot("address", default="-")]  # The tool refuses before it reads the address.
 
     def find(text: str, was_asked: bool) -> str | None:
-        return find_address(text.replace(order.id, " ") if len(order.id) > 4 else text, was_asked)
+        text = text.replace(order.id, " ") if len(order.id) > 4 else text
+        return with_corrected_number(known.get("address", ""), text) or find_address(text, was_asked)
 
     return [Slot("address", say(caller.language, "people.questions.which_address"), find)]
 
@@ -49,6 +56,19 @@ def find_address(text: str, was_asked: bool = False) -> str | None:
     found = _chinese_address(text) if re.search(r"[\u3400-\u9fff]", text) else _english_address(text)
     found = found or any_answer(text, was_asked)
     return found if found and is_an_address(found) else None
+
+
+def with_corrected_number(address: str, text: str) -> str | None:
+    """The address as amended by a message that repeats only a part of it, such as "sorry, 21 Garden Road" or 是21号."""
+    new_address = find_address(text) or ""
+    if not address or re.sub(r"\d+", "", new_address).casefold() not in re.sub(r"\d+", "", address).casefold():
+        return None
+    amended = address
+    for found in _NUMBER_AND_ITS_WORD.finditer(_REJECTED_NUMBER.sub(" ", text)):
+        number, word = found["number"], re.escape(found["after"] or found["before"] or "")
+        place = rf"\d+(?=\s*{word})" if found["after"] else rf"(?<={word} )\d+"
+        amended = re.sub(place, number, amended, count=1, flags=re.IGNORECASE) if word else amended
+    return amended if amended != address else None
 
 
 def _english_address(text: str) -> str | None:

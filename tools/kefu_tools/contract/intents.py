@@ -1,5 +1,6 @@
 """What customers ask for, and what must be found out from them before a tool can be called."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,8 +22,8 @@ class Intent(Record):
         offers: It reports a problem and asks for nothing, so these intents are offered as choices.
         article: The shop's article on it is the answer: any `on_topic`, or only one `close` to the message's words.
         phrase: What is said if there is no tool and no article.
-        follow_ups: The questions that customers often ask while its write is in hand.
-        shown_by: Finds what a message must have to be of this intent, such as a sum to work out.
+        follow_ups: What customers often ask next. "How long will it take?" is then read as one of these.
+        shown_by: Finds what a message must have to be of this intent: a sum to work out, or a word for its write.
         made_of: Pairs of lists in the example files, whose messages, joined, are examples of this one.
         role: A special part that it plays in the dialogue. See the constants below.
         also: More tools that a small model is offered for it.
@@ -59,6 +60,11 @@ class Intent(Record):
         if self.article or self.role in (CONDITION, COMPARISON) or self.tool == "open_request":
             return self.name
         return self.tool or self.name
+
+
+def any_of(pattern: str) -> Callable[[str], object]:
+    """A `shown_by` that looks for a regular expression, in any case."""
+    return re.compile(pattern, re.IGNORECASE).search
 
 
 # Values of `Intent.article`.

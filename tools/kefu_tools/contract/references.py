@@ -79,6 +79,9 @@ class References(Protocol):
     def product_names(self, caller: Caller, skus: Sequence[str]) -> list[str]:
         """The names of the products that have these SKUs."""
 
+    def range_of_products(self, caller: Caller) -> Result | None:
+        """Names some of what the shop sells. None if it has no catalogue."""
+
     def own_question(self, text: str) -> bool:
         """Whether the text is, near enough, one of an article's own questions or titles."""
 

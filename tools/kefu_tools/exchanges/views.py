@@ -20,11 +20,15 @@ def _pairs(swaps: Sequence[Swap], order: Order, caller: Caller) -> list[dict[str
     return [{"from": old + (f" ×{count}" if count > 1 else ""), "to": new} for (old, new), count in counted.items()]
 
 
+def _show_swap(old: str, new: str, caller: Caller) -> str:
+    if old == new:
+        return say(caller.language, "exchanges.replacement", old=old)
+    return say(caller.language, "exchanges.swap", old=old, new=new)
+
+
 def show_swaps(swaps: Sequence[Swap], order: Order, caller: Caller) -> str:
     pairs = _pairs(swaps, order, caller)
-    return show_list(
-        [say(caller.language, "exchanges.swap", old=p["from"], new=p["to"]) for p in pairs], caller.language
-    )
+    return show_list([_show_swap(pair["from"], pair["to"], caller) for pair in pairs], caller.language)
 
 
 def direction(difference: Decimal) -> str:

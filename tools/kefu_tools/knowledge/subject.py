@@ -1,7 +1,8 @@
 """The subject of the shop's help articles."""
 
-from kefu_tools.contract.intents import CLOSE, ON_TOPIC, Intent
+from kefu_tools.contract.intents import CLOSE, ON_TOPIC, Intent, any_of
 from kefu_tools.knowledge.tools import knowledge_tools
+from kefu_tools.mentions.answers import is_a_question
 from kefu_tools.subject import Subject
 
 # What customers commonly ask of any shop. The classifier knows how they word it, and which article's title is on it.
@@ -26,12 +27,20 @@ _COMMON_QUESTIONS = (
     "hours",
 )
 
+_ADVICE = any_of(r"help|fix|tip|advi[cs]e|instruction|manual|set ?up|\bhow\b|怎|咋|如何|教|说明|办法|解决|方法")
+
+
+def _asks_for_advice(text: str) -> bool:
+    """A message that only tells of a fault is a report, and the customer is asked what they want."""
+    return is_a_question(text) or bool(_ADVICE(text))
+
+
 KNOWLEDGE = Subject(
     name="knowledge",
     tools=lambda services: knowledge_tools(services.knowledge),
     intents=[
         *(Intent(name=name, tool="search_knowledge", article=ON_TOPIC) for name in _COMMON_QUESTIONS),
-        Intent(name="help", tool="search_knowledge", article=CLOSE),
+        Intent(name="help", tool="search_knowledge", article=CLOSE, shown_by=_asks_for_advice),
         Intent(name="shop_question", tool="search_knowledge", article=CLOSE),
     ],
 )

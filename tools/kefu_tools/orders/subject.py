@@ -24,9 +24,12 @@ ORDERS = Subject(
             tool="query_logistics",
             order_states=("shipped", "paid"),
             otherwise="delivery_time",
+            follow_ups=("track",),
             also=("query_order",),
         ),
-        Intent(name="order", tool="query_order", aspects=_ASPECTS, also=("query_logistics",)),
+        Intent(
+            name="order", tool="query_order", aspects=_ASPECTS, follow_ups=("order", "track"), also=("query_logistics",)
+        ),
         Intent(name="orders", tool="list_orders"),
         Intent(
             name="across",

@@ -15,6 +15,7 @@ PEOPLE = Subject(
         *(Intent(name=name, tool="search_knowledge", article=CLOSE, phrase="cannot") for name in _ONLY_STAFF),
         Intent(name="other", tool="search_knowledge", article=CLOSE, phrase="shop_only"),
         Intent(name="complaint", phrase="what_happened"),
+        Intent(name="who_are_you", phrase="who_i_am"),
         Intent(name="greeting", phrase="greeting", role=SMALL_TALK),
         Intent(name="closing", phrase="closing", role=SMALL_TALK),
         Intent(name="remark", phrase="closing", role=SMALL_TALK),

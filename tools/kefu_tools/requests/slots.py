@@ -15,6 +15,10 @@ from kefu_tools.store.store import Store
 _CLAUSE = r"[^,，;；。\n]{1,200}"
 _TAX_NUMBER = r"(?<![A-Za-z0-9])(?=[A-Z]*\d)[A-Z0-9]{15,20}(?![A-Za-z0-9])"
 _NO_TAX_NUMBER = r"个人|\bpersonal\b|\bno tax\b"
+_ONLY_A_COMPANY = (
+    r"(?:for |to )?(?:my |our |an? |the )?(?:company|business|work|employer)(?: one| name)?"
+    r"|我?要?开?(?:公司|单位|企业)(?:抬头)?的?"
+)
 # What announces the value of one of the demo's fields. Any other field is announced by its name or its label.
 _CUES = {
     "title": (
@@ -56,6 +60,8 @@ def _find_field(field: str, cue: str, other_cues: Sequence[str], text: str, was_
             return number[0]
         if re.search(_NO_TAX_NUMBER, text, re.IGNORECASE):
             return "-"
+    if field == "title" and re.fullmatch(_ONLY_A_COMPANY, bare_answer(text), re.IGNORECASE):
+        return None
     if "mail" in field and (address := re.search(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", text, re.ASCII)):
         return address[0]
     if announced := re.search(rf"(?:{cue})[\s:：]*({_CLAUSE})", text, re.IGNORECASE):

@@ -1,6 +1,7 @@
 """Taking a request for staff, and saying how it stands. Nothing here decides or promises an outcome."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, cast
 
@@ -26,7 +27,10 @@ _LISTED = 10
 def _summary(kind: RequestKind, order: Order | None, details: Mapping[str, str], caller: Caller) -> str:
     language = caller.language
     about = say(language, "requests.for_order", id=order.id) if order else ""
-    pairs = [say(language, "requests.pair", label=label(kind, name, language), value=details[name]) for name in details]
+    given_fields = {name: value for name, value in details.items() if value != "-"}
+    # A label may end in advice on what to type, such as "(or none)".
+    labels = {name: re.sub(r"\s*[(（].*", "", label(kind, name, language)) for name in given_fields}
+    pairs = [say(language, "requests.pair", label=labels[name], value=value) for name, value in given_fields.items()]
     given = say(language, "requests.given", details=show_list(pairs, language)) if pairs else ""
     return say(language, "requests.open", title=title(kind, language), order=about) + given
 

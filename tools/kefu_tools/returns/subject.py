@@ -1,10 +1,9 @@
 """The subject of returns, cancellations and refunds."""
 
-import re
 from typing import Any
 
 from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.intents import GIVING_UP, Intent
+from kefu_tools.contract.intents import GIVING_UP, Intent, any_of
 from kefu_tools.returns.follow_ups import report_tool, withdraw_tool
 from kefu_tools.returns.slots import cancellation_slots, refund_slots
 from kefu_tools.returns.tickets import TICKETS
@@ -13,9 +12,7 @@ from kefu_tools.subject import Services, Subject
 
 _FAULT, _NO_FAULT = {"kind": "quality"}, {"kind": "no_reason"}
 # Without one of these words, a message only reports a fault or a dislike, and the customer is asked what they want.
-_ASKS_TO_RETURN = re.compile(
-    r"ret[ur]|refu?nd|money|\bback\b|reimburs|repay|credit|\brma\b|退|还[给你钱]|寄回|不要|钱", re.I
-)
+_ASKS_TO_RETURN = any_of(r"ret[ur]|refu?nd|money|\bback\b|reimburs|repay|credit|\brma\b|退|还[给你]|寄回|不想?要|钱")
 _RECEIVED, _PAID_FOR, _REFUNDED = ("delivered",), ("delivered", "paid"), ("refund",)
 
 
@@ -24,7 +21,7 @@ def _return(name: str, **fields: Any) -> Intent:
     return Intent(
         name=name,
         tool="apply_refund",
-        shown_by=_ASKS_TO_RETURN.search,
+        shown_by=_ASKS_TO_RETURN,
         instead={"paid": "cancel", "unpaid": "cancel"},
         follow_ups=("return_postage", "refund_time", "return_how", "return_address"),
         **fields,
@@ -62,6 +59,7 @@ RETURNS = Subject(
             tool="query_refund",
             order_states=_REFUNDED,
             otherwise="refund_time",
+            follow_ups=("refund_progress", "refund_time"),
             also=("search_knowledge",),
         ),
         Intent(name="withdraw", tool="withdraw_refund", order_states=_REFUNDED, role=GIVING_UP),
