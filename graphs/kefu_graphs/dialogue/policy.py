@@ -1,44 +1,31 @@
 """The router's policy: given a message and the dialogue state, what to do next.
 
 A message does one of a few things: it picks a choice, gives up, answers or corrects the task in hand, or makes a
-request of its own. If it is unclear which request, the likeliest are offered as choices.
+request of its own, which goes to the `Responder`.
 """
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.answers import read_answer
-from kefu_graphs.dialogue.articles import article_named_by, find_article
-from kefu_graphs.dialogue.choices import picked_choice, position_in, rejects_choices
-from kefu_graphs.dialogue.domain import Domain, label_of
-from kefu_graphs.dialogue.orders import has_fitting_order, named_orders, orders_in_focus
-from kefu_graphs.dialogue.slots import with_slot
-from kefu_graphs.dialogue.tasks import Move, TaskRunner, question_result
+from kefu_graphs.dialogue.choices import picked_choice, rejects_choices
+from kefu_graphs.dialogue.domain import Domain
+from kefu_graphs.dialogue.responder import NeedsModel, Responder
+from kefu_graphs.dialogue.tasks import Move, TaskRunner
 from kefu_graphs.dialogue.understanding import Understanding, split_requests, understand
-from kefu_graphs.dialogue_state import Choice, Task
+from kefu_graphs.dialogue_state import Task
 from kefu_graphs.phrases import say as graph_says
 from kefu_graphs.state import ROUTER, note, results_of
 from kefu_tools.contract.intents import COMPARISON, CONDITION, DETAILS, GIVING_UP, PRODUCT, SMALL_TALK, Intent
-from kefu_tools.contract.references import Article
 from kefu_tools.contract.results import Result
 from kefu_tools.language import say
 from kefu_tools.mentions.answers import is_a_question
-from kefu_tools.people.phrases import phrase_result
 
-_IN_ALL = re.compile(r"total|together|in all|between them|combined|add|spen[dt]|[一总]共|[合加][起计上]", re.IGNORECASE)
 _GIVING_UP = re.compile(r"^.{0,12}?(?:never ?mind|forget (?:it|that)|scrap that|算了|不用了|不换了)\W*", re.IGNORECASE)
 _NEGATION = re.compile(r"n[o'’]t\b|\bdont\b|\bkeep\b|[不别留]", re.IGNORECASE)
 _SURE_OF_GIVING_UP = 0.45
 _MAY_NEED_A_RESULT_READ = 0.3
-_WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
-# An intent that cannot be offered, such as a greeting, gives way to choices only if one of them is this likely.
-_RIVAL = 0.15
-
-
-class NeedsModel(Exception):
-    """The message is of a kind that the model handles better."""
 
 
 class Policy:
@@ -53,7 +40,8 @@ class Policy:
         self._context, self._domain = context, domain
         self._dialogue = context.dialogue
         self._tasks = TaskRunner(context, domain)
-        self._has_model, self._model_is_strong = has_model, has_model and model_is_strong
+        self._responder = Responder(context, domain, model_is_strong=has_model and model_is_strong)
+        self._has_model = has_model
 
     def decide(self) -> Move:
         context, dialogue, text = self._context, self._dialogue, self._context.request_text
@@ -66,7 +54,7 @@ class Policy:
         heard, *side_questions = split_requests(context, self._domain, whole)
         move = self._respond_to(heard)
         for question in side_questions:
-            move = replace(move, ready=[*move.ready, *self._serve(question.intent, question).ready])
+            move = replace(move, ready=[*move.ready, *self._responder.serve(question.intent, question).ready])
         if len(heard.mentions.orders) == 1 and not move.waiting:
             self._tasks.set_focus(orders=tuple(heard.mentions.orders))
         return move
@@ -89,12 +77,13 @@ class Policy:
         return None
 
     def _respond_to(self, heard: Understanding) -> Move:
+        """Try the readings of the message in turn: first those that go on with the dialogue, and last a new request."""
         dialogue = self._dialogue
-        if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
-            return self._none_of_these(heard)
         is_giving_up = heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP
         if is_giving_up and (instead := self._request_after_giving_up(heard)):
-            return self._serve(instead.intent, instead)
+            return self._responder.serve(instead.intent, instead)
+        if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
+            return self._none_of_these(heard)
         if dialogue.task and is_giving_up:
             return self._give_up()
         if self._is_for_the_model(heard):
@@ -104,7 +93,7 @@ class Policy:
         if dialogue.confirmation and is_giving_up:
             return self._give_up()
         if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
-            return self._quote(heard.text, heard.text)
+            return self._responder.quote(heard.text, heard.text)
         if heard.is_sure and (task := self._offered_task(heard.intent)):  # They have picked it in their own words.
             return self._go_on_with(task.model_copy(update={"words": f"{task.words}\n{heard.text}"}))
         names_nothing = not (heard.mentions.orders or heard.mentions.unknown or heard.mentions.products)
@@ -114,10 +103,10 @@ class Policy:
         if dialogue.confirmation and is_vague and not is_a_question(heard.text):
             return Move(says=Result(text=say(self._context.language, "dialogue.noted")))
         if self._is_a_yes_to_several_choices(heard):
-            return self._offer("dialogue.which_choice", dialogue.choices)
+            return self._responder.offer("dialogue.which_choice", dialogue.choices)
         if heard.is_sure:
-            return self._serve(heard.intent, heard)
-        return self._clarify(heard)
+            return self._responder.serve(heard.intent, heard)
+        return self._responder.clarify(heard)
 
     def _request_after_giving_up(self, heard: Understanding) -> Understanding | None:
         """The write that takes the place of the one in hand, as in "never mind, just refund it"."""
@@ -173,7 +162,7 @@ class Policy:
             return None
         intent = self._domain.intents.get(task.intent)
         if intent and intent.role == PRODUCT:
-            return self._about_products(intent, heard, task.words) if heard.mentions.products else None
+            return self._responder.about_products(intent, heard, task.words) if heard.mentions.products else None
         if intent and intent.article:
             return None
         return self._tasks.update(task, heard)
@@ -194,138 +183,7 @@ class Policy:
         intent = self._domain.intents.get(task.intent)
         if intent is None or task.missing or task.slots:
             return self._tasks.resume(task)
-        return self._serve(intent, understand(self._context, self._domain, task.words))
-
-    def _serve(self, intent: Intent, heard: Understanding) -> Move:
-        """Begin what the intent asks for."""
-        intents = self._domain.intents
-        if intent.role == DETAILS and (heard.mentions.orders or heard.mentions.unknown):
-            intent = intents["order"]
-        elif intent.role == DETAILS and heard.mentions.products:
-            intent = intents["product_fact"]
-        if intent.otherwise and self._is_about_no_order(intent, heard):
-            intent = intents[intent.otherwise]
-        elif intent.article and (particular := self._for_the_named_order(intent, heard)):
-            intent = particular
-
-        if intent.offers:
-            return self._offer_remedies(intent, heard)
-        if intent.article:
-            return self._from_articles(intent, heard)
-        if intent.tool is None:
-            return self._say_phrase(intent)
-        if intent.role == PRODUCT:
-            return self._about_products(intent, heard, heard.text)
-        move = self._tasks.begin(intent, heard)
-        if intent.role == COMPARISON and len(move.ready) > 1 and _IN_ALL.search(heard.text):
-            orders = [order for task in move.ready for order in task.slots.values()]
-            return replace(move, says=self._domain.references.total_of(self._context.caller, orders))
-        if intent.role == CONDITION and move.ready:  # The router reads no result, so the customer decides.
-            return replace(move, says=Result(text=say(self._context.language, "dialogue.your_decision")))
-        return move
-
-    def _offer_remedies(self, report: Intent, heard: Understanding) -> Move:
-        """What can be done about a fault or a dislike, given the state of the order. An article on it comes last."""
-        named = [order for order in heard.orders if order.id in heard.mentions.orders]
-        state = named[0].states[0] if len(named) == 1 else ""
-        remedies = [self._domain.intents[self._domain.intents[name].instead.get(state, name)] for name in report.offers]
-        choices = [self._choice_of(intent, heard) for intent in remedies]
-        if article := article_named_by(self._context, self._domain, heard.text):
-            choices.append(self._article_choice(article, heard))
-        return self._offer("dialogue.what_to_do", choices)
-
-    def _for_the_named_order(self, general: Intent, heard: Understanding) -> Intent | None:
-        """The lookup that answers a general question, such as how long delivery takes, for the order that it names."""
-        states = {state for order in heard.orders if order.id in heard.mentions.orders for state in order.states}
-        for intent in self._domain.intents.values():
-            is_a_lookup = intent.otherwise == general.name and not self._context.tools.is_write(intent.tool)
-            is_possible = heard.probabilities.get(intent.name, 0.0) >= _WORTH_OFFERING
-            if is_a_lookup and is_possible and states.intersection(intent.order_states):
-                return intent
-        return None
-
-    def _is_about_no_order(self, intent: Intent, heard: Understanding) -> bool:
-        if named_orders(self._context, heard, intent):
-            return False
-        if intent.role == COMPARISON:
-            return True
-        # At a confirmation, "when will I get the money?" is about that order, which has no refund yet.
-        is_about_the_proposal = bool(self._dialogue.confirmation) and "refund" in intent.order_states
-        return is_about_the_proposal or not has_fitting_order(heard, intent)
-
-    def _from_articles(self, intent: Intent, heard: Understanding) -> Move:
-        article = find_article(self._context, self._domain, heard.text, intent)
-        names_an_order = bool(heard.mentions.numbered) and intent.phrase == "cannot"
-        if article and not names_an_order:
-            return self._quote(article.query, heard.text)
-        if intent.phrase != "dont_know":
-            return self._say_phrase(intent)
-        if self._model_is_strong:
-            raise NeedsModel
-        # The search is still made, so that the owner sees the question. With no query, its result is not quoted.
-        return Move(ready=[self._tasks.new_task(intent, heard.text)])
-
-    def _quote(self, query: str, words: str) -> Move:
-        task = self._tasks.new_task(self._domain.intents["shop_question"], words)
-        return Move(ready=[with_slot(task, "query", query)])
-
-    def _about_products(self, intent: Intent, heard: Understanding, words: str) -> Move:
-        """A question that names no product is about the one in focus, or else the goods of the order in focus."""
-        context, references = self._context, self._domain.references
-        names = list(heard.mentions.products)
-        in_focus = references.product_names(context.caller, self._dialogue.focus.products)
-        if not names and (position := position_in(heard.text, len(in_focus))) is not None:
-            names = [in_focus[position]]
-        elif intent.name == "product_comparison" and len(names) < 2:
-            names = list(dict.fromkeys([*in_focus, *names]))
-        if not names and intent.name != "products":
-            orders = map(heard.order, orders_in_focus(context, self._domain, heard, intent))
-            names = in_focus or [order.label for order in orders if order]
-        if not names and not self._domain.classifier.unusual_share(heard.mentions.masked):
-            if intent.name == "products" and (everything := references.range_of_products(context.caller)):
-                return Move(says=everything)
-            task = self._tasks.new_task(intent, words).model_copy(update={"missing": ("product",)})
-            return Move(says=phrase_result(intent.phrase, context.language), waiting=task)
-        added = [] if heard.mentions.products and "{goods}" in heard.mentions.masked and len(names) < 2 else names
-        query = " ".join([*added, heard.text]) if intent.name != "products" else heard.text
-        return Move(ready=[with_slot(self._tasks.new_task(intent, words), "query", query)])
-
-    def _say_phrase(self, intent: Intent) -> Move:
-        language = self._context.language
-        if intent.role == SMALL_TALK and (self._dialogue.task or self._dialogue.confirmation):
-            return Move(says=Result(text=say(language, "dialogue.noted")))
-        says = phrase_result(intent.phrase, language)
-        return Move(says=says, choices=[Choice(label=label) for label in says.choices])
-
-    def _clarify(self, heard: Understanding) -> Move:
-        if article := article_named_by(self._context, self._domain, heard.text):
-            return self._quote(article.query, heard.text)
-        if self._model_is_strong:
-            raise NeedsModel
-        likely = [guess.intent for guess in heard.guesses if guess.probability >= _WORTH_OFFERING]
-        labelled = [intent for intent in likely if label_of(intent, self._context.language)]
-        has_rival = any(guess.intent in labelled and guess.probability >= _RIVAL for guess in heard.guesses)
-        if heard.intent not in labelled and not has_rival:
-            return self._serve(heard.intent, heard)
-        choices = [self._choice_of(intent, heard) for intent in labelled]
-        # A shop has topics that the classifier has never seen, so the nearest article is a choice too.
-        for article in self._domain.references.articles(self._context.caller, heard.text, only_close=True)[:1]:
-            choices.insert(min(len(choices), _MOST_OFFERED - 1), self._article_choice(article, heard))
-        if len(choices) == 1:
-            choices.append(self._choice_of(self._domain.intents["person"], heard))
-        return self._offer("dialogue.which_intent", choices[:_MOST_OFFERED])
-
-    def _article_choice(self, article: Article, heard: Understanding) -> Choice:
-        [task] = self._quote(article.query, heard.text).ready
-        return Choice(label=article.title, task=task)
-
-    def _choice_of(self, intent: Intent, heard: Understanding) -> Choice:
-        task = Task(tool=intent.tool or "", intent=intent.name, words=heard.text)
-        return Choice(label=label_of(intent, self._context.language), task=task)
-
-    def _offer(self, question: str, choices: Sequence[Choice]) -> Move:
-        offered = list({choice.label: choice for choice in choices}.values())
-        return Move(says=question_result(say(self._context.language, question), offered), choices=offered)
+        return self._responder.serve(intent, understand(self._context, self._domain, task.words))
 
     def _none_of_these(self, heard: Understanding) -> Move:
         task = self._dialogue.task
@@ -333,7 +191,7 @@ class Policy:
             return self._tasks.other_orders(task, heard)
         if task or not any(choice.task for choice in self._dialogue.choices):
             return self._give_up()
-        return self._say_phrase(Intent(name="", phrase="dont_know"))
+        return self._responder.say_phrase(Intent(name="", phrase="dont_know"))
 
     def _give_up(self) -> Move:
         """Drop the task, and decline the confirmation. Unlike a yes, a no can safely be left to a classifier."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.classifier import Probabilities
 from kefu_graphs.dialogue.domain import Domain
-from kefu_tools.contract.intents import DETAILS, SMALL_TALK, Intent
+from kefu_tools.contract.intents import COMPARISON, DETAILS, SMALL_TALK, Intent
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.references import ListedOrder, Mentions
 from kefu_tools.mentions.answers import is_a_question
@@ -129,9 +129,9 @@ def weigh(
     expected: Collection[str] = (),
 ) -> Understanding:
     """Set the classifier's probabilities against the dialogue and the named orders, and sum them by action."""
-    states = {state for order in orders if order.id in mentions.orders for state in order.states}
+    named = [order for order in orders if order.id in mentions.orders]
     odds = {
-        name: probability * _fit(context, domain.intents[name], text, states) * (_EXPECTED if name in expected else 1)
+        name: probability * _fit(context, domain.intents[name], text, named) * (_EXPECTED if name in expected else 1)
         for name, probability in probabilities.items()
     }
     total = sum(odds.values())
@@ -148,8 +148,11 @@ def weigh(
     return Understanding(text, probabilities, guesses, _is_sure(context, guesses[0]), mentions, orders)
 
 
-def _fit(context: TurnContext, intent: Intent, text: str, states: set[str]) -> float:
-    """How the intent suits the form of the message, and the `states` of the orders that it names."""
+def _fit(context: TurnContext, intent: Intent, text: str, named: Sequence[ListedOrder]) -> float:
+    """How the intent suits the form of the message, and the orders that it names."""
+    states = {state for order in named for state in order.states}
+    if intent.role == COMPARISON and len(named) == 1 and set(context.dialogue.focus.orders) <= {named[0].id}:
+        return _RULED_OUT  # There is nothing to compare it with, or to add it to.
     if intent.shown_by and not intent.shown_by(text):
         return _RULED_OUT
     if intent.role == SMALL_TALK and (states or is_a_question(text)):

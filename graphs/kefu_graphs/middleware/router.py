@@ -9,7 +9,8 @@ from langchain_core.messages.tool import tool_call
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.domain import Domain
-from kefu_graphs.dialogue.policy import NeedsModel, Policy
+from kefu_graphs.dialogue.policy import Policy
+from kefu_graphs.dialogue.responder import NeedsModel
 from kefu_graphs.dialogue.slots import arguments_of
 from kefu_graphs.dialogue.tasks import Move, TaskRunner
 from kefu_graphs.dialogue.tracking import after_a_side_question
