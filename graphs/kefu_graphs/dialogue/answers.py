@@ -22,6 +22,7 @@ _LONGEST_ANSWER = 60
 _SEPARATORS = re.compile(r"[\s,.!¡~。、،।…'’\"“”「」\-–—\ufe0f\U0001f3fb-\U0001f3ff]+")
 _QUESTION_MARK = re.compile("[?¿؟]")
 _CLAUSE_END = re.compile(r"[\s,.!;，。！；、~～]+")
+_CLAUSE = re.compile(r"[^,.!;?，。！；？\n]+[,.!;?，。！；？\n]*")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _INSIDE_A_WORD = "(?<=[a-zа-я])(?=[a-zа-я])"
 _CONFIRMATION_ID = re.compile(r"CF\d[A-Z\d]{9}")
@@ -48,8 +49,17 @@ def read_answer(text: str, question: str, language: Language) -> TypedAnswer:
             return TypedAnswer("yes", rest)
         # In English only punctuation ends a no: "no tracking number yet?" declines nothing.
         if kind == "no" and (gap[0].strip() or _HAN.search(opening)):
-            return TypedAnswer("no", "" if vocabulary.gives_up(rest) else rest)
-    return TypedAnswer("no" if vocabulary.gives_up(text) else "other")
+            return _giving_up(rest, vocabulary) or TypedAnswer("no", rest)
+    return _giving_up(text, vocabulary) or TypedAnswer("other")
+
+
+def _giving_up(text: str, vocabulary: "_Vocabulary") -> TypedAnswer | None:
+    """A no, if a clause drops the matter. Whatever follows the last such clause is still to be answered."""
+    for clause in reversed(list(_CLAUSE.finditer(text))):
+        if vocabulary.gives_up(clause[0]):
+            rest = text[clause.end() :].strip()
+            return TypedAnswer("no", rest if vocabulary.plain_answer(rest) == "other" else "")
+    return None
 
 
 def read_resume(value: Any, confirmation_id: str) -> bool | str:
@@ -121,7 +131,7 @@ class _Vocabulary:
         return self._asks("when", rest) or (self._asks("questions", rest) and not is_weak)
 
     def gives_up(self, text: str) -> bool:
-        """Whether the message drops the matter, as in "actually, never mind, I'll keep it"."""
+        """Whether the clause drops the matter, as in "actually, never mind, I'll keep it"."""
         text = _folded(text)
         is_a_question = _QUESTION_MARK.search(text) or self._asks("questions", text) or self._asks("when", text)
         return self._has("giving_up", text) and not is_a_question

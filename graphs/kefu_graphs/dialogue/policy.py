@@ -100,6 +100,9 @@ class Policy:
         is_vague = not heard.is_sure or (heard.intent.role == DETAILS and names_nothing)
         if dialogue.task and (is_vague or self._repeats(dialogue.task, heard)):
             return self._tasks.ask_again(dialogue.task)
+        is_an_aside = is_vague or is_giving_up or heard.intent.role == SMALL_TALK
+        if note(self._context.turn[0]).answers and is_an_aside and not is_a_question(heard.text):
+            return Move()  # The receipt for their yes or no is the whole reply.
         if dialogue.confirmation and is_vague and not is_a_question(heard.text):
             return Move(says=Result(text=say(self._context.language, "dialogue.noted")))
         if self._is_a_yes_to_several_choices(heard):

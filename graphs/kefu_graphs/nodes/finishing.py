@@ -23,7 +23,7 @@ async def finish_turn(request: StepRequest, decider: Decider, reply: AIMessage) 
     if opening.receipt_text:
         is_a_correction = opening.answers and not opening.answers.confirm and note(reply).pending
         if not is_a_correction:  # "No, number 21" needs no word that nothing was changed.
-            reply = with_text(reply, f"{opening.receipt_text}\n{reply.text}")
+            reply = with_text(reply, f"{opening.receipt_text}\n{reply.text}".strip())
     elif pending := open_confirmation(context.turns[:-1]):
         reply = await in_thread(_keep_or_drop, context, pending, reply)
     track_reply(context, reply)

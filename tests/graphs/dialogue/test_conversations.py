@@ -71,6 +71,8 @@ def test_giving_up_declines_with_no_reproach(router, asked, dropped):
         (["I need to change the address for the lamp", "sure, it's 9 Mill Lane, York"], "9 Mill Lane, York"),
         (["台灯改一下地址", "上海市浦东新区世纪大道100号"], "上海市浦东新区世纪大道100号"),
         (["台灯改寄到深圳市福田区滨河路66号"], "深圳市福田区滨河路66号"),
+        (["Send 70001 to 9 Mill Lane, York", "sorry, it's 19 Mill Lane, not 9"], "19 Mill Lane, York"),
+        (["台灯改寄到深圳市福田区滨河路66号", "不对，是68号"], "深圳市福田区滨河路68号"),
         (["Send 70001 to 9 Mill Lane, York instead", "sorry, 19 Mill Lane, York"], "19 Mill Lane, York"),
     ],
 )
@@ -85,6 +87,35 @@ def test_a_requests_fields_are_gathered_across_a_side_question(router):
     assert (aside.status, "123456" in aside.text) == ("needs_input", True)
     reply = router.ask("91110108MA01K7XW2B")
     assert reply.steps[-1].args["details"] == {"title": "Northwind Ltd", "tax_id": "91110108MA01K7XW2B"}
+
+
+@pytest.mark.parametrize("text", ["Oh, never mind. Where is order 70002?", "不取消了。帮我看看70002到哪了"])
+def test_giving_up_declines_and_the_rest_is_answered(router, text):
+    reply = talk(router, "Cancel 70001", text)
+    assert (router.pending(), looked_up(reply)) == (None, [("query_logistics", "70002")])
+
+
+@pytest.mark.parametrize(
+    ("messages", "order"),
+    [
+        (["The cherries arrived mouldy", "refund please"], "70005"),
+        (["水壶漏水", "换货", "算了还是退款吧"], "70003"),
+        (["My kettle is leaking", "the second", "no, I'd rather have a refund"], "70003"),
+    ],
+)
+def test_the_goods_and_their_fault_carry_over_to_the_remedy(router, messages, order):
+    reply = talk(router, *messages)
+    assert (proposed(reply), reply.steps[-1].args["kind"]) == ([("apply_refund", order)], "quality")
+
+
+def test_a_refused_return_can_be_corrected(router):
+    reply = talk(router, "I'd like to return the kettle, I just don't use it", "actually I meant the vacuum")
+    assert proposed(reply) == [("apply_refund", "88231")]
+
+
+@pytest.mark.parametrize("text", ["电视哪天签收的", "When was the TV delivered?"])
+def test_a_question_about_a_delivery_opens_no_claim(router, text):
+    assert looked_up(router.ask(text)) == [("query_logistics", "70004")]
 
 
 def test_never_mind_drops_a_task(router):
