@@ -22,7 +22,8 @@ _LONGEST_ANSWER = 60
 _SEPARATORS = re.compile(r"[\s,.!¡~。、،।…'’\"“”「」\-–—\ufe0f\U0001f3fb-\U0001f3ff]+")
 _QUESTION_MARK = re.compile("[?¿؟]")
 _CLAUSE_END = re.compile(r"[\s,.!;，。！；、~～]+")
-_CLAUSE = re.compile(r"[^,.!;?，。！；？\n]+[,.!;?，。！；？\n]*")
+# In Chinese, a space ends a clause too.
+_CLAUSE = re.compile(r".+?(?:[,.!;?，。！；？\n]+|(?<=[\u3400-\u9fff]) +|$)", re.DOTALL)
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _INSIDE_A_WORD = "(?<=[a-zа-я])(?=[a-zа-я])"
 _CONFIRMATION_ID = re.compile(r"CF\d[A-Z\d]{9}")

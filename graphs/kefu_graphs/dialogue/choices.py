@@ -29,8 +29,10 @@ def picked_choice(text: str, choices: Sequence[Choice], language: Language) -> C
     for choice in choices:
         if text == _plain(choice.label):
             return choice
-    if len(choices) == 1 and read_answer(text, "", language).kind == "yes":
-        return choices[0]
+    if len(choices) == 1:
+        request = choices[0].task.words if choices[0].task else ""  # A yes may repeat its verb: "yes, cancel it".
+        if read_answer(text, request, language).kind == "yes":
+            return choices[0]
     if not choices or len(text.encode()) > _LONGEST_PICK:
         return None
     if number := _NUMBER.fullmatch(text):

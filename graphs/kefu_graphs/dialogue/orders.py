@@ -29,7 +29,7 @@ _SUPERLATIVES = {
 }
 _NOT_THAT = re.compile(r"\bnot (?:the |my )?(?:\{goods\}|#)|不是(?:那个)?(?:\{goods\}|#)", re.IGNORECASE)
 _ANY_ORDER = re.compile(r"\bmy\b|我的|我买的|快递|包裹", re.IGNORECASE)
-_BY_POSITION = re.compile(r"\b(?:one|order)\b|第.(?:个|单|笔)", re.IGNORECASE)
+_BY_POSITION = re.compile(r"\b(?:one|order)\b|第.[个单笔]|[前后]面?那|[前后]者", re.IGNORECASE)
 _ALL_OF_THEM = re.compile(r"\b(?:both|all of them|them all)\b|两个都|两单|都要|全部", re.IGNORECASE)
 
 
@@ -67,7 +67,7 @@ def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> 
 
     for ids in groups:
         if len(ids) != 1 and not _ALL_OF_THEM.search(heard.text):
-            return OrdersMeant(candidates=[order for order in heard.orders if order.id in ids])
+            return OrdersMeant(candidates=[order for order in heard.orders if order.id in ids or not ids])
     if groups:
         return OrdersMeant([order for group in groups for order in group])
     return OrdersMeant(mentions.unknown[:1]) if mentions.unknown else None

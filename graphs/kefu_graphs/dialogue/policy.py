@@ -23,6 +23,7 @@ from kefu_tools.language import say
 from kefu_tools.mentions.answers import is_a_question
 
 _GIVING_UP = re.compile(r"^.{0,12}?(?:never ?mind|forget (?:it|that)|scrap that|算了|不用了|不换了)\W*", re.IGNORECASE)
+_GO_AHEAD = re.compile(r"confirm|do (?:it|that)|go (?:ahead|for)|proceed|确[认定]|办|提交", re.IGNORECASE)
 _NEGATION = re.compile(r"n[o'’]t\b|\bdont\b|\bkeep\b|[不别留]", re.IGNORECASE)
 _SURE_OF_GIVING_UP = 0.45
 _MAY_NEED_A_RESULT_READ = 0.3
@@ -84,13 +85,13 @@ class Policy:
             return self._responder.serve(instead.intent, instead)
         if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
             return self._none_of_these(heard)
-        if dialogue.task and is_giving_up:
+        if dialogue.task and is_giving_up and not dialogue.choices:  # Free text would fill the slot, whatever it says.
             return self._give_up()
         if self._is_for_the_model(heard):
             raise NeedsModel
         if move := self._as_answer_or_correction(heard):
             return move
-        if dialogue.confirmation and is_giving_up:
+        if (dialogue.task or dialogue.confirmation) and is_giving_up:
             return self._give_up()
         if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
             return self._responder.quote(heard.text, heard.text)
@@ -105,8 +106,11 @@ class Policy:
             return Move()  # The receipt for their yes or no is the whole reply.
         if dialogue.confirmation and is_vague and not is_a_question(heard.text):
             return Move(says=Result(text=say(self._context.language, "dialogue.noted")))
-        if self._is_a_yes_to_several_choices(heard):
-            return self._responder.offer("dialogue.which_choice", dialogue.choices)
+        if read_answer(heard.text, "", self._context.language).kind == "yes":
+            if any(choice.task for choice in dialogue.choices):
+                return self._responder.offer("dialogue.which_choice", dialogue.choices)
+            if _GO_AHEAD.search(heard.text):  # "All right" would let them think that something was done.
+                return Move(says=Result(text=say(self._context.language, "dialogue.nothing_open")))
         if heard.is_sure:
             return self._responder.serve(heard.intent, heard)
         return self._responder.clarify(heard)
@@ -119,10 +123,6 @@ class Policy:
         instead = understand(self._context, self._domain, rest)
         is_a_write = instead.is_sure and self._context.tools.is_write(instead.intent.tool)
         return instead if is_a_write and instead.intent.role != GIVING_UP else None
-
-    def _is_a_yes_to_several_choices(self, heard: Understanding) -> bool:
-        has_tasks = any(choice.task for choice in self._dialogue.choices)
-        return has_tasks and read_answer(heard.text, "", self._context.language).kind == "yes"
 
     def _repeats(self, task: Task, heard: Understanding) -> bool:
         """Whether the message asks for the task in hand once more, and adds nothing."""

@@ -20,7 +20,7 @@ from kefu_tools.language import say
 from kefu_tools.people.phrases import phrase_result
 
 _IN_ALL = re.compile(r"total|together|in all|between them|combined|add|spen[dt]|[一总]共|[合加][起计上]", re.IGNORECASE)
-_WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
+_POSSIBLE, _WORTH_OFFERING, _MOST_OFFERED = 0.03, 0.06, 3
 # An intent that cannot be offered, such as a greeting, gives way to choices only if one of them is this likely.
 _RIVAL = 0.15
 
@@ -41,7 +41,9 @@ class Responder:
     def serve(self, intent: Intent, heard: Understanding) -> Move:
         """Begin what the intent asks for."""
         intents = self._domain.intents
-        if intent.role == DETAILS and (heard.mentions.orders or heard.mentions.unknown):
+        if (intent.role == DETAILS and (heard.mentions.orders or heard.mentions.unknown)) or (
+            intent.name == "orders" and heard.mentions.numbered
+        ):
             intent = intents["order"]
         elif intent.role == DETAILS and heard.mentions.products:
             intent = intents["product_fact"]
@@ -79,11 +81,9 @@ class Responder:
     def _for_the_named_order(self, general: Intent, heard: Understanding) -> Intent | None:
         """The lookup that answers a general question, such as how long delivery takes, for the order that it names."""
         states = {state for order in heard.orders if order.id in heard.mentions.orders for state in order.states}
-        for intent in self._domain.intents.values():
-            is_a_lookup = intent.otherwise == general.name and not self._context.tools.is_write(intent.tool)
-            is_possible = heard.probabilities.get(intent.name, 0.0) >= _WORTH_OFFERING
-            if is_a_lookup and is_possible and states.intersection(intent.order_states):
-                return intent
+        names = [name for state, name in general.instead.items() if state in states]
+        if names and heard.probabilities.get(names[0], 0.0) >= _POSSIBLE:
+            return self._domain.intents[names[0]]
         return None
 
     def _is_about_no_order(self, intent: Intent, heard: Understanding) -> bool:

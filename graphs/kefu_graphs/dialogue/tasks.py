@@ -152,7 +152,8 @@ class TaskRunner:
         slots = {name: value for name, value in task.slots.items() if name != slot}
         task = task.model_copy(update={"slots": slots, "missing": (slot,)})
         choices = [Choice(label=order.label, task=with_slot(task, slot, order.id)) for order in offered]
-        self.set_focus(alternatives=tuple(order.id for order in offered))
+        if len(offered) > 1 or not self.context.dialogue.focus.alternatives:
+            self.set_focus(alternatives=tuple(order.id for order in offered))
         return Move(says=self.domain.references.ask_which(self.context.caller, offered), waiting=task, choices=choices)
 
     def is_asking_for_order(self, task: Task) -> bool:

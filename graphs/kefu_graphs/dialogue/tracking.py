@@ -81,6 +81,7 @@ def _focus_after(context: TurnContext) -> Focus:
             listed += [source.ref for source in result.sources if source.kind == "order"]
         products += [source.ref for source in result.sources if source.kind == "product"]
         articles += [source.title for source in result.sources if source.kind == "knowledge"]
+    listed = list(dict.fromkeys(listed or orders))
     found = {
         "orders": tuple(dict.fromkeys(orders))[:_MOST_IN_FOCUS],
         "alternatives": tuple(listed) if len(listed) > 1 else (),

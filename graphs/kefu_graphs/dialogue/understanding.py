@@ -26,6 +26,12 @@ _ASKS_FOR_A_FACT = re.compile(
     r"|哪天|几号|多久|多少|(?:什么|啥)时候|了[吗么没]",
     re.IGNORECASE,
 )
+# "I don't want to return it" has the word for a return, and asks for none.
+_DISCLAIMER = re.compile(
+    r"\b(?:not|don['’]?t) (?:(?:want|need|wish|asking|looking)(?: to| for)? )?(?:an? )?(?:return|refund|money back)\w*"
+    r"|不(?:想|用|是要|打算|需要)?退[货款钱]?",
+    re.IGNORECASE,
+)
 _NEW_CLAUSE = re.compile(
     r"(?<=[?？。])\s*|(?<=[.!;])\s+|\n+|[,，\s]*(?=\b(?:and also|also|oh and|btw|by the way)\b|另外|还有|顺便|对了)"
     r"|[,\s]+(?=and (?:what|whats|where|wheres|when|whens|who|how|is|are|do|does|can|has|will)\b)",
@@ -153,7 +159,7 @@ def _fit(context: TurnContext, intent: Intent, text: str, named: Sequence[Listed
     states = {state for order in named for state in order.states}
     if intent.role == COMPARISON and len(named) == 1 and set(context.dialogue.focus.orders) <= {named[0].id}:
         return _RULED_OUT  # There is nothing to compare it with, or to add it to.
-    if intent.shown_by and not intent.shown_by(text):
+    if intent.shown_by and not intent.shown_by(_DISCLAIMER.sub(" ", text)):
         return _RULED_OUT
     if intent.role == SMALL_TALK and (states or is_a_question(text)):
         return _DOES_NOT_FIT

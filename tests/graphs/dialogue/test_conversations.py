@@ -89,7 +89,7 @@ def test_a_requests_fields_are_gathered_across_a_side_question(router):
     assert reply.steps[-1].args["details"] == {"title": "Northwind Ltd", "tax_id": "91110108MA01K7XW2B"}
 
 
-@pytest.mark.parametrize("text", ["Oh, never mind. Where is order 70002?", "不取消了。帮我看看70002到哪了"])
+@pytest.mark.parametrize("text", ["Oh, never mind. Where is order 70002?", "不取消了 帮我看看70002到哪了"])
 def test_giving_up_declines_and_the_rest_is_answered(router, text):
     reply = talk(router, "Cancel 70001", text)
     assert (router.pending(), looked_up(reply)) == (None, [("query_logistics", "70002")])

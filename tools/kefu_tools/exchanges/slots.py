@@ -1,5 +1,6 @@
 """What the router must find out before it asks for an exchange: which item, and for which variant."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,11 +11,13 @@ from kefu_tools.mentions.answers import find_option
 from kefu_tools.orders.access import products_of
 from kefu_tools.orders.slots import find_item_ids, order_in
 from kefu_tools.orders.views import item_name
-from kefu_tools.returns.slots import REASONS
+from kefu_tools.returns.slots import REASONS, reason_slot
+from kefu_tools.shop.policy import last_day
 from kefu_tools.shop.records import Item, lookup_key
 from kefu_tools.store.store import Store
 
 _MOST_VARIANTS = 20
+_THE_SAME = re.compile(r"\bsame\b|同款|一样|原来", re.IGNORECASE)
 
 
 def exchange_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
@@ -32,8 +35,10 @@ def exchange_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> li
     chosen = [item for item in order.items if [item.id] == known.get("item_ids")]
     if chosen:
         is_faulty = known.get("kind") == "quality"
-        # With no fault reported, the kind stays at the tool's default.
-        slots += [Slot("kind", implied_by=REASONS), _variant_slot(store, caller, chosen[0], is_faulty=is_faulty)]
+        # The reason is asked for only where it matters. Otherwise, with no fault reported, it is the tool's default.
+        last = last_day(order, "no_reason", store.settings)
+        reason = reason_slot(caller) if last and last < caller.now.date() else Slot("kind", implied_by=REASONS)
+        slots += [reason, _variant_slot(store, caller, chosen[0], is_faulty=is_faulty)]
     return slots
 
 
@@ -54,4 +59,9 @@ def _variant_slot(store: Store, caller: Caller, item: Item, *, is_faulty: bool) 
     if is_faulty:
         in_stock[say(caller.language, "dialogue.same_again")] = [own_code]
     question = say(caller.language, "people.questions.which_variant")
-    return Slot("new_skus", question, lambda text, _: find_option(text, others), in_stock)
+
+    def find(text: str, was_asked: bool) -> list[str] | None:
+        wants_the_same = is_faulty and _THE_SAME.search(text)
+        return find_option(text, others) or ([own_code] if wants_the_same else None)
+
+    return Slot("new_skus", question, find, in_stock)

@@ -27,7 +27,14 @@ _COMMON_QUESTIONS = (
     "hours",
 )
 
-_ADVICE = any_of(r"help|fix|tip|advi[cs]e|instruction|manual|set ?up|\bhow\b|怎|咋|如何|教|说明|办法|解决|方法")
+# Asked of an order in one of these states, a question is answered by a lookup.
+_OF_ONE_ORDER = {
+    **{name: {"paid": "track", "shipped": "track"} for name in ("couriers", "dispatch_time", "delivery_time")},
+    "refund_time": {"refund": "refund_progress"},
+}
+_ADVICE = any_of(
+    r"help|can.?t get|fix|tip|advi[cs]e|instruction|manual|set ?up|\bhow\b|怎|咋|如何|教|说明|办法|解决|方法"
+)
 
 
 def _asks_for_advice(text: str) -> bool:
@@ -39,7 +46,10 @@ KNOWLEDGE = Subject(
     name="knowledge",
     tools=lambda services: knowledge_tools(services.knowledge),
     intents=[
-        *(Intent(name=name, tool="search_knowledge", article=ON_TOPIC) for name in _COMMON_QUESTIONS),
+        *(
+            Intent(name=name, tool="search_knowledge", article=ON_TOPIC, instead=_OF_ONE_ORDER.get(name, {}))
+            for name in _COMMON_QUESTIONS
+        ),
         Intent(name="help", tool="search_knowledge", article=CLOSE, shown_by=_asks_for_advice),
         Intent(name="shop_question", tool="search_knowledge", article=CLOSE),
     ],

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import lru_cache
 
 from kefu_tools.knowledge.terms import terms
 
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+")
+_SHORTEST_MISSPELLING = 6
 _BRACKETS = re.compile(r"[()]")
 # Words of everyday talk about orders. By themselves they name no goods, even if some goods have them in their name.
 _EVERYDAY = (
@@ -34,7 +36,8 @@ class NamedGoods:
 def find_goods(text: str, name: str, ignored: Iterable[str] = ()) -> NamedGoods | None:
     """The best stretch of the text that repeats a part of the name. `ignored` parts, such as a brand, name nothing."""
     said = list(_TOKEN.finditer(text))
-    said_keys = [_key(token[0]) for token in said]
+    own_words = _TOKEN.findall(name.casefold())
+    said_keys = [_key(_respelled(token[0], own_words)) for token in said]
     unhelpful = {*_everyday_keys(), *ignored}
     found = []
     for part in _BRACKETS.split(unicodedata.normalize("NFKC", name)):
@@ -54,6 +57,15 @@ def find_goods(text: str, name: str, ignored: Iterable[str] = ()) -> NamedGoods 
 def name_keys(name: str) -> list[str]:
     """A name as Chinese characters and the stems of other words."""
     return [_key(token) for token in _TOKEN.findall(name)]
+
+
+def _respelled(word: str, own_words: list[str]) -> str:
+    """The name's word that this one misspells, as "vaccum" does. Both ends must match: "charged" is no charger."""
+    if len(word) < _SHORTEST_MISSPELLING:
+        return word
+    typed = word.casefold()
+    alike = [own for own in own_words if (own[0], own[-1]) == (typed[0], typed[-1])]
+    return next(iter(get_close_matches(typed, alike, n=1, cutoff=0.82)), word)
 
 
 def _common_runs(said: list[str], name: list[str]) -> Iterable[tuple[int, int, bool]]:

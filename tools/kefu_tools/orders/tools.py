@@ -170,6 +170,9 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
             *on_topic("refund", *after_sale),
             *on_topic("returns", policy),
         ]
+        if address := policy.data.get("address"):
+            text = say(caller.language, "orders.address", address=address)
+            details.append(told(caller, [Line(text=text, gist="its address", topic="address")]))
         return combine([view, *details], caller, data=data)
 
     @shop_tool()

@@ -62,6 +62,8 @@ def _find_field(field: str, cue: str, other_cues: Sequence[str], text: str, was_
             return "-"
     if field == "title" and re.fullmatch(_ONLY_A_COMPANY, bare_answer(text), re.IGNORECASE):
         return None
+    if field == "title" and was_asked and (personal := re.search(r"个人|\bpersonal\b", text, re.IGNORECASE)):
+        return personal[0]
     if "mail" in field and (address := re.search(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", text, re.ASCII)):
         return address[0]
     if announced := re.search(rf"(?:{cue})[\s:：]*({_CLAUSE})", text, re.IGNORECASE):

@@ -17,25 +17,28 @@ _MOST_COUNTS_OFFERED = 5
 REASONS = {
     "quality": ("damaged", "faulty"),
     "no_reason": ("dislike", "unwanted"),
-    None: ("unexplained", "details", "return_how", "refund_progress"),
+    None: ("unexplained", "details", "return_how", "refund_progress", "never_mind"),
 }
 
 
 def refund_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
     """Why the goods are coming back, which of them, and how many. With no goods named, the whole order is meant."""
-    order, language = order_in(store, caller, known), caller.language
+    order = order_in(store, caller, known)
     has_refund = order is not None and any(refund.stands for refund in store.refunds(order.id))
     if order is None or order.status != "delivered" or (has_refund and sum(i.quantity for i in order.items) == 1):
         return [Slot("kind", default="no_reason")]
-    options = dict(zip(say.entry(language, "people.choices.whats_wrong"), ("quality", "no_reason"), strict=True))
-    slots = [
-        Slot("kind", say(language, "people.questions.whats_wrong"), options=options, implied_by=REASONS),
-        Slot("item_ids", find=lambda text, _: find_item_ids(order, text)),
-    ]
+    slots = [reason_slot(caller), Slot("item_ids", find=lambda text, _: find_item_ids(order, text))]
     items = [item for item in order.items if item.id in known.get("item_ids", ())] or list(order.items)
     if len(items) == 1 and items[0].quantity > 1:
         slots.append(_quantity_slot(caller, items[0]))
     return slots
+
+
+def reason_slot(caller: Caller) -> Slot:
+    """Whether the goods are faulty or only unwanted. It is asked unless the customer's words imply it."""
+    labels = say.entry(caller.language, "people.choices.whats_wrong")
+    options = dict(zip(labels, ("quality", "no_reason"), strict=True))
+    return Slot("kind", say(caller.language, "people.questions.whats_wrong"), options=options, implied_by=REASONS)
 
 
 def cancellation_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list[Slot]:
