@@ -53,6 +53,8 @@ class Policy:
 
         whole = understand(context, self._domain, text, self._expected_intents())
         heard, *side_questions = split_requests(context, self._domain, whole)
+        if side_questions and text.startswith(side_questions[0].text) and len(whole.mentions.orders) == 1:
+            self._tasks.set_focus(orders=tuple(whole.mentions.orders))  # "Has the lamp shipped? Cancel it."
         move = self._respond_to(heard)
         for question in side_questions:
             move = replace(move, ready=[*move.ready, *self._responder.serve(question.intent, question).ready])
@@ -79,41 +81,66 @@ class Policy:
 
     def _respond_to(self, heard: Understanding) -> Move:
         """Try the readings of the message in turn: first those that go on with the dialogue, and last a new request."""
-        dialogue = self._dialogue
-        is_giving_up = heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP
-        if is_giving_up and (instead := self._request_after_giving_up(heard)):
-            return self._responder.serve(instead.intent, instead)
-        if dialogue.choices and not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
-            return self._none_of_these(heard)
-        if dialogue.task and is_giving_up and not dialogue.choices:  # Free text would fill the slot, whatever it says.
-            return self._give_up()
+        if move := self._as_turning_away(heard):
+            return move
         if self._is_for_the_model(heard):
             raise NeedsModel
-        if move := self._as_answer_or_correction(heard):
-            return move
-        if (dialogue.task or dialogue.confirmation) and is_giving_up:
-            return self._give_up()
-        if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
-            return self._responder.quote(heard.text, heard.text)
-        if heard.is_sure and (task := self._offered_task(heard.intent)):  # They have picked it in their own words.
-            return self._go_on_with(task.model_copy(update={"words": f"{task.words}\n{heard.text}"}))
-        names_nothing = not (heard.mentions.orders or heard.mentions.unknown or heard.mentions.products)
-        is_vague = not heard.is_sure or (heard.intent.role == DETAILS and names_nothing)
-        if dialogue.task and (is_vague or self._repeats(dialogue.task, heard)):
-            return self._tasks.ask_again(dialogue.task)
-        is_an_aside = is_vague or is_giving_up or heard.intent.role == SMALL_TALK
-        if note(self._context.turn[0]).answers and is_an_aside and not is_a_question(heard.text):
-            return Move()  # The receipt for their yes or no is the whole reply.
-        if dialogue.confirmation and is_vague and not is_a_question(heard.text):
-            return Move(says=Result(text=say(self._context.language, "dialogue.noted")))
-        if read_answer(heard.text, "", self._context.language).kind == "yes":
-            if any(choice.task for choice in dialogue.choices):
-                return self._responder.offer("dialogue.which_choice", dialogue.choices)
-            if _GO_AHEAD.search(heard.text):  # "All right" would let them think that something was done.
-                return Move(says=Result(text=say(self._context.language, "dialogue.nothing_open")))
+        for reading in (self._as_answer_or_correction, self._as_giving_up, self._as_pick, self._as_adding_nothing):
+            if move := reading(heard):
+                return move
         if heard.is_sure:
             return self._responder.serve(heard.intent, heard)
         return self._responder.clarify(heard)
+
+    def _as_turning_away(self, heard: Understanding) -> Move | None:
+        """The message rejects what was asked or offered, so it must not be taken for the answer."""
+        dialogue = self._dialogue
+        if _is_giving_up(heard) and (instead := self._request_after_giving_up(heard)):
+            return self._responder.serve(instead.intent, instead)
+        if not dialogue.choices:
+            return self._as_giving_up(heard) if dialogue.task else None
+        if not heard.mentions.orders and rejects_choices(heard.text, self._context.language):
+            return self._none_of_these(heard)
+        return None
+
+    def _as_giving_up(self, heard: Understanding) -> Move | None:
+        has_something_open = self._dialogue.task or self._dialogue.confirmation
+        return self._give_up() if has_something_open and _is_giving_up(heard) else None
+
+    def _as_pick(self, heard: Understanding) -> Move | None:
+        """The message is one of the shop's own questions, or picks a choice in other words than its label."""
+        if self._domain.references.own_question(heard.text) and self._prefers_article(heard):
+            return self._responder.quote(heard.text, heard.text)
+        if heard.is_sure and (task := self._offered_task(heard.intent)):
+            return self._go_on_with(task.model_copy(update={"words": f"{task.words}\n{heard.text}"}))
+        return None
+
+    def _as_adding_nothing(self, heard: Understanding) -> Move | None:
+        """The message neither answers nor asks, so whatever is open is asked again."""
+        dialogue, language = self._dialogue, self._context.language
+        if dialogue.task and (heard.is_vague or self._repeats(dialogue.task, heard)):
+            return self._tasks.ask_again(dialogue.task)
+        if is_a_question(heard.text):
+            return None
+        if self._only_explains_the_answer(heard):
+            return Move()  # The receipt is the whole reply.
+        if dialogue.confirmation and heard.is_vague:
+            return Move(says=Result(text=say(language, "dialogue.noted")))
+        if read_answer(heard.text, "", language).kind != "yes":
+            return None
+        if any(choice.task for choice in dialogue.choices):
+            return self._responder.offer("dialogue.which_choice", dialogue.choices)
+        # To "go ahead", a mere "all right" would let them think that something was done.
+        return Move(says=Result(text=say(language, "dialogue.nothing_open"))) if _GO_AHEAD.search(heard.text) else None
+
+    def _only_explains_the_answer(self, heard: Understanding) -> bool:
+        """Whether these words, which follow a yes or no to a confirmation, ask for nothing more."""
+        answer, request = note(self._context.turn[0]).answers, self._dialogue.focus.request
+        if answer is None:
+            return False
+        is_about_the_same = request is not None and heard.intent.tool == request.tool and not heard.mentions.orders
+        is_chat = heard.is_vague or heard.intent.role in (SMALL_TALK, GIVING_UP)
+        return is_chat or (is_about_the_same and not answer.confirm)
 
     def _request_after_giving_up(self, heard: Understanding) -> Understanding | None:
         """The write that takes the place of the one in hand, as in "never mind, just refund it"."""
@@ -190,7 +217,7 @@ class Policy:
 
     def _none_of_these(self, heard: Understanding) -> Move:
         task = self._dialogue.task
-        if task and self._tasks.is_asking_for_order(task) and heard.share_of(GIVING_UP) < _SURE_OF_GIVING_UP:
+        if task and self._tasks.is_asking_for_order(task) and not _is_giving_up(heard):
             return self._tasks.other_orders(task, heard)
         if task or not any(choice.task for choice in self._dialogue.choices):
             return self._give_up()
@@ -204,3 +231,7 @@ class Policy:
             context.store.confirmations.answer(dialogue.confirmation.id, context.call.customer, "declined")
             return Move(says=Result(text=graph_says(context.language, "turn.declined")))
         return Move(says=Result(text=say(context.language, "dialogue.dropped" if dialogue.task else "dialogue.noted")))
+
+
+def _is_giving_up(heard: Understanding) -> bool:
+    return heard.share_of(GIVING_UP) >= _SURE_OF_GIVING_UP

@@ -20,6 +20,7 @@ _SURE_OF_A_CLAUSE = 0.55
 # What the circumstances do to an intent's odds.
 _EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 6.0, 1.5, 0.3, 0.02
 _MOST_CLAUSES = 4
+_LONGEST_GREETING = 30  # In bytes. A shorter question may be one, as "anyone there?" is.
 # A question of when, of how much, or of whether something has happened seldom asks for anything to be done.
 _ASKS_FOR_A_FACT = re.compile(
     r"\b(?:when (?:is|was|did|do|does|will)|what(?:'?s| is| was)|how (?:long|much|many))\b|^(?:did|has|was) "
@@ -73,6 +74,12 @@ class Understanding:
     def is_a_request(self) -> bool:
         """Whether it surely asks for something by itself, and does not just answer, correct or chat."""
         return self.is_sure and self.intent.role not in (SMALL_TALK, DETAILS)
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it is unclear, or is a fragment that names nothing."""
+        names_something = self.mentions.orders or self.mentions.unknown or self.mentions.products
+        return not self.is_sure or (self.intent.role == DETAILS and not names_something)
 
     def share_of(self, role: str) -> float:
         """The probability that its intent has this role."""
@@ -160,6 +167,8 @@ def _fit(context: TurnContext, intent: Intent, text: str, named: Sequence[Listed
     if intent.role == COMPARISON and len(named) == 1 and set(context.dialogue.focus.orders) <= {named[0].id}:
         return _RULED_OUT  # There is nothing to compare it with, or to add it to.
     if intent.shown_by and not intent.shown_by(_DISCLAIMER.sub(" ", text)):
+        return _RULED_OUT
+    if intent.role == SMALL_TALK and is_a_question(text) and len(text.encode()) > _LONGEST_GREETING:
         return _RULED_OUT
     if intent.role == SMALL_TALK and (states or is_a_question(text)):
         return _DOES_NOT_FIT

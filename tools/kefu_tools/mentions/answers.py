@@ -18,7 +18,7 @@ _SIGN_OFF = re.compile(
     re.IGNORECASE,
 )
 _QUESTION = re.compile(
-    r"[?？]|(?:^\W*|[.!] )"
+    r"[?？]|(?:^\W*|[.!:–—-] )"
     r"(?:what|whats|where|wheres|when|whens|who|why|how|which|can|could|do|does|did|is|are|will|has|have)\b"
     r"|吗|么|呢|哪|啥|谁|多久|多少|几天|几点|能不能|可不可以|是不是|有没有",
     re.IGNORECASE,
