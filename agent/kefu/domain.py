@@ -35,7 +35,8 @@ def domain_of(home: Home, tools: Toolset) -> Domain:
     }
     cache = home.settings.embedded.cache_folder / "intents"
     classifier = IntentClassifier(training_examples, {intent.name: intent.examples for intent in own}, cache)
-    return Domain(intents, slot_rules, classifier, ShopReferences(home.store, home.knowledge))
+    knowledge = home.knowledge if tools.get("search_knowledge") else None
+    return Domain(intents, slot_rules, classifier, ShopReferences(home.store, knowledge))
 
 
 def _is_built_in(tool: BaseTool | None) -> bool:

@@ -19,10 +19,10 @@ _MOST_PRODUCTS, _MOST_ARTICLES = 6, 8
 
 @dataclass(frozen=True)
 class ShopReferences:
-    """The `References` of a shop."""
+    """The `References` of a shop. It has no `knowledge` if the search of articles is turned off."""
 
     store: Store
-    knowledge: Knowledge
+    knowledge: Knowledge | None
 
     def orders(self, caller: Caller, also: Sequence[str] = ()) -> Sequence[ListedOrder]:
         return listed_orders(self.store, caller, also)
@@ -67,9 +67,11 @@ class ShopReferences:
         return Result(text=say(caller.language, "products.our_range", names=show_list(names, caller.language)))
 
     def own_question(self, text: str) -> bool:
-        return self.knowledge.own_question(text) is not None
+        return self.knowledge is not None and self.knowledge.own_question(text) is not None
 
     def articles(self, caller: Caller, query: str, *, only_close: bool) -> list[Article]:
+        if self.knowledge is None:
+            return []
         hits = self.knowledge.search(query, k=_MOST_ARTICLES, abstain=only_close, language=caller.language)
         articles = []
         for hit in hits:

@@ -46,10 +46,11 @@ def read_answer(text: str, question: str, language: Language) -> TypedAnswer:
     for gap in _CLAUSE_END.finditer(text[:_LONGEST_ANSWER]):
         opening, rest = text[: gap.start()], text[gap.end() :]
         kind = vocabulary.plain_answer(opening)
-        if kind == "yes" and vocabulary.leaves_yes_standing(opening, rest):
+        # In English a space ends no answer: "no tracking number yet?" and "exactly how much?" are only questions.
+        is_punctuated = bool(gap[0].strip() or _HAN.search(opening))
+        if kind == "yes" and vocabulary.leaves_yes_standing(opening, rest, is_punctuated):
             return TypedAnswer("yes", rest)
-        # In English only punctuation ends a no: "no tracking number yet?" declines nothing.
-        if kind == "no" and (gap[0].strip() or _HAN.search(opening)):
+        if kind == "no" and is_punctuated:
             return _giving_up(rest, vocabulary) or TypedAnswer("no", rest)
     return _giving_up(text, vocabulary) or TypedAnswer("other")
 
@@ -92,18 +93,19 @@ class _Vocabulary:
         asked_actions = [forms for forms in verbs.values() if _any_of(forms).search(_folded(question))]
         self._asks_one_action = len(asked_actions) == 1
         self._verbs = {verb for forms in asked_actions for verb in forms}
+        self._other_verbs = {verb for forms in verbs.values() for verb in forms if len(verb) > 1} - self._verbs
         self._kinds = {
             word: kind for kind in ("fillers", "objects", "yes", "unsure", "no") for word in self._words[kind]
         }
+        self._known = _any_of({*self._kinds, *self._verbs})
 
     def plain_answer(self, text: str) -> AnswerKind:
         """Read a message that must consist of listed words and nothing else."""
         text = _folded(text)
-        known = _any_of({*self._kinds, *self._verbs})
-        unknown = _QUESTION_MARK.sub("", known.sub(" ", text)).strip()
+        unknown = _QUESTION_MARK.sub("", self._known.sub(" ", text)).strip()
         if len(text) > _LONGEST_ANSWER or re.search(r"\w", unknown):
             return "other"
-        found = set(known.findall(text))
+        found = set(self._known.findall(text))
         said = {"verb" if word in self._verbs else self._kinds[word] for word in found} - {"fillers"}
         # "Change the address" is a request. Only "yes, change the address" and "don't change the address" answer.
         if "objects" in said and said not in ({"yes", "verb", "objects"}, {"no", "verb", "objects"}):
@@ -120,22 +122,34 @@ class _Vocabulary:
             return "no"
         return "unclear"
 
-    def leaves_yes_standing(self, opening: str, rest: str) -> bool:
+    def leaves_yes_standing(self, opening: str, rest: str, is_punctuated: bool) -> bool:
         """Whether what follows a yes is a separate matter, and no condition, change or hesitation."""
+        found = set(self._known.findall(_folded(opening)))
+        said = {word for word in found if self._kinds.get(word) == "yes"}
+        is_weak = said <= self._words["weak_yes"] and not found & self._verbs
+        is_a_question = self._is_a_question(rest)
         rest = _folded(rest)
-        if self._has("conditions", rest):
+        if not said or self._has("conditions", rest) or self._has("giving_up", rest):
             return False
-        if self._opens_with("also", rest):
+        adds_a_matter = self._opens_with("also", rest)
+        if not adds_a_matter and (not is_punctuated or _any_of(self._other_verbs).search(rest)):
+            return False
+        if self._asks("when", rest):  # It takes the action for granted.
             return True
-        # "OK" before a question may only mean "I see". A question about when takes the action for granted.
-        is_weak = _folded(opening) in self._words["weak_yes"]
-        return self._asks("when", rest) or (self._asks("questions", rest) and not is_weak)
+        if is_a_question and is_weak:  # "OK" before a question may only mean "I see".
+            return False
+        return adds_a_matter or self._asks("questions", rest)
 
     def gives_up(self, text: str) -> bool:
         """Whether the clause drops the matter, as in "actually, never mind, I'll keep it"."""
+        return self._has("giving_up", _folded(text)) and not self._is_a_question(text)
+
+    def _is_a_question(self, text: str) -> bool:
+        """A question may follow words such as "and also"."""
         text = _folded(text)
-        is_a_question = _QUESTION_MARK.search(text) or self._asks("questions", text) or self._asks("when", text)
-        return self._has("giving_up", text) and not is_a_question
+        while joining := _any_of(self._words["also"]).match(text):
+            text = text[joining.end() :].strip()
+        return bool(_QUESTION_MARK.search(text)) or self._asks("questions", text) or self._asks("when", text)
 
     def _has(self, kind: str, text: str) -> bool:
         return bool(_any_of(self._words[kind]).search(text))

@@ -17,6 +17,9 @@ _POSITIONS = (
     r"fifth|5th|第[五5]",
 )
 _LAST = r"last one|the last\W*$|latter|bottom|最后|下面|后面|后者"
+_REJECTED_POSITION = re.compile(
+    r"\b(?:not|except) (?:the )?(?:first|second|third|last)|(?:不是|不要|除了)[第最前后]", re.I
+)
 _NUMBER = re.compile(r"(?:number|no|option|选)?\s*([1-9])")
 _NONE = re.compile(
     r"\b(?:none|neither|not (?:any|either|those|these))\b|都不是|都不对|不是这[些几两]|没有这", re.IGNORECASE
@@ -45,6 +48,8 @@ def picked_choice(text: str, choices: Sequence[Choice], language: Language) -> C
 
 def position_in(text: str, count: int) -> int | None:
     """The index that words such as "the second" point to, in a list of this length."""
+    if _REJECTED_POSITION.search(text):
+        return None
     for index, position in enumerate(_POSITIONS[:count]):
         # "One second" and "a second" only ask for time.
         if re.search(rf"(?<!one )(?<!\ba )(?<![a-z])(?:{position})(?![a-z])", _plain(text)):

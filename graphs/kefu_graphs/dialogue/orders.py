@@ -17,10 +17,13 @@ _REFERS_BACK = re.compile(
     re.IGNORECASE,
 )
 _THE_OTHER = re.compile(
-    r"\bother (?:one|order|parcel|package|\{goods\})|the other\W*$|另外?[一那]|另外的|还有一", re.IGNORECASE
+    r"\bother (?:one|order|parcel|package|\{goods\})|the other\W*$"
+    r"|(?:另外?[一那]|还有一)(?!.?(?:问题|事))|另外的",
+    re.IGNORECASE,
 )
 _THE_LATEST = re.compile(
-    r"\b(?:latest|last|most recent|newest) (?:order|purchase)|最近[的一那]|最新|刚[下买拍]|上一单", re.IGNORECASE
+    r"\b(?:latest|last|most recent|newest) (?:order|purchase)|最近[的那]|最近一[单笔个次]|最新|刚[下买拍]|上一单",
+    re.IGNORECASE,
 )
 _SUPERLATIVES = {
     "dearest": r"dearest|most expensive|priciest|cost (?:me )?the most|最贵|金额最[高大]",
@@ -28,9 +31,12 @@ _SUPERLATIVES = {
     "oldest": r"oldest|earliest order|very first order|最早[买下的]",
 }
 _NOT_THAT = re.compile(r"\bnot (?:the |my )?(?:\{goods\}|#)|不是(?:那个)?(?:\{goods\}|#)", re.IGNORECASE)
+_MY_THING = re.compile(r"(?:\bmy |我买?的)([a-z]+|[\u3400-\u9fff]{2})", re.IGNORECASE)
 _ANY_ORDER = re.compile(r"\bmy\b|我的|我买的|快递|包裹", re.IGNORECASE)
-_BY_POSITION = re.compile(r"\b(?:one|order)\b|第.[个单笔]|[前后]面?那|[前后]者", re.IGNORECASE)
-_ALL_OF_THEM = re.compile(r"\b(?:both|all of them|them all)\b|两个都|两单|都要|全部", re.IGNORECASE)
+_BY_POSITION = re.compile(
+    r"(?:first|second|third|fourth|last) (?:one|order)|第.[个单笔]|[前后]面?那|[前后]者", re.IGNORECASE
+)
+_ALL_OF_THEM = re.compile(r"\b(?:both|all of them|them all)\b|两个都|两单|都要", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> 
         # Of two orders of the same goods, only one may be in a state for this.
         fitting = [order for order in group if _fits(heard.order(order), intent)]
         groups.append(fitting or list(group))
-    if len(groups) > 1 and (rejected := _NOT_THAT.search(mentions.masked)):
+    if groups and (rejected := _NOT_THAT.search(mentions.masked)):
         names_before = len(re.findall(r"\{goods\}|#", mentions.masked[: rejected.start()]))
         del groups[min(names_before, len(groups) - 1)]
     if _THE_OTHER.search(mentions.masked) and focus.orders:
@@ -93,7 +99,8 @@ def orders_in_focus(context: TurnContext, domain: Domain, heard: Understanding, 
     if len(in_focus) > 1 and context.tools.is_write(intent.tool):
         return ()
     if _REFERS_BACK.search(heard.text):
-        return in_focus
+        own_things = " ".join(_MY_THING.findall(heard.mentions.masked))  # "My blender is broken, refund it."
+        return () if domain.classifier.unusual_share(own_things) else in_focus
     last = domain.intents.get(context.dialogue.focus.request.intent) if context.dialogue.focus.request else None
     is_a_follow_up = last is not None and intent.name in last.follow_ups and not _ANY_ORDER.search(heard.text)
     fits = is_a_follow_up or all(_fits(heard.order(order), intent) for order in in_focus)

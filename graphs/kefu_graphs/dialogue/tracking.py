@@ -3,7 +3,7 @@
 from langchain_core.messages import AIMessage, BaseMessage
 
 from kefu_graphs.context import TurnContext
-from kefu_graphs.dialogue_state import Choice, Focus, Task
+from kefu_graphs.dialogue_state import Choice, Dialogue, Focus, Task
 from kefu_graphs.state import ROUTER, calls_of, note, results_of, with_note
 from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.language import say
@@ -27,6 +27,22 @@ def track_reply(context: TurnContext, reply: BaseMessage) -> None:
         update["suspended"] = None
         update["choices"] = tuple(Choice(label=label) for label in ending.choices)
     context.dialogue = dialogue.model_copy(update=update)
+
+
+def without_lost_tools(context: TurnContext) -> Dialogue:
+    """The dialogue state without the tasks of any tool that the agent has lost since they were stored."""
+
+    def kept(task: Task | None) -> Task | None:
+        return task if task and (not task.tool or context.tools.get(task.tool)) else None
+
+    dialogue = context.dialogue
+    update = {
+        "task": kept(dialogue.task),
+        "suspended": kept(dialogue.suspended),
+        "choices": tuple(choice for choice in dialogue.choices if kept(choice.task) == choice.task),
+        "focus": dialogue.focus.model_copy(update={"request": kept(dialogue.focus.request)}),
+    }
+    return dialogue.model_copy(update=update)
 
 
 def is_gathering_a_write(context: TurnContext, reply: BaseMessage) -> bool:

@@ -13,14 +13,16 @@ from kefu_graphs.dialogue.policy import Policy
 from kefu_graphs.dialogue.responder import NeedsModel
 from kefu_graphs.dialogue.slots import arguments_of
 from kefu_graphs.dialogue.tasks import Move, TaskRunner
-from kefu_graphs.dialogue.tracking import after_a_side_question
+from kefu_graphs.dialogue.tracking import after_a_side_question, without_lost_tools
 from kefu_graphs.dialogue_state import Choice, RouterPlan, Task
 from kefu_graphs.nodes.hooks import Hook, StepRequest
+from kefu_graphs.nodes.tools import unavailable
 from kefu_graphs.replies import endings
 from kefu_graphs.replies.composed import cut_to
 from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import ROUTER, Note, calls_of, new_message_id, note, result_of, tool_messages, with_note
 from kefu_tools.contract.declare import ShopTool, order_argument
+from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Result
 from kefu_tools.contract.user_tools import as_reply
 from kefu_tools.people.phrases import phrase_result
@@ -50,8 +52,12 @@ class Router(Hook):
             return await in_thread(self._first_step, context)
         except NeedsModel:
             return request
+        except Exception as error:  # Filling a slot may read the shop's system, which may be down.
+            log_failure("The router", error)
+            return await in_thread(self._reply, context, [unavailable(context)])
 
     def _first_step(self, context: TurnContext) -> AIMessage:
+        context.dialogue = without_lost_tools(context)
         policy = Policy(context, self.domain, has_model=self.model_is_ready(), model_is_strong=self.model_is_strong)
         move = policy.decide()
         move = replace(move, ready=self._with_lookups(context, move.ready))

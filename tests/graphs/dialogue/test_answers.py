@@ -52,6 +52,20 @@ def test_a_yes_with_a_condition_a_change_or_a_doubt_does_not():
     only("other", "yes when I get home|sure, what if I lose the box?|是 谁出运费")
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        *("你好", "您好", "对了，运费谁出？", "你好，退款多久到账？", "退货，运费谁出？", "嗯嗯，运费谁出？"),
+        *("嗯，还有其他办法吗？", "好的，那我不退了，怎么换货？", "好的，怎么换货？"),
+        *("Exactly how much will I get back?", "Please confirm how much I'll get", "Confirm which order?"),
+        *("Oh ok, what are my other options?", "ok and how much do I get back?", "Yes, how about an exchange?"),
+        *("Yes, and keep the lamp", "Yes, and don't refund the lamp", "Yes, and make that 21 Garden Road"),
+    ],
+)
+def test_a_greeting_a_question_or_a_retraction_with_a_yes_word_in_it_does_not_confirm(message):
+    assert read_answer(message, REFUND, "en").kind != "yes"
+
+
 def test_giving_up_declines_and_a_question_does_not():
     only("no", "算了不取消了|actually never mind, I'll keep it|no, I meant the lamp|don't cancel my order", CANCEL)
     only("other", "no tracking number yet?|can I leave it with a neighbour?|不取消的话什么时候发货", CANCEL)

@@ -5,9 +5,10 @@ from typing import Literal
 import pytest
 from langchain_core.tools import tool
 
-from kefu import Agent
+from kefu import Agent, Item, Order
 from kefu.testing import call
 from kefu_tools.importers.knowledge import import_knowledge
+from kefu_tools.orders.slots import find_item_ids
 
 
 @pytest.fixture
@@ -116,6 +117,57 @@ def test_a_refused_return_can_be_corrected(router):
 @pytest.mark.parametrize("text", ["电视哪天签收的", "When was the TV delivered?"])
 def test_a_question_about_a_delivery_opens_no_claim(router, text):
     assert looked_up(router.ask(text)) == [("query_logistics", "70004")]
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["I want a refund, it's broken", "not the first one"],
+        ["I want a refund, it's broken", "not the kettle"],
+        ["Where is the kettle?", "I want a refund for my blender, it's broken"],
+        ["What have I ordered?", "This is the second time I'm asking, cancel my order"],
+        ["最近一直漏水，我要退货"],
+    ],
+)
+def test_no_write_is_proposed_for_an_order_that_was_rejected_or_not_meant(router, messages):
+    assert proposed(talk(router, *messages)) == []
+
+
+def test_a_task_is_dropped_once_its_tool_has_gone():
+    with Agent("router") as agent:
+        agent.ask("I want to cancel an order")
+    with Agent("router", read_only=True) as agent:
+        assert agent.ask("the first one").pending is None
+        assert looked_up(agent.ask("Where is order 70002?")) == [("query_logistics", "70002")]
+
+
+def test_with_the_search_off_no_article_is_quoted():
+    with Agent("router", settings={"tools": {"off": ["search_knowledge"]}}) as agent:
+        reply = agent.ask("Payment methods")
+    assert (articles(reply), "person" in reply.text) == ([], True)
+
+
+def test_an_order_system_that_is_down_is_reported():
+    class Down:
+        def order(self, *_):
+            raise ConnectionError
+
+        orders = parcel = order
+
+    with Agent("router", shop=Down()) as agent:
+        assert "can't reach" in agent.ask("Cancel order 70001", customer="c1001").text
+
+
+@pytest.mark.parametrize(
+    "text", ["Cancel everything except the teapot", "Refund the mug, I'll keep the teapot", "除了茶壶都退了"]
+)
+def test_goods_that_are_to_stay_are_not_among_the_items(text):
+    items = [
+        Item(id="M", name="马克杯", name_en="Mug", unit_price=5),
+        Item(id="T", name="茶壶", name_en="Teapot", unit_price=9),
+    ]
+    order = Order(id="1", customer_id="c", status="paid", total=14, currency="CNY", items=items)
+    assert find_item_ids(order, text) == ["M"]
 
 
 def test_never_mind_drops_a_task(router):
