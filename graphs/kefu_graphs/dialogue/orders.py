@@ -8,6 +8,7 @@ from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.choices import position_in
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.understanding import Understanding
+from kefu_graphs.state import note
 from kefu_tools.contract.intents import COMPARISON, Intent
 from kefu_tools.contract.references import ListedOrder
 
@@ -98,7 +99,9 @@ def orders_in_focus(context: TurnContext, domain: Domain, heard: Understanding, 
     in_focus = context.dialogue.focus.orders
     if len(in_focus) > 1 and context.tools.is_write(intent.tool):
         return ()
-    if _REFERS_BACK.search(heard.text):
+    answer = note(context.turn[0]).answers
+    takes_the_place_of_a_write = answer is not None and not answer.confirm and context.tools.is_write(intent.tool)
+    if takes_the_place_of_a_write or _REFERS_BACK.search(heard.text):
         own_things = " ".join(_MY_THING.findall(heard.mentions.masked))  # "My blender is broken, refund it."
         return () if domain.classifier.unusual_share(own_things) else in_focus
     last = domain.intents.get(context.dialogue.focus.request.intent) if context.dialogue.focus.request else None

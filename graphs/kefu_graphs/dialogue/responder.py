@@ -20,7 +20,7 @@ from kefu_tools.language import say
 from kefu_tools.people.phrases import phrase_result
 
 _IN_ALL = re.compile(r"total|together|in all|between them|combined|add|spen[dt]|[一总]共|[合加][起计上]", re.IGNORECASE)
-_POSSIBLE, _WORTH_OFFERING, _MOST_OFFERED = 0.03, 0.06, 3
+_WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
 # An intent that cannot be offered, such as a greeting, gives way to choices only if one of them is this likely.
 _RIVAL = 0.15
 
@@ -49,8 +49,6 @@ class Responder:
             intent = intents["product_fact"]
         if intent.otherwise and self._is_about_no_order(intent, heard):
             intent = intents[intent.otherwise]
-        elif intent.article and (particular := self._for_the_named_order(intent, heard)):
-            intent = particular
 
         if intent.offers:
             return self._offer_remedies(intent, heard)
@@ -77,14 +75,6 @@ class Responder:
         if article := article_named_by(self._context, self._domain, heard.text):
             choices.append(self._article_choice(article, heard))
         return self.offer("dialogue.what_to_do", choices)
-
-    def _for_the_named_order(self, general: Intent, heard: Understanding) -> Intent | None:
-        """The lookup that answers a general question, such as how long delivery takes, for the order that it names."""
-        states = {state for order in heard.orders if order.id in heard.mentions.orders for state in order.states}
-        names = [name for state, name in general.instead.items() if state in states]
-        if names and heard.probabilities.get(names[0], 0.0) >= _POSSIBLE:
-            return self._domain.intents[names[0]]
-        return None
 
     def _is_about_no_order(self, intent: Intent, heard: Understanding) -> bool:
         if named_orders(self._context, heard, intent):

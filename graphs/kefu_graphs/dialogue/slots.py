@@ -22,7 +22,7 @@ _PLACE = re.compile(
     r"\b(?:in|for|at) ([A-Z][\w-]*(?: [A-Z][\w-]*)?)|([\u3400-\u9fff]{2}市?)(?=[今明后现的]|天气|下雨|会下)"
 )
 # How probable an implied value must be. Less will do where the message is known to be about that slot.
-_LIKELY, _SURE = 0.4, 0.6
+_LIKELY, _SURE = 0.4, 0.7
 _LONGEST_WORDS = 2000
 
 
@@ -69,7 +69,7 @@ def arguments_of(context: TurnContext, task: Task) -> dict[str, Any]:
         argument, _, key = name.partition(".")
         if key:
             arguments.setdefault(argument, {})[key] = value
-        elif value is not None:
+        elif value is not None and not name.startswith("_"):
             arguments[argument] = value
     return arguments
 

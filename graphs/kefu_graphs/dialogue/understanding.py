@@ -16,7 +16,8 @@ from kefu_tools.mentions.ids import ids_in
 
 # The probability from which the router acts. A wrong write costs the customer more than a wrong lookup.
 SURE_OF_A_READ, SURE_OF_A_WRITE = 0.4, 0.55
-_SURE_OF_A_CLAUSE = 0.55
+_SURE_OF_A_CLAUSE = 0.45
+_POSSIBLE = 0.03
 # What the circumstances do to an intent's odds.
 _EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 6.0, 1.5, 0.3, 0.02
 _MOST_CLAUSES = 4
@@ -33,6 +34,13 @@ _DISCLAIMER = re.compile(
     r"|不(?:想|用|是要|打算|需要)?退[货款钱]?",
     re.IGNORECASE,
 )
+_COMPARES = re.compile(r"\b(?:than|and|plus|total|together)\b|[比和跟加共]", re.IGNORECASE)
+_THE_ONE = r"\b(?:the one|the order|the stuff|one of my orders|whichever)\b[^.?!,]{0,20}"
+_BY_STATE = {
+    "paid": rf"{_THE_ONE}(?:n['’]?t|not) (?:yet |been )*(?:ship|dispatch|left|gone|sent)|unshipped (?:one|order)"
+    r"|[没未]发货?的那?[个单]|[一那哪][个单]还?[没未]发",
+    "shipped": rf"{_THE_ONE}(?:on (?:its|the) way|in transit|with the courier)|(?:路上|运输中)的那?[个单]",
+}
 _NEW_CLAUSE = re.compile(
     r"(?<=[?？。])\s*|(?<=[.!;])\s+|\n+|[,，\s]*(?=\b(?:and also|also|oh and|btw|by the way)\b|另外|还有|顺便|对了)"
     r"|[,\s]+(?=and (?:what|whats|where|wheres|when|whens|who|how|is|are|do|does|can|has|will)\b)",
@@ -126,10 +134,20 @@ def split_requests(context: TurnContext, domain: Domain, whole: Understanding) -
 def find_mentions(context: TurnContext, domain: Domain, text: str) -> tuple[Mentions, Sequence[ListedOrder]]:
     try:
         mentions = domain.references.mentions(context.caller, text, context.dialogue.focus.products)
-        return mentions, domain.references.orders(context.caller, [*mentions.orders, *context.dialogue.focus.orders])
+        orders = domain.references.orders(context.caller, [*mentions.orders, *context.dialogue.focus.orders])
+        return _with_order_by_state(mentions, text, orders), orders
     except Exception as error:  # The shop's system is down. A tool will find that out, and say so.
         log_failure("Finding the orders in a message", error)
         return Mentions(masked=text, unknown=tuple(ids_in(text))), ()
+
+
+def _with_order_by_state(mentions: Mentions, text: str, orders: Sequence[ListedOrder]) -> Mentions:
+    """ "The one that hasn't shipped" names an order as well as its goods would."""
+    for state, pattern in _BY_STATE.items():
+        ids = tuple(order.id for order in orders if order.states[0] == state)
+        if ids and not mentions.orders and re.search(pattern, text, re.IGNORECASE):
+            return mentions.model_copy(update={"described": (ids,)})
+    return mentions
 
 
 def weigh(
@@ -147,6 +165,7 @@ def weigh(
         name: probability * _fit(context, domain.intents[name], text, named) * (_EXPECTED if name in expected else 1)
         for name, probability in probabilities.items()
     }
+    _move_to_named_order(domain, odds, named)
     total = sum(odds.values())
     probabilities = {name: value / total for name, value in odds.items()}
 
@@ -164,7 +183,8 @@ def weigh(
 def _fit(context: TurnContext, intent: Intent, text: str, named: Sequence[ListedOrder]) -> float:
     """How the intent suits the form of the message, and the orders that it names."""
     states = {state for order in named for state in order.states}
-    if intent.role == COMPARISON and len(named) == 1 and set(context.dialogue.focus.orders) <= {named[0].id}:
+    is_about_one_order = len(named) == 1 and set(context.dialogue.focus.orders) <= {named[0].id}
+    if intent.role == COMPARISON and is_about_one_order and not _COMPARES.search(text):
         return _RULED_OUT  # There is nothing to compare it with, or to add it to.
     if intent.shown_by and not intent.shown_by(_DISCLAIMER.sub(" ", text)):
         return _RULED_OUT
@@ -179,6 +199,15 @@ def _fit(context: TurnContext, intent: Intent, text: str, named: Sequence[Listed
     if context.tools.is_write(intent.tool):
         return _DOES_NOT_FIT if states.isdisjoint(intent.order_states) else 1.0
     return 1.0 if states.isdisjoint(intent.order_states) else _FITS
+
+
+def _move_to_named_order(domain: Domain, odds: Probabilities, named: Sequence[ListedOrder]) -> None:
+    """A general question, such as how long delivery takes, gives its odds to the lookup of the order that it names."""
+    states = {state for order in named for state in order.states}
+    for general in (intent for intent in domain.intents.values() if intent.article):
+        for lookup in {name for state, name in general.instead.items() if state in states}:
+            if odds[lookup] >= _POSSIBLE * odds[general.name]:
+                odds[lookup], odds[general.name] = odds[lookup] + odds[general.name], 0.0
 
 
 def _report_first(guesses: list[Guess]) -> list[Guess]:

@@ -170,6 +170,27 @@ def test_goods_that_are_to_stay_are_not_among_the_items(text):
     assert find_item_ids(order, text) == ["M"]
 
 
+def test_whoever_names_every_item_is_asked_which_unless_they_say_all(opened):
+    items = [Item(id="F", name="Desk fan", unit_price=5), Item(id="S", name="Kitchen scales", unit_price=9)]
+    order = Order(id="41007", customer_id="ann", status="paid", total=14, currency="CNY", items=items)
+
+    class OneOrder:
+        def order(self, order_id):
+            return order if order_id == order.id else None
+
+        def orders(self, customer_id, limit=None):
+            return [order]
+
+        def parcel(self, number):
+            return None
+
+    agent = opened.enter_context(Agent("router", shop=OneOrder()))
+    asked = agent.ask("I ordered a fan and scales together. Please cancel the scales", customer="ann")
+    assert asked.choices == ("Desk fan", "Kitchen scales", "All of them")
+    assert agent.ask("the scales", customer="ann").pending.actions[0].amount == 9
+    assert agent.ask("Cancel both the fan and the scales", customer="ann", thread="b").pending.actions[0].amount == 14
+
+
 def test_never_mind_drops_a_task(router):
     assert talk(router, "Change the address of 70001", "never mind").status == "answered"
     assert router.ask("Where is order 70002?").status == "answered"

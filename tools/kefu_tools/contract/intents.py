@@ -88,7 +88,8 @@ class Slot:
     """An argument of a tool, as the router gathers it.
 
     Attributes:
-        name: The argument, or `argument.key` for one entry of an object.
+        name: The argument, or `argument.key` for one entry of an object. One that begins with "_" is no argument,
+            and only tells a later slot something.
         question: What the customer is asked. With none, the slot is filled only if a message happens to give it.
         find: Finds its value in a message, or returns None. The second argument says whether it was just asked for.
         options: The values that it may have, by their labels, which are offered as choices.

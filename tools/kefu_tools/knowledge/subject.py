@@ -30,6 +30,7 @@ _COMMON_QUESTIONS = (
 # Asked of an order in one of these states, a question is answered by a lookup.
 _OF_ONE_ORDER = {
     **{name: {"paid": "track", "shipped": "track"} for name in ("couriers", "dispatch_time", "delivery_time")},
+    "return_policy": {"delivered": "order"},
     "refund_time": {"refund": "refund_progress"},
 }
 _ADVICE = any_of(

@@ -20,7 +20,7 @@ _SIGN_OFF = re.compile(
 _QUESTION = re.compile(
     r"[?？]|(?:^\W*|[.!:–—-] )"
     r"(?:what|whats|where|wheres|when|whens|who|why|how|which|can|could|do|does|did|is|are|will|has|have)\b"
-    r"|吗|么|呢|哪|啥|谁|多久|多少|几天|几点|能不能|可不可以|是不是|有没有",
+    r"|吗|么|呢|哪|啥|谁|多久|多少|几天|几点|能不能|可不可以|是不是|有没有|[没不]\W*$",
     re.IGNORECASE,
 )
 _ALL = re.compile(r"\b(?:all|both|everything|whole)\b|全部|全都|都|整单", re.IGNORECASE)
@@ -43,11 +43,15 @@ def any_answer(text: str, was_asked: bool) -> str | None:
     return None
 
 
+def says_all(text: str) -> bool:
+    return bool(_ALL.search(text))
+
+
 def find_count(text: str, most: int, was_asked: bool) -> int | None:
     """How many of `most` units the text means."""
     if _ONE.search(text):
         return 1
-    if _ALL.search(text):
+    if says_all(text):
         return most
     counts = [int(number) for number in numbers(text) if number.isdecimal() and 0 < int(number) <= most]
     if counts and (was_asked or re.search(r"\bof\b|[个件只条双台盒瓶]", text)):

@@ -12,6 +12,10 @@ _AN_INVOICE = any_of(r"inv|rec[ei]{2}pt|fapiao|vat|tax|bill|票|抬头|税|收�
 _IS_MISSING = any_of(
     r"miss|only|with ?out|short|lack|n[o'’]?t\b|\bno\b|left|forg|empty|where|少|缺|漏|只|就一|[没不未].."
 )
+_IN_A_HURRY = any_of(
+    r"hurr|rush|fast|quick|soon|speed|expedit|urgen|asap|priorit|chas|push|nudg|earl|need|still|slow|wait|today|by |now"
+    r"|催|快[点些一]|[尽赶][快紧]|急|早|速|优先|抓紧|今天|还[不没]|慢|[等久]|帮.*发|安排|发[货出]?[吧啊呀哦]"
+)
 _DID_NOT_COME = any_of(r"n[o'’]?t\b|\bno|never|miss|lost|stol|gone|where|else|wrong|[没不未丢偷错]|别人|在哪")
 
 
@@ -27,7 +31,13 @@ REQUESTS = Subject(
         _request("invoice", shown_by=_AN_INVOICE, otherwise="invoice_policy", also=("search_knowledge",)),
         _request("invoice_correction", shown_by=_AN_INVOICE),
         _request("price_protection"),
-        _request("hurry_delivery", order_states=("paid", "shipped"), look_first="track", also=("query_logistics",)),
+        _request(
+            "hurry_delivery",
+            shown_by=_IN_A_HURRY,
+            order_states=("paid", "shipped"),
+            look_first="track",
+            also=("query_logistics",),
+        ),
         _request("missing_goods", shown_by=_IS_MISSING, order_states=("delivered",)),
         _request("wrong_goods", order_states=("delivered",)),
         _request("not_received", shown_by=_DID_NOT_COME, order_states=("delivered",)),

@@ -7,7 +7,7 @@ from kefu_tools.contract.intents import Slot
 from kefu_tools.contract.results import Caller
 from kefu_tools.language import say
 from kefu_tools.mentions.answers import find_count
-from kefu_tools.orders.slots import find_item_ids, order_in
+from kefu_tools.orders.slots import item_slots, order_in
 from kefu_tools.orders.views import item_name
 from kefu_tools.shop.records import Item
 from kefu_tools.store.store import Store
@@ -27,7 +27,7 @@ def refund_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list
     has_refund = order is not None and any(refund.stands for refund in store.refunds(order.id))
     if order is None or order.status != "delivered" or (has_refund and sum(i.quantity for i in order.items) == 1):
         return [Slot("kind", default="no_reason")]
-    slots = [reason_slot(caller), Slot("item_ids", find=lambda text, _: find_item_ids(order, text))]
+    slots = [reason_slot(caller), *item_slots(caller, order, known)]
     items = [item for item in order.items if item.id in known.get("item_ids", ())] or list(order.items)
     if len(items) == 1 and items[0].quantity > 1:
         slots.append(_quantity_slot(caller, items[0]))
@@ -45,7 +45,7 @@ def cancellation_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -
     order = order_in(store, caller, known)
     if order is None:
         return []
-    return [Slot("item_ids", find=lambda text, _: find_item_ids(order, text))]
+    return list(item_slots(caller, order, known))
 
 
 def _quantity_slot(caller: Caller, item: Item) -> Slot:

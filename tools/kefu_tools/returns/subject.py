@@ -13,6 +13,10 @@ from kefu_tools.subject import Services, Subject
 _FAULT, _NO_FAULT = {"kind": "quality"}, {"kind": "no_reason"}
 # Without one of these words, a message only reports a fault or a dislike, and the customer is asked what they want.
 _ASKS_TO_RETURN = any_of(r"ret[ur]|refu?nd|money|\bback\b|reimburs|repay|credit|\brma\b|退|还[给你]|寄回|不想?要|钱")
+_ABOUT_A_REFUND = any_of(
+    r"refu?nd|money|ret[ur]|reimburs|credit|paid|pay|exchang|replace|sent|cancel|account|approv|status"
+    r"|[退钱款账帐换寄审返]|收到|多久"
+)
 _RECEIVED, _PAID_FOR, _REFUNDED = ("delivered",), ("delivered", "paid"), ("refund",)
 
 
@@ -59,6 +63,7 @@ RETURNS = Subject(
             tool="query_refund",
             order_states=_REFUNDED,
             otherwise="refund_time",
+            shown_by=_ABOUT_A_REFUND,
             follow_ups=("refund_progress", "refund_time"),
             also=("search_knowledge",),
         ),

@@ -25,7 +25,6 @@ from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.contract.results import Result
 from kefu_tools.contract.worked import WorkedExample
 
-_LONGEST_PLAIN_MESSAGE = 80  # In bytes.
 _MOST_ORDERS_IN_A_THOUGHT, _MOST_CHOICES = 5, 4
 _LONGEST_WORDS = 2000
 
@@ -105,8 +104,7 @@ class Guide(Hook):
     def _needs_restating(self, request: StepRequest) -> bool:
         if not (self.is_embedded and self.aids.examples) or calls_of(request.context.turn) or request.log.in_short:
             return False
-        view = MessageView(request.context, self.domain)
-        return not (view.is_plain and len(view.heard.text.encode()) <= _LONGEST_PLAIN_MESSAGE)
+        return not MessageView(request.context, self.domain).is_plain
 
     async def _restate(self, request: StepRequest) -> None:
         """Have the model put the message in a few plain words.

@@ -19,7 +19,7 @@ from kefu_tools.mentions import dates, day_offsets
 _POSSIBLE, _NEAR_THE_BEST = 0.04, 0.3
 _MOST_INTENTS, _MOST_IN_A_HINT = 5, 3
 _PLAINLY = 0.8
-_LONGEST_BARE_REQUEST = 36  # In bytes.
+_LONGEST_PLAIN_MESSAGE, _LONGEST_BARE_REQUEST = 80, 36  # In bytes.
 
 
 def hint_label(intent: Intent) -> str:
@@ -125,7 +125,8 @@ class MessageView:
         is_one_step = intent.role not in (CONDITION, COMPARISON) and len(self.requests) == 1
         needs_a_choice = self.needs_an_order(intent) and len(self.heard.mentions.orders) != 1
         is_certain = self.heard.guesses[0].probability >= _PLAINLY and not self.is_an_answer
-        return is_certain and is_one_step and not needs_a_choice
+        is_short = len(self.heard.text.encode()) <= _LONGEST_PLAIN_MESSAGE
+        return is_certain and is_short and is_one_step and not needs_a_choice
 
     @cached_property
     def shown_orders(self) -> tuple[str, Sequence[ListedOrder]]:
