@@ -186,7 +186,7 @@ def test_whoever_names_every_item_is_asked_which_unless_they_say_all(opened):
 
     agent = opened.enter_context(Agent("router", shop=OneOrder()))
     asked = agent.ask("I ordered a fan and scales together. Please cancel the scales", customer="ann")
-    assert asked.choices == ("Desk fan", "Kitchen scales", "All of them")
+    assert asked.choices == ["Desk fan", "Kitchen scales", "All of them"]
     assert agent.ask("the scales", customer="ann").pending.actions[0].amount == 9
     assert agent.ask("Cancel both the fan and the scales", customer="ann", thread="b").pending.actions[0].amount == 14
 
