@@ -34,12 +34,18 @@ class _Relay(StreamRequestHandler):
         with socket.create_connection(self.server.database_address) as database, suppress(OSError):
             database.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             threading.Thread(target=self._relay_answers, args=(database,), daemon=True).start()
-            database.sendall(self._sized_part())  # The startup message has no type.
-            while kind := self.rfile.read(1):
-                body = self._sized_part()
-                if kind in _RUNS_A_STATEMENT:
-                    self.server.statements.append(body)
-                database.sendall(kind + body)
+            try:
+                self._relay_requests(database)
+            finally:  # Closing would not do while the other thread reads, and a killed client's locks would stay.
+                database.shutdown(socket.SHUT_RDWR)
+
+    def _relay_requests(self, database: socket.socket) -> None:
+        database.sendall(self._sized_part())  # The startup message has no type.
+        while kind := self.rfile.read(1):
+            body = self._sized_part()
+            if kind in _RUNS_A_STATEMENT:
+                self.server.statements.append(body)
+            database.sendall(kind + body)
 
     def _sized_part(self) -> bytes:
         size = self.rfile.read(4)
