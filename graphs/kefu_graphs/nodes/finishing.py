@@ -42,4 +42,7 @@ def _keep_or_drop(context: TurnContext, pending: Pending, reply: AIMessage) -> A
         return reply
     question = ask_again(context, pending)
     asked = Note(status="needs_confirmation", pending=pending, after_staff=note(question).after_staff)
-    return with_note(with_text(reply, f"{reply.text}\n{question.text}"), asked)
+    # Only a stopped turn has a `reason`. If this one could not answer, its text and its `detail` still say so.
+    kept = ending.model_copy(update={"reason": None})
+    unmarked = reply.model_copy(update={"content": f"{reply.text}\n{question.text}", "response_metadata": {}})
+    return with_note(unmarked, kept, asked)

@@ -191,6 +191,13 @@ def test_whoever_names_every_item_is_asked_which_unless_they_say_all(opened):
     assert agent.ask("Cancel both the fan and the scales", customer="ann", thread="b").pending.actions[0].amount == 14
 
 
+def test_a_side_question_that_the_model_fails_on_leaves_the_confirmation_open_and_no_reason(start):
+    agent = start(call("cancel_order", order_id="70001"))
+    asked, again = agent.ask("Cancel 70001"), agent.ask("Why was it so dear?")
+    assert (again.status, again.reason, again.pending) == ("needs_confirmation", None, asked.pending)
+    assert "can't answer" in again.text
+
+
 def test_never_mind_drops_a_task(router):
     assert talk(router, "Change the address of 70001", "never mind").status == "answered"
     assert router.ask("Where is order 70002?").status == "answered"
