@@ -1,7 +1,7 @@
 """A home: the folder that holds one shop's settings and data, opened without a model or a graph."""
 
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import cached_property
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
@@ -16,7 +16,6 @@ from kefu_tools.shop.demo import demo_orders, demo_refund
 from kefu_tools.shop.protocol import Shop, Tracker
 from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
-from kefu_tools.store.outgoing import hold_back
 from kefu_tools.store.restores import notice_restore
 from kefu_tools.store.store import Store
 
@@ -59,9 +58,9 @@ class Home:
 
     @cached_property
     def outbox(self) -> "Outbox":
-        from kefu_tools.services.webhooks import Outbox
+        from kefu.delivery import make_outbox
 
-        return Outbox(self.database, self.settings.webhook, hold_back=partial(hold_back, self.store))
+        return make_outbox(self.settings, self.store)
 
     @property
     def is_demo(self) -> bool:

@@ -15,12 +15,15 @@ from pydantic_settings import (
 )
 from pydantic_settings import SettingsError as UnreadableVariable
 
+from kefu.channels.settings import ChatwootSettings, SmtpSettings, WeChatSettings
 from kefu.mcp_settings import McpServer
 from kefu.models.settings import EmbeddedSettings
 from kefu.server.settings import ServerSettings
 from kefu_graphs.limits import Limits
 from kefu_graphs.middleware.small_model.aids import Aids
 from kefu_graphs.replies.settings import ReplySettings
+from kefu_tools.connectors.shopify.settings import ShopifySettings
+from kefu_tools.connectors.woocommerce.settings import WooCommerceSettings
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.contract.results import Record
 from kefu_tools.knowledge.settings import KnowledgeSettings
@@ -98,6 +101,11 @@ class Settings(BaseSettings):
     web: WebSettings = WebSettings()
     kuaidi100: Kuaidi100Settings = Kuaidi100Settings()
     webhook: WebhookSettings = WebhookSettings()
+    woocommerce: WooCommerceSettings = WooCommerceSettings()
+    shopify: ShopifySettings = ShopifySettings()
+    chatwoot: ChatwootSettings = ChatwootSettings()
+    wechat: WeChatSettings = WeChatSettings()
+    smtp: SmtpSettings = SmtpSettings()
     server: ServerSettings = ServerSettings()
     mcp: dict[str, McpServer] = {}
 

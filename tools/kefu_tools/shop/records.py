@@ -54,6 +54,7 @@ class Item(Record):
 
     id: names the line in the ledger, so it must never change. It is also the SKU, unless `sku` is set.
     unit_price: before any discount. `discount` and `tax` are the line's own, for all of its units together.
+    variant: its size, colour or the like, as the shop writes it: "Blue / M".
     category: what the policy reads.
     shipped: None where the line goes with the rest of its order.
     refunded, refunded_units: what the shop's own records show as paid back for this line.
@@ -73,6 +74,7 @@ class Item(Record):
     refunded: Money = Decimal(0)
     refunded_units: int = Field(default=0, ge=0)
     disputed: bool = False
+    variant: str = ""
 
 
 class Scan(Record):
@@ -81,7 +83,10 @@ class Scan(Record):
 
 
 class Parcel(Record):
-    """`scans` run from oldest to newest. `location` is where it was last seen, or signed for."""
+    """`scans` run from oldest to newest. `location` is where it was last seen, or signed for.
+
+    `url` is the page on which the customer can track it.
+    """
 
     number: str
     order_id: str
@@ -91,6 +96,7 @@ class Parcel(Record):
     signed_at: AwareDatetime | None = None
     due_on: date | None = None
     scans: tuple[Scan, ...] = ()
+    url: str = ""
 
 
 class Order(Record):
@@ -101,6 +107,7 @@ class Order(Record):
     `tax` is all the tax that came on top of the goods' prices, the lines' own included.
     `refunded` is all that the shop's own records show as paid back, with or without kefu's refunds.
     `signed_at` is the courier's signature, for systems that keep it on the order and not on a parcel.
+    `shipped_at` is when it was dispatched, and `payment_method` is named as the customer knows it: "PayPal".
     """
 
     id: str
@@ -119,6 +126,8 @@ class Order(Record):
     owed: Money = Decimal(0)
     email: str = ""
     tax: Money = Decimal(0)
+    shipped_at: AwareDatetime | None = None
+    payment_method: str = ""
 
     @property
     def cost(self) -> Decimal:
@@ -172,6 +181,7 @@ class Refund(Record):
     """`quantities` are the units of each line. A line that is only in `item_ids` is refunded whole.
 
     fee: what the shop keeps of those units' price.
+    refund_to: where the customer asked for the money to go, if not back the way it came. The shop decides.
     shop_figures: as they stood when it was made, so that a later export which includes it can be told apart.
     """
 
@@ -191,6 +201,7 @@ class Refund(Record):
     approved_at: AwareDatetime | None = None
     return_by: date | None = None
     tracking_number: str = ""
+    refund_to: str = ""
     thread: str = Field(default="", exclude=True)
     shop_figures: ShopFigures | None = Field(default=None, exclude=True)
 

@@ -67,6 +67,7 @@ class Ledger(Books):
         *,
         thread: str = "",
         return_by: date | None = None,
+        refund_to: str = "",
     ) -> Refund:
         now = self._clock()
         status: RefundStatus = "awaiting_return" if allowed.awaits_goods else "submitted"
@@ -86,6 +87,7 @@ class Ledger(Books):
             updated_at=now,
             approved_at=now if kind in ("granted", "exchange") else None,
             return_by=None if allowed.needs_staff else return_by,
+            refund_to=refund_to,
             thread=thread,
             shop_figures=Account(order).snapshot,
         )

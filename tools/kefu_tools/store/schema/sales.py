@@ -34,6 +34,8 @@ orders = Table(
     Column("tax", Amount, nullable=False, server_default="0"),
     Column("alias", Text, index=True),  # The key of its number, if it is stored under its platform's id.
     Column("shrank_from", JSON(none_as_null=True)),  # What it cost before each import that showed it smaller.
+    Column("shipped_at", Moment),
+    Column("payment_method", Text, nullable=False, server_default=""),
     Index("orders_by_customer", "customer_key", "placed_at"),
 )
 
@@ -50,6 +52,7 @@ parcels = Table(
     Column("signed_at", Moment),
     Column("due_on", Date),
     Column("scans", JSON, nullable=False),
+    Column("url", Text, nullable=False, server_default=""),
 )
 
 # The ledger: refunds, changes and writes. No import and no erasure touches it.
@@ -76,6 +79,7 @@ refunds = Table(
     Column("tracking_number", Text, nullable=False, server_default=""),
     Column("thread", Text, nullable=False, server_default=""),
     Column("shop_figures", JSON(none_as_null=True)),
+    Column("refund_to", Text, nullable=False, server_default=""),
 )
 
 # `record` is the whole exchange, and the rest is what it is found by.

@@ -1,0 +1,1 @@
+"""Live shops. Each platform is one folder, written against the public `Shop` protocol."""

@@ -1,0 +1,1 @@
+"""A Shopify shop, over its Admin GraphQL API."""

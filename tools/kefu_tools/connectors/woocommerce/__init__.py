@@ -1,0 +1,1 @@
+"""A WooCommerce shop, over its REST API."""
