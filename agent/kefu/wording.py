@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import logging
 import re
 import tomllib
 from collections.abc import Iterator
@@ -12,11 +13,13 @@ from typing import Any
 
 import kefu_graphs
 from kefu_tools.contract.errors import SettingsError
-from kefu_tools.language import BUILT_IN, Language, Phrasebook, Wording, built_in, say
+from kefu_tools.language import BUILT_IN, TRANSLATED, Language, Phrasebook, Wording, built_in, say
 from kefu_tools.language.codes import CODE
 from kefu_tools.subjects import progress_keys
 
 Key = tuple[str, ...]
+
+logger = logging.getLogger(__name__)
 
 # These instruct the model, read its input or belong to the demo, and every shop in a process shares them.
 _FIXED = (
@@ -43,6 +46,7 @@ def _flat(table: dict[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:
 
 @cache
 def _editable(language: Language) -> dict[Key, Any]:
+    """kefu's own phrases in a language, of those that a shop can set."""
     folders = (Path(kefu_graphs.__file__).with_name("wording"), Path(__file__).with_name("server") / "wording")
     phrases = (phrase for book in (say, *map(Phrasebook, folders)) for phrase in _flat(book.subjects(language)))
     return {key: value for key, value in phrases if not any(key[: len(fixed)] == fixed for fixed in _FIXED)}
@@ -117,7 +121,32 @@ def load_wording(home: Path) -> Wording:
     paths = sorted((home / "wording").glob("[!.]*.[tT][oO][mM][lL]*"))
     if misnamed := next((path for path in paths if path.suffix.lower() == ".txt"), None):
         raise SettingsError(f"{misnamed} was saved as text. Rename it to {misnamed.stem}.")
-    return Wording({path.stem.lower(): _read(path) for path in paths if path.suffix.lower() == ".toml"})
+    wording = Wording({path.stem.lower(): _read(path) for path in paths if path.suffix.lower() == ".toml"})
+    _warn_of_untranslated_changes(wording, home / "wording")
+    return wording
+
+
+def _warn_of_untranslated_changes(wording: Wording, folder: Path) -> None:
+    """Name the phrases that the shop has reworded in English, and that kefu's translations still say the old way."""
+    english = _flat(wording.languages.get("en", {}))
+    # How English writes a date or a list says nothing about another language.
+    changed = [key for key, value in english if key[0] != "language" and value != _editable("en").get(key)]
+    if not changed:
+        return
+    keys: dict[str, None] = {}
+    files: dict[str, None] = {}
+    for language in TRANSLATED:
+        own = dict(_flat(wording.languages.get(language, {})))
+        for key in changed:
+            if key in _editable(language) and key not in own:
+                keys[".".join(key)] = files[f"{language}.toml"] = None
+    if keys:
+        logger.warning(
+            "%s changes %s, but other languages still get kefu's translation. Set the same in %s.",
+            folder / "en.toml",
+            ", ".join(keys),
+            ", ".join(files),
+        )
 
 
 def _written(key: Key) -> str:
@@ -130,4 +159,7 @@ def _quoted(value: object) -> str:
 
 def template(language: Language) -> str:
     """Every phrase that a shop can set, as a file to start from."""
-    return "".join(f"{_written(key)} = {_quoted(value)}\n" for key, value in _editable(built_in(language)).items())
+    phrases = _editable(built_in(language))
+    if language in TRANSLATED:
+        phrases = phrases | _editable(language)
+    return "".join(f"{_written(key)} = {_quoted(value)}\n" for key, value in phrases.items())

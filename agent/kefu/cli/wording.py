@@ -9,7 +9,7 @@ app = typer.Typer()
 
 
 @app.command()
-def wording(language: Annotated[str, typer.Argument(help="zh for Chinese, else English.")] = "en") -> None:
+def wording(language: Annotated[str, typer.Argument(help="zh, es, pt, fr, de or ja, else English.")] = "en") -> None:
     """Print every phrase that a shop can edit or translate, for a file such as HOME/wording/es.toml."""
     from kefu.wording import template
 

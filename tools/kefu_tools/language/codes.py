@@ -6,9 +6,12 @@ from pydantic import StringConstraints
 
 CODE = r"^[a-z]{2,3}$"
 Language = Annotated[str, StringConstraints(pattern=CODE)]
+# kefu has every phrase in these, and its router understands them.
 BUILT_IN: tuple[Language, ...] = ("zh", "en")
+# What a customer reads is translated into these too. English fills any gap.
+TRANSLATED: tuple[Language, ...] = ("es", "pt", "fr", "de", "ja")
 
 
 def built_in(language: Language) -> Language:
-    """The language of kefu's own phrases that stands in for this one."""
+    """The built-in language that stands in for this one."""
     return language if language in BUILT_IN else "en"

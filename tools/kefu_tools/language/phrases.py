@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from kefu_tools.language.codes import Language, built_in
+from kefu_tools.language.codes import BUILT_IN, TRANSLATED, Language, built_in
 
 Table = dict[str, Any]
 
@@ -39,9 +39,23 @@ def shop_languages() -> tuple[Language, ...]:
     return tuple(_wording.get().languages)
 
 
+def phrase_languages() -> tuple[Language, ...]:
+    """Every language that code can write to a customer in: kefu's own, and the shop's."""
+    return tuple(dict.fromkeys((*BUILT_IN, *TRANSLATED, *shop_languages())))
+
+
 @cache
 def _read_phrases(path: Path) -> Table:
     return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _find(table: Any, names: list[str]) -> Any:
+    """What the names lead to in nested tables, or `None`."""
+    for name in names:
+        if not isinstance(table, dict):
+            return None
+        table = table.get(name)
+    return table
 
 
 def _laid_over(base: Any, own: Any) -> Any:
@@ -56,31 +70,38 @@ class Phrasebook:
     def __init__(self, folder: Path, layout: str = "{language}/{subject}.toml") -> None:
         self._folder = folder
         self._layout = layout
-        self._tables: dict[tuple[Language, str], Table] = {}
+        self._tables: dict[tuple[Language, str], Table | None] = {}
 
     def subjects(self, language: Language) -> dict[str, Table]:
-        """kefu's own phrases in a built-in language."""
+        """kefu's own phrases in a language, with no gap filled."""
         place = Path(self._layout).parts.index(next(part for part in Path(self._layout).parts if "{subject}" in part))
         paths = sorted(self._folder.glob(self._layout.format(language=language, subject="*")))
         return {Path(path.relative_to(self._folder).parts[place]).stem: _read_phrases(path) for path in paths}
 
     def entry(self, language: Language, key: str) -> Any:
-        """The value as it stands in the file: a string, a list or a table."""
+        """The value as it stands in the files: a string, a list or a table. Raises `KeyError` if none has it.
+
+        Each of these is laid over the one before: kefu's English, the shop's English, kefu's translation, and the
+        shop's own. Chinese has only the last two.
+        """
         subject, *names = key.split(".")
-        value: Any = self._table(built_in(language), subject)
+        value: Any = None
         for each in dict.fromkeys((built_in(language), language)):
-            value = _laid_over(value, _wording.get().languages.get(each, {}).get(subject))
-        for name in names:
-            value = value[name]
+            for table in (self._table(each, subject), _wording.get().languages.get(each, {}).get(subject)):
+                value = _laid_over(value, _find(table, names))
+        if value is None:
+            raise KeyError(key)
         return value
 
     def __call__(self, language: Language, key: str, /, **values: object) -> str:
         return str(self.entry(language, key)).format(**values)
 
-    def _table(self, language: Language, subject: str) -> Table:
+    def _table(self, language: Language, subject: str) -> Table | None:
+        if language not in BUILT_IN and language not in TRANSLATED:
+            return None
         if (language, subject) not in self._tables:
             path = self._folder / self._layout.format(language=language, subject=subject)
-            self._tables[language, subject] = _read_phrases(path)
+            self._tables[language, subject] = _read_phrases(path) if path.exists() else None
         return self._tables[language, subject]
 
 
