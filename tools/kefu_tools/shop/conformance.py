@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from kefu_tools.contract.errors import KefuError, SettingsError
-from kefu_tools.shop.protocol import Shop
+from kefu_tools.shop.protocol import FindsParcels, ListsProducts, Shop
 from kefu_tools.shop.records import Order, Parcel, lookup_key
 
 # Numbers come from customers, by way of a model, so they can be anything.
@@ -49,6 +49,8 @@ def _lookups(shop: Shop, order: Order) -> Iterator[str]:
         yield f"order({key!r}) must find order {order.id}: compare numbers with lookup_key"
     if (part := shop.order(key[:-1] or "x")) and lookup_key(part.id) == key:
         yield f"order({key[:-1]!r}) found order {order.id}: match whole numbers only"
+    if not isinstance(shop, FindsParcels):
+        return
     for sent in order.parcels:
         parcel = shop.parcel(sent.number)
         if not isinstance(parcel, Parcel) or lookup_key(parcel.number) != lookup_key(sent.number):
@@ -83,8 +85,18 @@ def _known(shop: Shop, order_id: str) -> Iterator[str]:
     yield from _listing(shop, order)
 
 
+def _finders(shop: Shop) -> list[Callable[[str], object]]:
+    """The shop's methods that look up one record."""
+    finders: list[Callable[[str], object]] = [shop.order]
+    if isinstance(shop, FindsParcels):
+        finders.append(shop.parcel)
+    if isinstance(shop, ListsProducts):
+        finders.append(shop.product)
+    return finders
+
+
 def _unknown(shop: Shop, name: str) -> Iterator[str]:
-    for method in (shop.order, shop.parcel):
+    for method in _finders(shop):
         if method(name) is not None:
             yield f"{method.__name__}({name!r}) must return None"
     if list(shop.orders(name, _LIMIT)):
@@ -99,7 +111,7 @@ def _threads(shop: Shop, order_ids: Sequence[str]) -> Iterator[str]:
 
 
 def _outage(shop: Shop, name: str) -> Iterator[str]:
-    for method in (shop.order, shop.orders, shop.parcel):
+    for method in (*_finders(shop), shop.orders):
         try:
             method(name)
         except Exception:
@@ -116,7 +128,7 @@ def check_shop(shop: Shop, order_ids: Sequence[str], *, unreachable: Shop | None
     if isinstance(order_ids, str) or not order_ids:
         raise SettingsError("check_shop needs a list of the ids of some orders that exist.")
     if not isinstance(shop, Shop):
-        raise ConformanceError(["a Shop needs the methods order, orders and parcel"])
+        raise ConformanceError(["a Shop needs the methods order and orders"])
     checks: dict[str, Callable[[], Iterator[str]]] = {
         **{f"reading order {order_id}": partial(_known, shop, order_id) for order_id in order_ids},
         **{f"looking for {name!r}": partial(_unknown, shop, name) for name in _UNKNOWN},

@@ -9,7 +9,7 @@ from kefu_tools.language import Wording
 from kefu_tools.products.catalog import Catalog
 from kefu_tools.shop.account import Account, has_shipped
 from kefu_tools.shop.net import as_sold
-from kefu_tools.shop.protocol import Shop, Tracker
+from kefu_tools.shop.protocol import FindsParcels, Shop, Tracker
 from kefu_tools.shop.records import GUEST, Exchange, Order, Parcel, Refund, customer_key, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.audit import Audit
@@ -64,8 +64,12 @@ class Store:
             return [order] if order else []
         return self._as_they_stand(self._source.orders(customer_id, limit))
 
-    def parcel(self, number: str) -> Parcel | None:
-        return self._source.parcel(number)
+    def parcel(self, number: str, customer_id: str | None = None) -> Parcel | None:
+        """Where the order system cannot find a parcel by its number, this customer's latest orders are searched."""
+        if isinstance(self._source, FindsParcels):
+            return self._source.parcel(number)
+        parcels = [parcel for order in self.orders(customer_id) for parcel in order.parcels] if customer_id else []
+        return next((parcel for parcel in parcels if lookup_key(parcel.number) == lookup_key(number)), None)
 
     def refunds(self, order_id: str) -> list[Refund]:
         return self.ledger.refunds(order_id)
