@@ -14,6 +14,7 @@ from kefu_tools.products.demo import add_demo_products
 from kefu_tools.requests.demo import DEMO_REQUESTS
 from kefu_tools.shop.demo import demo_orders, demo_refund
 from kefu_tools.shop.protocol import Shop, Tracker
+from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
 from kefu_tools.store.restores import notice_restore
@@ -31,6 +32,13 @@ def _tracker(settings: Settings) -> Tracker | None:
     from kefu_tools.services.kuaidi100 import Kuaidi100
 
     return Kuaidi100(settings.kuaidi100)
+
+
+def _with_demo_defaults(shop: ShopSettings) -> ShopSettings:
+    """What the demo's articles promise, wherever the settings are silent."""
+    policy = shop.policy.model_copy(update={"return_postage": shop.policy.return_postage or "shop_if_faulty"})
+    requests = shop.requests if "requests" in shop.model_fields_set else DEMO_REQUESTS
+    return shop.model_copy(update={"policy": policy, "requests": requests})
 
 
 class Home:
@@ -53,8 +61,8 @@ class Home:
             self._create(demo=not empty and shop is None)
         notice_restore(self.database, self._now())
         self.match_demo_articles()
-        if self.is_demo and "requests" not in settings.shop.model_fields_set:
-            self.store.settings = settings.shop.model_copy(update={"requests": DEMO_REQUESTS})
+        if self.is_demo:
+            self.store.settings = _with_demo_defaults(settings.shop)
 
     @cached_property
     def outbox(self) -> "Outbox":

@@ -20,7 +20,11 @@ def finish(shop, done=True):
 @pytest.mark.parametrize("status", ["paid", "delivered"])
 @pytest.mark.parametrize(
     ("new", "difference", "words"),
-    [(["TEE-XL"], 20, "pay ¥20 more"), (["s", "TEE-S"], -10, "get ¥10 back"), (["S", "L"], 0, "same price")],
+    [
+        (["TEE-XL"], 20, "¥20 more, which our staff will collect"),
+        (["s", "TEE-S"], -10, "get ¥10 back"),
+        (["S", "L"], 0, "same price"),
+    ],
 )
 def test_the_difference_is_the_new_price_less_what_was_paid(shop, status, new, difference, words):
     shop.sell(TEES, status=status, total=135)

@@ -25,6 +25,7 @@ from kefu_tools.returns.proposals import (
     proposed,
     refusal,
 )
+from kefu_tools.returns.views import return_terms
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.policy import has_shipped, return_deadline
 from kefu_tools.shop.records import Exchange, Item, ReturnKind, Swap, lookup_key
@@ -145,7 +146,7 @@ def _key(account: Account, plan: _Plan) -> str:
     return f"exchange:{lookup_key(account.order.id)}:{earlier}:{hashlib.sha256(swaps.encode()).hexdigest()[:16]}"
 
 
-def _enter(store: Store, caller: Caller, account: Account, plan: _Plan, reason: str) -> Exchange:
+def _enter(store: Store, caller: Caller, account: Account, plan: _Plan, reason: str, kind: ReturnKind) -> Exchange:
     order, exchange_id = account.order, new_id("EX")
     waits = plan.after_delivery and store.settings.policy.goods_first
     ticket, _ = store.tickets.open(caller, reason, kind="exchange", order_id=order.id, exchange_id=exchange_id)
@@ -154,6 +155,7 @@ def _enter(store: Store, caller: Caller, account: Account, plan: _Plan, reason: 
         order_id=order.id,
         customer_id=order.customer_id,
         reason=reason,
+        kind=kind,
         swaps=plan.swaps,
         difference=plan.difference,
         currency=order.currency,
@@ -176,7 +178,7 @@ def exchange_tool(store: Store) -> ShopTool:
             )
             if isinstance(plan, Result) or plan.difference != (proposal.amount or 0):
                 raise changed_meanwhile(proposal)
-            exchange = _enter(store, caller, account, plan, args["reason"])
+            exchange = _enter(store, caller, account, plan, args["reason"], args["kind"])
         return in_full(exchange_view(exchange, account.order, caller, store.settings))
 
     @shop_tool(commit=commit)
@@ -197,8 +199,10 @@ def exchange_tool(store: Store) -> ShopTool:
         summary = say(language, "exchanges.exchange", id=order.id, swaps=show_swaps(plan.swaps, order, caller))
         amount = show_money(abs(plan.difference), order.currency)
         summary += say(language, f"exchanges.costs.{direction(plan.difference)}", amount=amount)
-        if plan.after_delivery and store.settings.policy.goods_first:
-            summary += say(language, "exchanges.after_goods")
+        if plan.after_delivery:
+            goods_first = store.settings.policy.goods_first
+            summary += say(language, "exchanges.after_goods") if goods_first else ""
+            summary += return_terms(kind, caller, store.settings, awaits_goods=goods_first)
         return proposed(order, caller, _key(account, plan), summary, plan.difference)
 
     return exchange_items

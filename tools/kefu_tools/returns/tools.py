@@ -19,7 +19,7 @@ from kefu_tools.returns.proposals import (
     proposed,
     refusal,
 )
-from kefu_tools.returns.views import refund_view
+from kefu_tools.returns.views import refund_view, return_terms
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.policy import has_shipped, judge_cancellation, judge_refund, return_deadline
 from kefu_tools.shop.records import Exchange, Order, RefundKind, ReturnKind, lookup_key
@@ -30,6 +30,10 @@ from kefu_tools.store.store import Store
 ItemIds = Annotated[list[str] | None, Field(description="ids from query_order; leave out for the whole order")]
 Quantities = Annotated[
     dict[str, Annotated[int, Field(ge=1)]] | None, Field(description="item id: units, for part of a line")
+]
+RefundTo = Annotated[
+    str | None,
+    Field(max_length=100, description="only if they ask for the money to go elsewhere than it came from; staff decide"),
 ]
 
 
@@ -52,9 +56,15 @@ def _units_key(account: Account, allowed: Allowed, kind: RefundKind) -> str:
     return f"{key}:{kind}" if in_part and other_kind else key
 
 
+def _conditions(caller: Caller, allowed: Allowed, refund_to: str | None) -> list[str]:
+    """The clauses of a summary that say what is still for staff to decide."""
+    clauses = [say(caller.language, "returns.needs_staff")] if allowed.needs_staff else []
+    if refund_to and allowed.amount:
+        clauses.append(say(caller.language, "returns.asking_for_route", route=refund_to))
+    return clauses
+
+
 def _proposed(account: Account, caller: Caller, key: str, parts: list[str], allowed: Allowed) -> Result:
-    if allowed.needs_staff:
-        parts.append(say(caller.language, "returns.needs_staff"))
     least = allowed.amount - allowed.shipping if allowed.shipping else None
     return proposed(account.current, caller, key, "".join(parts), allowed.amount, least)
 
@@ -75,7 +85,10 @@ def _refund(
     if unshown := allowed.amount - (proposal.amount or 0):
         allowed = replace(allowed, amount=allowed.amount - unshown, shipping=ZERO)
     deadline = return_deadline(store.settings, caller.now) if allowed.awaits_goods else None
-    refund = store.ledger.add_refund(order, kind, reason, allowed, thread=caller.thread, return_by=deadline)
+    refund_to = str(proposal.args.get("refund_to") or "").strip()
+    refund = store.ledger.add_refund(
+        order, kind, reason, allowed, thread=caller.thread, return_by=deadline, refund_to=refund_to
+    )
     views = [refund_view(refund, caller, store.settings)]
     if unshown:
         amount = show_money(unshown, order.currency)
@@ -124,15 +137,18 @@ def refund_tool(store: Store) -> ShopTool:
         reason: Words,
         item_ids: ItemIds = None,
         quantities: Quantities = None,
+        refund_to: RefundTo = None,
     ) -> Result:
         """Return goods for a refund: quality if they are faulty, else no_reason. It checks the policy itself."""
         if not (account := own_account(store, caller, order_id)):
             return not_found(caller, order_id)
         if isinstance(verdict := judge(caller, account, kind, item_ids, quantities), Refused):
             if verdict.cause == "cancelled":
-                return _cancellation(store, caller, account, None)  # Its money may still be due.
+                return _cancellation(store, caller, account, None, refund_to)  # Its money may still be due.
             return refusal(store, caller, account, verdict, reason)
-        summary = _return_summary(account, caller, kind, verdict)
+        summary = _return_summary(account, caller, kind, verdict) + _conditions(caller, verdict, refund_to)
+        if verdict.units:
+            summary.append(return_terms(kind, caller, store.settings, awaits_goods=verdict.awaits_goods))
         return _proposed(account, caller, f"refund:{_units_key(account, verdict, kind)}", summary, verdict)
 
     return apply_refund
@@ -142,7 +158,9 @@ def _ended_exchanges(account: Account, item_ids: list[str] | None) -> list[Excha
     return [] if item_ids else [one for one in account.exchanges if one.is_open and not one.after_delivery]
 
 
-def _cancellation(store: Store, caller: Caller, account: Account, item_ids: list[str] | None) -> Result:
+def _cancellation(
+    store: Store, caller: Caller, account: Account, item_ids: list[str] | None, refund_to: str | None
+) -> Result:
     if isinstance(verdict := judge_cancellation(account, store.settings, item_ids), Refused):
         return refusal(store, caller, account, verdict)
     order, language = account.order, caller.language
@@ -159,7 +177,7 @@ def _cancellation(store: Store, caller: Caller, account: Account, item_ids: list
     key = f"cancel:{lookup_key(order.id)}" + (f":{earlier}" if earlier else "")
     if item_ids:
         key = f"cancel:{_units_key(account, verdict, 'cancellation')}"
-    return _proposed(account, caller, key, parts, verdict)
+    return _proposed(account, caller, key, parts + _conditions(caller, verdict, refund_to), verdict)
 
 
 def _cancel(store: Store, caller: Caller, account: Account, item_ids: list[str] | None, proposal: Proposal) -> Result:
@@ -184,10 +202,10 @@ def cancel_tool(store: Store) -> ShopTool:
         return _cancel(store, caller, confirmed_account(store, caller, proposal), item_ids, proposal)
 
     @shop_tool(commit=commit)
-    def cancel_order(caller: Caller, order_id: OrderId, item_ids: ItemIds = None) -> Result:
+    def cancel_order(caller: Caller, order_id: OrderId, item_ids: ItemIds = None, refund_to: RefundTo = None) -> Result:
         """Cancel an order or items that have not shipped, and refund them."""
         if not (account := own_account(store, caller, order_id)):
             return not_found(caller, order_id)
-        return _cancellation(store, caller, account, item_ids)
+        return _cancellation(store, caller, account, item_ids, refund_to)
 
     return cancel_order

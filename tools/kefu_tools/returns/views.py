@@ -6,7 +6,7 @@ from typing import Any
 from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.language import say, show_date, show_money
 from kefu_tools.orders.views import day_gist, local, local_day, present, told
-from kefu_tools.shop.records import Exchange, Refund
+from kefu_tools.shop.records import Exchange, Refund, RefundKind, ReturnKind
 from kefu_tools.shop.settings import ShopSettings
 
 
@@ -23,6 +23,20 @@ def address_line(caller: Caller, settings: ShopSettings) -> Line:
     return Line(text=text, gist="return address")
 
 
+def _postage_payer(kind: RefundKind | None, settings: ShopSettings) -> str:
+    """`shop`, `customer` or `unknown`."""
+    rule = settings.policy.return_postage
+    if rule == "shop_if_faulty":
+        return {"quality": "shop", "no_reason": "customer"}.get(kind or "", "unknown")
+    return rule or "unknown"
+
+
+def return_terms(kind: ReturnKind, caller: Caller, settings: ShopSettings, *, awaits_goods: bool) -> str:
+    """The end of a return's summary: what happens to the goods, and who pays for sending them."""
+    goods = "go_back" if awaits_goods or settings.policy.return_address else "staff_will_say"
+    return say(caller.language, f"returns.terms.{goods}.{_postage_payer(kind, settings)}")
+
+
 def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSettings) -> Result:
     """Where and by when the goods must go, or the number that they went under."""
     language, address = caller.language, settings.policy.return_address
@@ -35,14 +49,27 @@ def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSetting
     if waits and entry.return_by:
         text = say(language, "returns.send_by", date=show_date(entry.return_by, language))
         lines.append(Line(text=text, gist=f"send the goods back by {day_gist(entry.return_by, caller)}"))
-    is_return = entry.kind in ("no_reason", "quality") if isinstance(entry, Refund) else entry.after_delivery
+    is_return = (
+        entry.kind in ("no_reason", "quality") and bool(entry.item_ids)
+        if isinstance(entry, Refund)
+        else entry.after_delivery
+    )
     # With goods first, whatever is submitted is back already.
-    to_send = waits or (is_return and entry.status in ("submitted", "approved") and not entry.return_by)
-    if to_send and address:
+    if not (waits or (is_return and entry.status in ("submitted", "approved") and not entry.return_by)):
+        return Result()
+    if address:
         lines.append(address_line(caller, settings))
     elif waits:
         lines.append(Line(text=say(language, "returns.address_to_come"), gist="staff will give the return address"))
-    data = present(return_address=address if to_send else None, return_by=str(entry.return_by or "") if waits else None)
+    else:
+        lines.append(Line(text=say(language, "returns.goods_to_be_settled"), gist="staff will say if goods go back"))
+    payer = _postage_payer(entry.kind, settings)
+    lines.append(Line(text=say(language, f"returns.postage.{payer}"), gist=f"return postage paid by: {payer}"))
+    data = present(
+        return_address=address or "staff will say",
+        return_postage_paid_by="staff will say" if payer == "unknown" else payer,
+        return_by=str(entry.return_by or "") if waits else None,
+    )
     return told(caller, lines, data=data)
 
 
@@ -51,7 +78,8 @@ def _timing(refund: Refund, caller: Caller, settings: ShopSettings) -> Result:
     if refund.status not in ("submitted", "approved"):
         return Result()
     least, most = settings.policy.refund_working_days
-    data: dict[str, Any] = {"arrives": f"by the original route, {least}-{most} working days after approval"}
+    route = "by the route that staff choose" if refund.refund_to else "by the original route"
+    data: dict[str, Any] = {"arrives": f"{route}, {least}-{most} working days after approval"}
     if not refund.approved_at:
         return Result(data=data)
     approved = local_day(refund.approved_at, caller)
@@ -69,12 +97,15 @@ def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Resul
     stage = "approved" if refund.status == "submitted" and refund.approved_at else refund.status
     amount, fee = show_money(refund.amount, refund.currency), show_money(refund.fee, refund.currency)
     key = "accepted" if stage != refund.status else stage
-    text = say(
-        language, f"returns.refund.{key}", id=refund.id, order=refund.order_id, amount=amount, least=least, most=most
-    )
+    route = say(language, "returns.route.chosen_by_staff" if refund.refund_to else "returns.route.original")
+    values = {"id": refund.id, "order": refund.order_id, "amount": amount, "least": least, "most": most}
+    text = say(language, f"returns.refund.{key}", route=route, **values)
     lines = [Line(text=text, gist=f"refund of {amount}: {stage.replace('_', ' ')}", always=True)]
     if charged := refund.fee and refund.stands and refund.kind == "no_reason":
         lines.append(Line(text=say(language, "returns.fee_taken", id=refund.id, fee=fee), gist=f"{fee} return fee"))
+    if refund.refund_to and refund.stands and refund.status != "paid":
+        asked = say(language, "returns.route.asked_for", route=refund.refund_to)
+        lines.append(Line(text=asked, gist="staff decide where the money goes"))
     timing, sending = _timing(refund, caller, settings), sending_back(refund, caller, settings)
     data = {
         "refund_id": refund.id,
@@ -87,7 +118,9 @@ def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Resul
     return told(
         caller,
         [*lines, *timing.lines, *sending.lines],
-        data=data | present(requested_at=local(refund.created_at, caller)) | timing.data,
+        data=data
+        | present(requested_at=local(refund.created_at, caller), asked_to_go_to=refund.refund_to)
+        | timing.data,
         card={"type": "refund", **data, "status_text": say(language, f"returns.status.{refund.status}")},
         subject=f"order {refund.order_id}",
         sources=(Source(kind="ledger", ref=refund.id, at=refund.updated_at),),

@@ -233,7 +233,10 @@ class Swap(Record):
 
 
 class Exchange(Record):
-    """`difference` is the new price less the old, before tax. Below zero, it is refunded on completion."""
+    """`difference` is the new price less the old, before tax. Below zero, it is refunded on completion.
+
+    `kind` is None for one that was stored before it was recorded.
+    """
 
     id: str
     order_id: str
@@ -249,6 +252,7 @@ class Exchange(Record):
     updated_at: AwareDatetime
     return_by: date | None = None
     tracking_number: str = ""
+    kind: ReturnKind | None = None
 
     @property
     def is_open(self) -> bool:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import Field, field_validator, model_validator
@@ -24,6 +24,7 @@ class Policy(Record):
 
     goods_first: a return is refunded only once the shop has the goods, which must be sent within `return_days`.
     return_fee, refund_shipping: for no-reason returns. Faulty goods and cancellations cost the customer nothing.
+    return_postage: who pays for sending goods back. Unset, the customer is told that staff will say.
     """
 
     no_reason_days: int = Field(default=7, ge=0, le=3650)
@@ -34,6 +35,7 @@ class Policy(Record):
     confirmation_minutes: float = Field(default=15, gt=0, le=10_080)
     goods_first: bool = False
     return_address: str = ""
+    return_postage: Literal["shop", "customer", "shop_if_faulty"] | None = None
     return_days: int = Field(default=7, ge=1, le=365)
     return_fee: Decimal = Field(default=Decimal(0), ge=0, decimal_places=2)
     refund_shipping: bool = True

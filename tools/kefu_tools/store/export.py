@@ -17,7 +17,7 @@ Row = Mapping[str, Any]
 
 _REFUND_COLUMNS = (
     *("refund_id", "order_id", "customer_id", "amount", "currency", "status", "kind", "item_ids", "reason"),
-    *("created_at", "updated_at", "quantities", "fee", "tracking_number"),
+    *("created_at", "updated_at", "quantities", "fee", "tracking_number", "refund_to"),
 )
 _EXCHANGE_COLUMNS = (
     *("exchange_id", "order_id", "customer_id", "difference", "currency", "status", "item_ids", "new_skus", "reason"),
