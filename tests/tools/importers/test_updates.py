@@ -168,3 +168,14 @@ def test_an_older_export_does_not_bring_back_goods_that_a_net_one_took_off(shop)
     for lines in (gross, [HEAD, "A1,c1001,paid,100,CUP,Cup,100"], gross):
         load(shop, *lines)
     assert shop.offer("cancel_order") == 100
+
+
+def test_details_that_a_later_export_adds_do_not_make_an_edited_order(shop):
+    load(shop, HEAD, "A1,c1001,paid,100,,Cup,50", "A1,c1001,paid,100,,Cup,50")
+    before = [item.id for item in shop.store.order("A1").items]
+    shop.do("cancel_order")
+    rows = [f"A1,c1001,paid,100,,Cup,50,{size},PayPal" for size in "SM"]
+    assert load(shop, f"{HEAD},size,payment_method", *rows) == []
+    account = shop.store.account("A1")
+    assert [(item.id, item.variant) for item in account.order.items] == list(zip(before, "SM", strict=True))
+    assert account.refunds and not account.was_edited

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
+from kefu_tools.importers.cells import copied_from
 from kefu_tools.importers.layouts import Layout, Vocabulary
 from kefu_tools.importers.rows import Row
 from kefu_tools.importers.staging import Options
@@ -108,6 +109,8 @@ class Amounts:
     def shipping(self, row: Row, field: str, currency: str | None) -> Decimal | None:
         if (price := self.read(row, field)) is None:
             return None
+        if field == "item_shipping" and copied_from(row.cell(field)) == "above":
+            return NOTHING  # The lines' shipping is added up, and the first of the merged rows has it.
         discount = self.read(row, "shipping_discount") or 0
         return max(price + self.tax(row, "shipping_tax", currency) - discount, NOTHING)
 

@@ -10,11 +10,9 @@ from typing import Any
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.order_amounts import CENT, NOTHING, unit_price
-from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line
+from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, Goods, Line, Warn
 from kefu_tools.importers.values import parse_money
 from kefu_tools.shop.records import Item
-
-Warn = Callable[[str, str], None]
 
 # What shows a row to be a stored line, surest first.
 _SAME_LINE = (
@@ -177,6 +175,7 @@ def _item(g: Goods, item_id: str, old: Item | None, paid: Decimal) -> Item:
         refunded=refunded,
         refunded_units=min(max(units, old.refunded_units if old else 0), g.quantity),
         disputed=unclear if g.after_sales or not old else old.disputed,
+        variant=g.variant or (old.variant if old else ""),
     )
 
 

@@ -1,21 +1,26 @@
 """What one row of an order export says."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
+from kefu_tools.importers.cells import copied_from
 from kefu_tools.importers.contacts import CONTACT_FIELDS, read_contacts
 from kefu_tools.importers.layouts import Layout, Vocabulary, order_layouts, teach
 from kefu_tools.importers.left_out import LeftOut
 from kefu_tools.importers.order_amounts import NOTHING, Amounts
-from kefu_tools.importers.parcels import read_parcels
+from kefu_tools.importers.order_details import read_dispatch, read_payment_method, read_variant
+from kefu_tools.importers.parcels import BAD_LINK, Label, read_links, read_parcels
 from kefu_tools.importers.rows import Row
 from kefu_tools.importers.staging import Options
 from kefu_tools.shop.settings import ShopSettings
+
+Warn = Callable[[str, str], None]
 
 PROGRESSION = ("unknown", "unpaid", "paid", "partly_shipped", "shipped", "delivered", "cancelled", "refunded")
 SENT = ("partly_shipped", "shipped", "delivered")
@@ -63,7 +68,6 @@ class Line(NamedTuple):
     detail: it is from a table of items, which names no customer.
     whole: the amounts of the order's lines are all that was paid for it.
     discounts: by header, those that may be the order's or the line's.
-    parcels: each number with its carrier.
     """
 
     table: str
@@ -73,8 +77,10 @@ class Line(NamedTuple):
     fields: dict[str, Any]
     goods: tuple[Goods, ...]
     discounts: dict[str, str]
-    parcels: tuple[tuple[str, str], ...]
+    parcels: tuple[Label, ...]
     signed_at: datetime | None
+    shipped_at: datetime | None
+    payment_method: str
 
     @property
     def place(self) -> str:
@@ -103,11 +109,12 @@ def _entries(row: Row) -> Iterator[Row]:
 class LineReader:
     """Reads the rows of one layout."""
 
-    def __init__(self, layout: Layout, settings: ShopSettings, options: Options) -> None:
+    def __init__(self, layout: Layout, settings: ShopSettings, options: Options, warn: Warn) -> None:
         def words(*kinds: str) -> Vocabulary:
             return Vocabulary(*(one.words.get(kind, {}) for kind in kinds for one in (order_layouts()[0], layout)))
 
         self._layout = layout
+        self._warn = warn
         self._zone = layout.zone or settings.time_zone
         self._statuses, self._item_statuses = words("status"), words("status", "item_status")
         self._after_sales = words("after_sales")
@@ -120,7 +127,7 @@ class LineReader:
 
     def __call__(self, row: Row) -> Line:
         if not row.id("order_id").strip("#"):
-            raise row.error("has no order number: every row needs one, so unmerge any merged cells", "order_id")
+            raise row.error("has no order number: every row needs one. Only a workbook keeps merged cells", "order_id")
         amounts, discounts = self._amounts, self._left_out.check(row)
         fields: dict[str, Any] = {name: amounts.read(row, name) for name in _AMOUNT_FIELDS if row.has(name)}
         lists_goods = any(row.has(name) for name in _ITEM_FIELDS)
@@ -129,6 +136,8 @@ class LineReader:
         currency = amounts.currency(row)
         status, is_unpaid = self._status(row, fields)
         total = amounts.total(row, "unpaid" if is_unpaid else status, fields.get("refunded"), fields.get("owed"))
+        if total and 0 < (adjusted := amounts.read(row, "adjusted_total") or NOTHING) < total:
+            fields["refunded"] = total - adjusted
         if is_unpaid and status in SENT:
             fields["on_delivery"] = True
         elif is_unpaid and status not in CLOSED:
@@ -143,6 +152,9 @@ class LineReader:
         if goods and sub_order:
             if total is None and status not in ("unpaid", *CLOSED) and (blank := next(filter(row.has, _TOTALS), None)):
                 raise row.error("has no amount", blank)
+            for name in (*_TOTALS, "refunded"):
+                if copied_from(row.cell(name)) == "above" and copied_from(row.cell("sub_order_id")) != "above":
+                    raise row.error("is one figure merged over several sub-orders: give each its own", name)
             amount = goods[0].amount if total is None else max(total - (goods[0].shipping or 0), NOTHING)
             goods = (goods[0]._replace(amount=amount, refunded=fields.pop("refunded", None) or goods[0].refunded),)
         elif any(map(row.has, _TOTALS)):
@@ -156,6 +168,7 @@ class LineReader:
         if row.has("discount") and not sub_order:
             fields["discount"] = amounts.read(row, "discount")
             discounts |= {row.column("discount"): row.text("discount")} if fields["discount"] and total else {}
+        fields |= {name: None for name in self._layout.first_row_only if detail and fields.get(name) == 0}
         said = read_contacts(row) | {
             "id": row.id("order_id"),
             "platform_id": row.parse("platform_id", str.strip),
@@ -167,8 +180,32 @@ class LineReader:
         }
         fields |= {name: value for name, value in said.items() if value}
         whole = self._layout.adds_up or (sub_order and total is not None)
-        parcels, signed_at = read_parcels(row, self._layout), _utc(row.moment("signed_at", self._zone))
-        return Line(row.header.place, row.number, detail, whole, fields, goods, discounts, parcels, signed_at)
+        return Line(
+            table=row.header.place,
+            number=row.number,
+            detail=detail,
+            whole=whole,
+            fields=fields,
+            goods=goods,
+            discounts=discounts,
+            parcels=self._parcels(row),
+            signed_at=_utc(row.moment("signed_at", self._zone)),
+            shipped_at=self._dispatch(row),
+            payment_method=read_payment_method(row),
+        )
+
+    def _parcels(self, row: Row) -> tuple[Label, ...]:
+        links, has_bad_link = read_links(row)
+        if has_bad_link:
+            self._warn(row.place, BAD_LINK)
+        return read_parcels(row, self._layout, links)
+
+    def _dispatch(self, row: Row) -> datetime | None:
+        try:
+            return read_dispatch(row, self._zone)
+        except DataError:
+            self._warn(row.place, "a dispatch time was left out, as it is no date or needs --dates")
+            return None
 
     def _status(self, row: Row, fields: dict[str, Any]) -> tuple[str | None, bool]:
         """How far the order has come, and apart from that, whether it is unpaid."""
@@ -223,7 +260,7 @@ class LineReader:
             sku=sku,
             line_id=row.id("sub_order_id" if sub_order else "line_id"),
             name_en=row.text("item_name_en"),
-            variant=row.parse("variant", str) or "",
+            variant=read_variant(row),
             category=category and (self._categories.get(category) or category),
             quantity=quantity,
             unit_price=price,

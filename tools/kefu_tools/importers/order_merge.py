@@ -1,14 +1,15 @@
 """One order, from all of its rows and from what is already stored."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.contacts import GUESTS, phone_as_id
 from kefu_tools.importers.order_amounts import NOTHING
-from kefu_tools.importers.order_items import Warn, as_items, item_lines, listed_goods, matched, worth
-from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, SENT, Goods, Line
+from kefu_tools.importers.order_items import as_items, item_lines, listed_goods, matched, worth
+from kefu_tools.importers.order_lines import CLOSED, PROGRESSION, SENT, Goods, Line, Warn
 from kefu_tools.importers.order_pricing import tax_on_goods, with_closed_lines_priced, with_stated_refund
 from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, with_parcels
 from kefu_tools.shop.records import Item, Order, Parcel, lookup_key
@@ -85,9 +86,20 @@ class OrderMerge:
             address=self._field("address", ""),
             email=self._field("email", "") or (customer if "@" in customer else ""),
             phone=self._said.get("phone") or self._said.get("buyer_phone") or self._field("phone", ""),
+            payment_method=next(
+                (line.payment_method for line in self._lines if line.payment_method), self._field("payment_method", "")
+            ),
         )
         self._check(order)
-        return with_parcels(self._with_refunds(order), self._parcels(order.id))
+        order = with_parcels(self._with_refunds(order), self._parcels(order.id))
+        return order.model_copy(update={"shipped_at": self._dispatch(order)})
+
+    def _dispatch(self, order: Order) -> datetime | None:
+        """When the last parcel left. A time on an order that has yet to ship is a plan, or a dispatch called off."""
+        times = [line.shipped_at for line in self._lines if line.shipped_at]
+        if times and (order.shipment == "shipped" or order.status == "refunded"):
+            return max(times)
+        return self._stored.shipped_at if self._stored else None
 
     def _field(self, name: str, default: Any) -> Any:
         value = self._said.get(name)
@@ -242,13 +254,14 @@ class OrderMerge:
             # A number that no tracking was ever found for, and that the export has dropped, was a mistake.
             parcels = {key: parcel for key, parcel in stored.items() if parcel.status != "unknown"}
         for line in self._lines:
-            for number, carrier in line.parcels:
+            for number, carrier, url in line.parcels:
                 parcel = Parcel(
                     number=number,
                     order_id=order_id,
                     carrier=carrier,
                     status="signed" if line.signed_at else "unknown",
                     signed_at=line.signed_at,
+                    url=url,
                 )
                 key = lookup_key(number)
                 parcels[key] = joined(parcels.get(key) or stored.get(key), parcel)

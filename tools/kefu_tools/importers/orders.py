@@ -38,7 +38,7 @@ def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options
     staging = Staging(store.database, "orders", options)
     stored, demo = StoredOrders(store.database), demo_orders_left(store)
     layouts = {layout.columns: layout for layout in order_layouts()}
-    reader = cache(lambda columns: LineReader(layouts[columns], store.settings, options))
+    reader = cache(lambda columns: LineReader(layouts[columns], store.settings, options, staging.warn))
     reader(order_layouts()[0].columns)  # A wrong option is refused before any file is read.
 
     def read(row: Row) -> Line:

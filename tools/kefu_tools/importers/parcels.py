@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers import values
@@ -10,19 +11,49 @@ from kefu_tools.importers.rows import Row
 from kefu_tools.shop.records import Order, Parcel, lookup_key
 
 _NUMBER_LABEL = re.compile(r"(?:no\.?|运单号|物流单号|单号) ?[:：] ?", re.IGNORECASE)
+_WEB_LINK = re.compile(r"https?://[^\s/@<>\"\\]+(?:[/?#][^\s<>\"]{0,2000})?", re.IGNORECASE)
+BAD_LINK = "a tracking link was left out, as it is not an http or https address"
+
+
+class Label(NamedTuple):
+    """What an order's row says of one of its parcels."""
+
+    number: str
+    carrier: str
+    url: str
 
 
 def tracking_numbers(cell: str) -> tuple[str, ...]:
     """Such as `No:YT7700000001`, or several in one cell."""
     if cell.isascii() and cell.isalnum():
         return (cell,)
+    if "://" in cell:
+        raise ValueError("is a link, not a tracking number: pass --map tracking_url=HEADER and --map tracking_number=…")
     # The whole cell comes first, as 7,73E+14 is one lost number and not two short ones.
     whole = values.parse_id(cell) if len(cell) < 30 and "\n" not in cell else cell
     parts = re.split(r"[,;|/，；、\n]|(?<=\w{10}) (?=\w{10})", _NUMBER_LABEL.sub("", whole))
     return tuple(number for part in parts if (number := values.parse_id(part.strip())))
 
 
-def read_parcels(row: Row, layout: Layout) -> tuple[tuple[str, str], ...]:
+def read_links(row: Row) -> tuple[list[str], bool]:
+    """The row's tracking pages, and whether it has another link that is no web address."""
+    cell = row.link("tracking_url") or row.parse("tracking_url", str) or row.link("tracking_number")
+    links = re.split(r"[\s,;|，；]+(?=https?://)", cell.strip()) if cell else []
+    pages = list(filter(_WEB_LINK.fullmatch, links))
+    return pages, len(pages) < len(links)
+
+
+def read_parcels(row: Row, layout: Layout, links: list[str]) -> tuple[Label, ...]:
+    """A link goes with the number that it holds, or else with the one in its position."""
+    numbers = _numbers_and_carriers(row, layout)
+    in_order = links if len(links) == len(numbers) else [""] * len(numbers)
+    return tuple(
+        Label(number, carrier, next((link for link in links if number in link), same_position))
+        for (number, carrier), same_position in zip(numbers, in_order, strict=True)
+    )
+
+
+def _numbers_and_carriers(row: Row, layout: Layout) -> tuple[tuple[str, str], ...]:
     """Each tracking number in an order's row, with its carrier."""
     carrier = row.parse("carrier", str) or ""
     if pattern := layout.pattern(row.column("tracking_number")):
@@ -59,6 +90,7 @@ def joined(old: Parcel | None, new: Parcel) -> Parcel:
     latest, other = (old, new) if _is_stale(new, old) else (new, old)
     changes = {
         "carrier": new.carrier or old.carrier,
+        "url": new.url or old.url,
         "location": latest.location or (other.location if other.status == latest.status else ""),
         "due_on": None if latest.status in ("signed", "returned") else latest.due_on or other.due_on,
         "scans": tuple(sorted(dict.fromkeys(old.scans + new.scans), key=lambda scan: scan.at)),

@@ -10,7 +10,15 @@ from typing import NamedTuple, Unpack, cast
 
 from kefu_tools.contract.errors import DataError
 from kefu_tools.importers.layouts import Vocabulary, teach, tracking_layout
-from kefu_tools.importers.parcels import check_signing, joined, parcels_by_key, tracking_numbers, with_parcels
+from kefu_tools.importers.parcels import (
+    BAD_LINK,
+    check_signing,
+    joined,
+    parcels_by_key,
+    read_links,
+    tracking_numbers,
+    with_parcels,
+)
 from kefu_tools.importers.report import ImportReport
 from kefu_tools.importers.rows import Row
 from kefu_tools.importers.staging import Options, Staging, reconciled
@@ -36,19 +44,23 @@ class Sighting(NamedTuple):
     due_on: date | None
     at: datetime | None
     text: str
+    url: str
 
 
 def _numbers(row: Row) -> tuple[str, ...]:
     return row.parse("tracking_number", tracking_numbers) or ()
 
 
-def _read(statuses: Vocabulary, zone: tzinfo, row: Row) -> Sighting:
+def _read(staging: Staging, statuses: Vocabulary, zone: tzinfo, row: Row) -> Sighting:
     if len(numbers := _numbers(row)) != 1:
         raise row.error("must hold one tracking number", "tracking_number")
     status, signed_at = row.parse("status", statuses.parse), row.moment("signed_at", zone)
     at, due, text = row.moment("scan_at", zone), row.moment("due_on", zone), row.text("scan_text")
     if text and not (at or signed_at) and row.has("scan_at"):
         raise row.error("is empty, and a scan needs its time", "scan_at")
+    links, has_bad_link = read_links(row)
+    if has_bad_link:
+        staging.warn(row.place, BAD_LINK)
     return Sighting(
         place=row.place,
         number=numbers[0],
@@ -60,6 +72,7 @@ def _read(statuses: Vocabulary, zone: tzinfo, row: Row) -> Sighting:
         due_on=due.astimezone(zone).date() if due else None,
         at=at,
         text=text or (row.text("status") if at else ""),
+        url=next(iter(links), ""),
     )
 
 
@@ -111,6 +124,7 @@ def _parcel(sightings: Sequence[Sighting], order: Order) -> Parcel:
         signed_at=signed_at,
         due_on=None if status in ("signed", "returned") else next((s.due_on for s in newest if s.due_on), None),
         scans=tuple(dict.fromkeys(scans)),
+        url=next((seen.url for seen in newest if seen.url), ""),
     )
 
 
@@ -159,7 +173,7 @@ def import_tracking(store: Store, paths: Sequence[Path], **options: Unpack[Optio
     """Add or update the parcels of orders that are already imported, or raise `DataError` and change nothing."""
     staging, layout = Staging(store.database, "parcels", options), tracking_layout()
     teach(options.get("statuses") or {}, statuses := Vocabulary(layout.words["status"]))
-    read = partial(_read, statuses, store.settings.time_zone)
+    read = partial(_read, staging, statuses, store.settings.time_zone)
     to_reconcile: set[str] = set()
     save = partial(_save, store, staging, to_reconcile)
     report = staging.run(paths, [layout.columns], lambda row: ",".join(_numbers(row)), read, save)

@@ -30,6 +30,7 @@ class Layout(BaseModel):
     harmless: headers, with `*` for any text, that look like a refund, a debt or a discount and add nothing.
     adds_up: the export has no total, and its lines' amounts are all that was paid.
     all_paid: the export has only orders that are paid for, so an empty status is no error.
+    first_row_only: fields whose amount is on an order's first line, with a zero on the others.
     not_read: headers that do not mean here what they do in the plain layout.
     tax_on_top: the only currencies in which tax is not already in the prices. Empty if it never is.
     """
@@ -50,6 +51,7 @@ class Layout(BaseModel):
     harmless: list[str] = []
     adds_up: bool = False
     all_paid: bool = False
+    first_row_only: list[str] = []
     not_read: list[str] = []
     tax_on_top: list[str] = []
 
