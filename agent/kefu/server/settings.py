@@ -23,6 +23,13 @@ class ServerSettings(Record):
     guest_minutes: int = Field(default=30, ge=1, le=1440, description="how long a guest's token lasts")
     guest_tries_per_order: int = Field(default=5, ge=1, description="wrong guesses in an hour at one order number")
     guest_tries_per_client: int = Field(default=20, ge=1, description="wrong guesses in an hour from one address")
+    visitors: bool = Field(default=False, description="anyone may ask about products and policies without signing in")
+    visitor_tokens_per_day: int = Field(default=2_000_000, ge=0, description="model tokens for all visitors together")
+    visitors_per_client: int = Field(default=30, ge=1, description="visitors' tokens in an hour for one address")
+    visitor_messages_per_client: int = Field(
+        default=120, ge=1, description="visitors' POSTs in an hour from one address"
+    )
+    sign_in_url: str | None = Field(default=None, pattern=r"^https?://\S+$", description="the shop's sign-in page")
 
     @field_validator("secret")
     @classmethod

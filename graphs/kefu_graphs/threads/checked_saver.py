@@ -21,6 +21,7 @@ from kefu_graphs.state import Messages, note, split_turns
 from kefu_tools.contract.errors import SettingsError, ThreadAccessError, ThreadBusyError
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.store.store import Store
+from kefu_tools.store.visitors import former_visitor
 
 Writes = Sequence[tuple[str, Any]]
 
@@ -48,14 +49,14 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         owner, keyed = self._resolve(config)
         found = self.saver.get_tuple(keyed) if owner else None
-        return found and _checked(found, _thread_of(config), owner)
+        return found and self._checked(found, _thread_of(config), owner)
 
     def list(self, config: RunnableConfig | None, **options: Any) -> Iterator[CheckpointTuple]:
         if config is None:
             return self.saver.list(None, **options)
         owner, keyed = self._resolve(config)
         found = self.saver.list(keyed, **options) if owner else ()
-        return (_checked(each, _thread_of(config), owner) for each in found)
+        return (self._checked(each, _thread_of(config), owner) for each in found)
 
     def put(
         self,
@@ -132,6 +133,14 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
             raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
         return owner, with_configurable(config, thread_id=key)
 
+    def _checked(self, found: CheckpointTuple, thread: str, owner: str | None) -> CheckpointTuple:
+        """The checkpoint under the thread's own id. A user's saver may still hold one of an earlier owner of the id."""
+        author = found.metadata.get("customer_id", owner)
+        if author != owner and (author is None or author != former_visitor(self._store.database, thread)):
+            raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
+        parent = found.parent_config and with_configurable(found.parent_config, thread_id=thread)
+        return found._replace(config=with_configurable(found.config, thread_id=thread), parent_config=parent)
+
     def _put_if_newest(
         self,
         config: RunnableConfig,
@@ -165,14 +174,6 @@ class CheckedSaver(BaseCheckpointSaver[Any]):
 
 def _thread_of(config: RunnableConfig) -> str:
     return str(config["configurable"]["thread_id"])
-
-
-def _checked(found: CheckpointTuple, thread: str, owner: str | None) -> CheckpointTuple:
-    """The checkpoint under the thread's own id. A user's saver may still hold one from an earlier owner of that id."""
-    if found.metadata.get("customer_id", owner) != owner:
-        raise ThreadAccessError(f"Thread {thread} belongs to another customer.")
-    parent = found.parent_config and with_configurable(found.parent_config, thread_id=thread)
-    return found._replace(config=with_configurable(found.config, thread_id=thread), parent_config=parent)
 
 
 def _defer(config: RunnableConfig, output: NodeOutput) -> bool:

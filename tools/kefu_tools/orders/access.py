@@ -9,11 +9,17 @@ from kefu_tools.language import say
 from kefu_tools.products.records import Product
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.records import Item, Order
+from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.store import Store
 
 
+def _may_look_up(caller: Caller, number: str) -> bool:
+    """A visitor has no orders, so the shop is not even asked."""
+    return number.isprintable() and not is_visitor(caller.customer)
+
+
 def own_order(store: Store, caller: Caller, order_id: str) -> Order | None:
-    order = store.order(order_id) if order_id.isprintable() else None
+    order = store.order(order_id) if _may_look_up(caller, order_id) else None
     return order if order and order.belongs_to(caller.customer) else None
 
 
@@ -21,15 +27,15 @@ def own_order_or_parcel(store: Store, caller: Caller, number: str) -> Order | No
     """The order with this id, or the one that went out under this tracking number."""
     if order := own_order(store, caller, number):
         return order
-    parcel = store.parcel(number) if number.isprintable() else None
+    parcel = store.parcel(number) if _may_look_up(caller, number) else None
     return own_order(store, caller, parcel.order_id) if parcel else None
 
 
 def own_account(store: Store, caller: Caller, order_id: str, *, or_parcel: bool = False) -> Account | None:
-    account = store.find_account(order_id) if order_id.isprintable() else None
+    account = store.find_account(order_id) if _may_look_up(caller, order_id) else None
     if account and account.order.belongs_to(caller.customer):
         return account
-    parcel = store.parcel(order_id) if or_parcel and order_id.isprintable() else None
+    parcel = store.parcel(order_id) if or_parcel and _may_look_up(caller, order_id) else None
     return own_account(store, caller, parcel.order_id) if parcel else None
 
 

@@ -1,6 +1,6 @@
-"""Customers' photos, and guests' attempts to prove an order."""
+"""Customers' photos, guests' attempts to prove an order, and what visitors use."""
 
-from sqlalchemy import Column, LargeBinary, Table, Text
+from sqlalchemy import Column, Integer, LargeBinary, Table, Text
 
 from kefu_tools.store.schema.columns import Moment, Serial, metadata
 
@@ -25,4 +25,22 @@ guest_attempts = Table(
     Column("order_hash", Text, nullable=False, index=True),
     Column("client_hash", Text, nullable=False, index=True),
     Column("at", Moment, nullable=False, index=True),
+)
+
+# The model tokens of each visitor's turn of the day. `turn` is a digest.
+visitor_tokens = Table(
+    "visitor_tokens",
+    metadata,
+    Column("turn", Text, primary_key=True),
+    Column("day", Text, nullable=False, index=True),
+    Column("tokens", Integer, nullable=False),
+)
+
+# `key` is a keyed hash of the client's address, the kind of request, and the `hour` since 1970.
+visitor_requests = Table(
+    "visitor_requests",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("hour", Integer, nullable=False, index=True),
+    Column("requests", Integer, nullable=False),
 )

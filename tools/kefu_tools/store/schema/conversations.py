@@ -24,6 +24,7 @@ threads = Table(
     Column("title", Text),
     Column("updated_at", Moment),
     Column("nested", Boolean, nullable=False, server_default=false()),  # It was begun by a parent graph.
+    Column("visitor", Text),  # Who had it before they signed in.
 )
 
 # Turns that have left the checkpointed window. `id` is the id of the message that opened the turn.
