@@ -1,12 +1,67 @@
-"""Choose, from the settings, where the outbox sends its events."""
+"""Choose, from the settings, where the outbox sends its events, and keep sending them while the server runs."""
 
-from functools import partial
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from kefu.settings import Settings
-from kefu_tools.services.webhooks import Outbox
-from kefu_tools.store.outgoing import hold_back
+from kefu_tools.contract.redact import log_failure
+from kefu_tools.services.outbox import Destination, Outbox
+from kefu_tools.services.webhooks import Webhook
 from kefu_tools.store.store import Store
 
+if TYPE_CHECKING:
+    from kefu.reply import Turn
 
-def make_outbox(settings: Settings, store: Store) -> Outbox:
-    return Outbox(store.database, settings.webhook, hold_back=partial(hold_back, store))
+_POLL_SECONDS = 1.0
+_ROUNDS_AT_ONCE = 4
+
+
+def make_outbox(settings: Settings, store: Store, platform: Destination | None = None) -> Outbox:
+    """A live shop's `platform` comes before the webhook, so it is the one that pays."""
+    destinations = [platform] if platform else []
+    if settings.webhook.url:
+        destinations.append(Webhook(store, settings.webhook))
+    return Outbox(store.database, destinations)
+
+
+def publish_turn(store: Store, thread: str, turn: "Turn") -> None:
+    """Queue `message.created` for a turn's message, and for its reply if that has words."""
+    message = {"thread": thread, "id": turn.id, "actor": turn.actor, "text": turn.text, "reply_to": None}
+    store.ledger.events.publish("message.created", message, thread=thread)
+    if turn.reply and turn.reply.text:
+        reply = {"id": f"{turn.id}:reply", "actor": "agent", "text": turn.reply.text, "reply_to": turn.id}
+        store.ledger.events.publish("message.created", message | reply, thread=thread)
+
+
+async def keep_delivering(outbox: Outbox, stopping: asyncio.Event) -> None:
+    """Deliver until `stopping` is set, and then finish the requests that are under way."""
+    if not outbox.destinations:
+        return
+    await asyncio.to_thread(outbox.drop_unclaimed)
+    async with asyncio.TaskGroup() as group:
+        for destination in outbox.destinations:
+            group.create_task(_deliver_in_rounds(outbox, destination, stopping))
+        await stopping.wait()
+        outbox.interrupt()
+
+
+async def _deliver_in_rounds(outbox: Outbox, destination: Destination, stopping: asyncio.Event) -> None:
+    """Rounds overlap, so that one that waits for a stuck order does not put off the next."""
+    rounds: set[asyncio.Future[None]] = set()
+    with ThreadPoolExecutor(_ROUNDS_AT_ONCE, "kefu-outbox") as pool:
+        while not stopping.is_set():
+            rounds = {each for each in rounds if not each.done()}
+            if len(rounds) < _ROUNDS_AT_ONCE:
+                rounds.add(asyncio.wrap_future(pool.submit(_deliver_round, outbox, destination)))
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stopping.wait(), _POLL_SECONDS)
+        await asyncio.gather(*rounds)
+
+
+def _deliver_round(outbox: Outbox, destination: Destination) -> None:
+    try:
+        outbox.deliver_to(destination)
+    except Exception as error:
+        log_failure(f"Delivering to {destination.name}", error)

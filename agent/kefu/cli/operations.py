@@ -10,7 +10,7 @@ from kefu.cli.options import HomeOption, open_home
 from kefu_tools.contract.errors import SettingsError, UnavailableError
 
 app = typer.Typer()
-outbox = typer.Typer(help="Refunds and changes on their way to the shop's webhook.", no_args_is_help=True)
+outbox = typer.Typer(help="Events on their way to the shop, to staff and to channels.", no_args_is_help=True)
 app.add_typer(outbox, name="outbox")
 
 
@@ -35,13 +35,14 @@ def backup(
 
 @outbox.command("list")
 def list_events(home: HomeOption = None) -> None:
-    """Show the events that the shop has not yet accepted."""
+    """Show the events that have not yet been accepted."""
     with open_home(home) as opened:
         events = list(opened.outbox.waiting())
     for event in events:
         failure = f"  attempt {event.attempts}: {event.last_error}" if event.last_error else ""
         order = f"  order {order_id}" if (order_id := event.payload.get("order_id")) else ""
-        typer.echo(f"{event.id}  {event.event}{order}{failure}")
+        to = f"  to {event.destination}" if event.destination else ""
+        typer.echo(f"{event.id}  {event.event}{to}{order}{failure}")
     typer.echo(f"Waiting: {len(events):,}.")
 
 
@@ -50,16 +51,18 @@ def deliver(
     now: Annotated[bool, Option("--now", help="Retry failed events without waiting for their turn.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Send what is due to the webhook. Fails if an event is left that the shop did not accept."""
-    from kefu_tools.services.webhooks import GONE
-
+    """Send what is due. Fails if an event is left that its destination did not accept."""
     with open_home(home) as opened:
-        if not opened.settings.webhook.url:
-            raise SettingsError("No webhook is set. Give url and secret under [webhook] in kefu.toml.")
         box = opened.outbox
-        delivered, left, gone = box.deliver_due(retry_now=now), list(box.waiting()), box.is_gone()
-    typer.echo(f"Delivered: {delivered:,}. Waiting: {len(left):,}.")
-    if gone:
-        raise UnavailableError(GONE)
-    if failed := next((event for event in left if event.last_error), None):
-        raise UnavailableError(f"The webhook did not accept {failed.id}: {failed.last_error}. It will be tried again.")
+        if not box.destinations:
+            raise SettingsError("No webhook is set. Give url and secret under [webhook] in kefu.toml.")
+        delivered, left = box.deliver_due(retry_now=now), len(list(box.waiting()))
+        box.drop_unclaimed()
+        typer.echo(f"Delivered: {delivered:,}. Waiting: {left:,}.")
+        for destination in box.destinations:
+            if cause := destination.paused():
+                raise UnavailableError(cause)
+            if failed := next((event for event in box.waiting(destination) if event.last_error), None):
+                raise UnavailableError(
+                    f"The {destination.name} did not accept {failed.id}: {failed.last_error}. It will be tried again."
+                )

@@ -4,17 +4,16 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from functools import partial
 
 import pytest
 from standardwebhooks import Webhook
 
 from kefu.settings import load_settings
 from kefu_tools.contract.errors import SettingsError
+from kefu_tools.services import webhooks
+from kefu_tools.services.outbox import Outbox
 from kefu_tools.services.shop_settings import WebhookSettings
-from kefu_tools.services.webhooks import Outbox
 from kefu_tools.shop.policy import Allowed
-from kefu_tools.store.outgoing import hold_back
 from tests.loopback import Loopback, Response, failure
 
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
@@ -33,7 +32,7 @@ class Clock:
 
 def outbox(home, shop, *clock, **settings):
     webhook = WebhookSettings(**{"url": shop and shop.url, "secret": SECRET} | settings)
-    return Outbox(home.database, webhook, *clock, hold_back=partial(hold_back, home.store))
+    return Outbox(home.database, [webhooks.Webhook(home.store, webhook, *clock)], *clock)
 
 
 def refund(home, order_id="88231", needs_staff=False):

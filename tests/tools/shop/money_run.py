@@ -29,7 +29,7 @@ from kefu_tools.contract.errors import ConflictError, UnavailableError
 from kefu_tools.importers.orders import import_orders
 from kefu_tools.language import show_money
 from kefu_tools.services.shop_settings import WebhookSettings
-from kefu_tools.services.webhooks import Outbox
+from kefu_tools.services.webhooks import Webhook
 from kefu_tools.shop.records import Refund
 from tests.conftest import NOW
 from tests.lost_commits import losing_a_commit
@@ -146,12 +146,12 @@ class Run:
             self.export()
 
     def webhooks_leave(self):
-        def receive(_outbox, _url, event):
+        def receive(_webhook, event):
             self.truth.hear(event.event, event.payload)
             if event.event == "refund.submitted":
                 self.truth.pay(Refund.model_validate(event.payload), "webhook")
 
-        with patch.object(Outbox, "_send", receive):
+        with patch.object(Webhook, "post", receive):
             self.agent.home.outbox.deliver_due(retry_now=True)
 
     def a_file_leaves(self):

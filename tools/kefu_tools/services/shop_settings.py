@@ -4,8 +4,18 @@ import base64
 import binascii
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, HttpUrl, SecretStr, TypeAdapter, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
+from kefu_tools.contract.event_types import ALL_EVENTS
 from kefu_tools.contract.results import Record
 
 
@@ -13,7 +23,13 @@ def _http(url: str) -> str:
     return str(TypeAdapter(HttpUrl).validate_python(url))
 
 
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
 Url = Annotated[str, AfterValidator(_http)]
+# An environment variable gives such a list with commas.
+Listed = Annotated[tuple[str, ...], BeforeValidator(_split)]
 
 
 class Kuaidi100Settings(Record):
@@ -33,9 +49,20 @@ class Kuaidi100Settings(Record):
 
 
 class WebhookSettings(Record):
+    """In the environment, `events` is a list of types with commas between them."""
+
     url: Url | None = None
     secret: SecretStr | None = None
     timeout: float = Field(default=20, gt=0, le=60)
+    events: Listed = tuple(sorted(ALL_EVENTS - {"message.created"}))
+
+    @field_validator("events")
+    @classmethod
+    def _known(cls, events: tuple[str, ...]) -> tuple[str, ...]:
+        for event in events:
+            if event not in ALL_EVENTS:
+                raise ValueError(f"there is no event {event!r}. The types are {', '.join(sorted(ALL_EVENTS))}")
+        return events
 
     @model_validator(mode="after")
     def _signed(self) -> Self:

@@ -9,11 +9,11 @@ from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Clock
 from kefu_tools.shop.records import Entry, Exchange, Order, Refund, customer_key, lookup_key
 from kefu_tools.store.database import Database
-from kefu_tools.store.ids import new_id
+from kefu_tools.store.events import Events
 from kefu_tools.store.schema import changes, exchanges, outbox, refunds, writes
 
 Book = Literal["refund", "exchange"]
-Route = Literal["file", "webhook"]
+Route = Literal["file", "webhook", "platform"]
 NOT_SENT = "not sent"
 CANCELLATIONS = ("order.cancelled", "order.items_cancelled")
 
@@ -50,7 +50,8 @@ def book_of(entry: Refund | Exchange) -> Book:
 class Books:
     """Reads and writes with no rules. An event is queued in the transaction of the entry that it tells of."""
 
-    def __init__(self, database: Database, clock: Clock) -> None:
+    def __init__(self, database: Database, clock: Clock, events: Events | None = None) -> None:
+        self.events = events or Events(database, clock)
         self._database = database
         self._clock = clock
 
@@ -144,12 +145,7 @@ class Books:
 
     def announce(self, event: str, payload: dict[str, Any], event_id: str | None = None) -> None:
         """Queue an event. It takes the place of an earlier one with its id, as when a held refund is released."""
-        now = self._clock()
-        row = {"event": event, "payload": payload, "created_at": now, "next_attempt_at": now, "attempts": 0}
-        with self._database.write() as connection:
-            if event_id:
-                connection.execute(delete(outbox).where(outbox.c.id == event_id))
-            connection.execute(insert(outbox), {"id": event_id or new_id("EV"), **row})
+        self.events.tell_shop(event, payload, event_id)
 
     def delivery(self, entry: Entry) -> Delivery:
         """How far the event that tells the shop to act on an entry has got. One with no event counts as delivered."""
@@ -169,7 +165,7 @@ class Books:
             return True
         of_order = outbox.c.payload["order_id"].as_string() == cancellation.order_id
         waiting = select(outbox.c.seq).where(
-            outbox.c.delivered_at.is_(None), outbox.c.event.in_(CANCELLATIONS), of_order
+            outbox.c.delivered_at.is_(None), outbox.c.destination.is_(None), outbox.c.event.in_(CANCELLATIONS), of_order
         )
         with self._database.read() as connection:
             return connection.scalar(waiting) is None

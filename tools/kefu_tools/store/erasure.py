@@ -38,7 +38,11 @@ def erase_thread(store: Store, thread: str) -> None:
     with store.database.write(f"tickets:{thread}") as connection:
         store.audit.record("shop", "thread.erased", thread=thread, customer=store.threads.owner(thread))
         connection.execute(delete(writes).where(writes.c.confirmation_id.in_(asked), writes.c.receipt.is_not(None)))
-        for event in connection.execute(select(outbox.c.id, outbox.c.payload).where(outbox.c.id.in_(requests))).all():
+        is_copy = outbox.c.destination.is_not(None) & outbox.c.payload["id"].as_string().in_(requests)
+        of_requests = select(outbox.c.id, outbox.c.payload).where(
+            outbox.c.id.in_(requests) | (outbox.c.delivered_at.is_(None) & is_copy)
+        )
+        for event in connection.execute(of_requests).all():
             connection.execute(update(outbox).filter_by(id=event.id).values(payload=event.payload | {"details": {}}))
         for table in metadata.tables.values():
             if table.info.get("erased_with_thread"):

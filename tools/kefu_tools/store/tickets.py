@@ -14,6 +14,7 @@ from kefu_tools.shop.reconciliation import Conflict
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.database import Database
+from kefu_tools.store.events import Events
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.schema import refunds, tickets
 from kefu_tools.store.threads import touch
@@ -59,6 +60,19 @@ class Ticket(Record):
 ALL = select(*(tickets.c[name] for name in Ticket.model_fields)).order_by(tickets.c.created_at, tickets.c.id)
 IS_WAITING = tickets.c.status.in_(("open", "taken"))
 _OF_THREAD = ALL.where(tickets.c.thread == bindparam("thread"), tickets.c.status != "closed")
+# Not `reason` or `details`, which are the customer's words.
+_IN_EVENTS = {
+    "id",
+    "kind",
+    "thread",
+    "customer_id",
+    "order_id",
+    "refund_id",
+    "exchange_id",
+    "cause",
+    "outcome",
+    "staff",
+}
 
 
 def order_lock(order_id: str) -> str:
@@ -77,7 +91,8 @@ def tickets_lock(thread: str) -> str:
 
 
 class Tickets:
-    def __init__(self, database: Database, audit: Audit, clock: Clock) -> None:
+    def __init__(self, database: Database, audit: Audit, clock: Clock, events: Events | None = None) -> None:
+        self.events = events or Events(database, clock)
         self._database = database
         self._audit = audit
         self._clock = clock
@@ -156,6 +171,7 @@ class Tickets:
             row = {"order_key": order_id and lookup_key(order_id), "last_refund": last_refund}
             connection.execute(insert(tickets), ticket.model_dump() | row)
             self._record("kefu", "open", ticket)
+            self._publish("ticket.opened", ticket)
             return ticket, True
 
     def set_conflicts(self, ticket: Ticket, conflicts: Sequence[Conflict]) -> Ticket:
@@ -186,7 +202,9 @@ class Tickets:
         """With no `staff`, events have settled it, whoever holds it: say the customer withdrew the refund."""
         with self.held(ticket_id, staff) as old:
             self._record(f"staff:{staff}" if staff else "kefu", "closed", old)
-            return self._change(old, status="closed", staff=staff or old.staff, outcome=outcome, unread=0)
+            closed = self._change(old, status="closed", staff=staff or old.staff, outcome=outcome, unread=0)
+            self._publish("ticket.closed", closed)
+            return closed
 
     def mark_read(self, ticket_id: str, staff: str, unread: int) -> None:
         """Unless more than `unread` messages have come by now, or they are for a colleague to read."""
@@ -235,6 +253,9 @@ class Tickets:
             touch(connection, ticket.thread)
             connection.execute(update(tickets).where(tickets.c.id == ticket.id), change | {"updated_at": self._clock()})
             return self.get(ticket.id)
+
+    def _publish(self, event: str, ticket: Ticket) -> None:
+        self.events.publish(event, ticket.model_dump(mode="json", include=_IN_EVENTS), thread=ticket.thread)
 
     def _record(self, actor: str, event: str, ticket: Ticket, **detail: object) -> None:
         about = {"ticket": ticket.id, **detail}

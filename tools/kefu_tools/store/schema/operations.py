@@ -75,7 +75,8 @@ audit = Table(
     Column("detail", JSON, nullable=False),
 )
 
-# Written in the same transaction as the ledger. `id` is the receiver's idempotency key.
+# Written in the transaction of the change that it tells of. `id` is the receiver's idempotency key.
+# A row with no `destination` is the ledger's, and is kept. The others are deleted once they are delivered.
 outbox = Table(
     "outbox",
     metadata,
@@ -88,7 +89,10 @@ outbox = Table(
     Column("next_attempt_at", Moment, nullable=False),
     Column("delivered_at", Moment, index=True),
     Column("last_error", Text),
-    Column("route", Text),  # `file` or `webhook`, once one of them has taken a refund or an exchange.
+    Column("route", Text),  # `file`, `webhook` or `platform`, once one has taken a refund or an exchange.
+    Column("destination", Text),
+    Column("thread", Text, index=True),
+    info={"erased_with_thread": True},
 )
 
 # A key for each decision of staff, to look up whether it was stored when the answer to its COMMIT is lost.
