@@ -17,6 +17,6 @@ class Limits(Record):
     tool_seconds: float = Field(default=15, gt=0)
     read_retries: int = Field(default=1, ge=0)
     format_retries: int = Field(default=2, ge=0)
-    observation_chars: int = Field(default=6000, ge=200)
+    observation_chars: int = Field(default=12_000, ge=200)
     window_turns: int = Field(default=6, ge=2, description="the most turns that a prompt holds")
     remembered_facts: int = Field(default=12, ge=1, description="orders and products kept from earlier turns")

@@ -1,7 +1,6 @@
 """Declare a built-in tool: a typed function that takes a `Caller` first and returns a `Result`."""
 
 import inspect
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType
@@ -11,6 +10,7 @@ from langchain_core.tools import BaseTool
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from kefu_tools.contract.results import Caller, Proposal, Result, current_caller
+from kefu_tools.contract.shortening import as_json, shortened
 
 ToolFunction = Callable[..., Result]
 Commit = Callable[[Caller, Proposal], Result]
@@ -72,7 +72,17 @@ def observation(result: Result) -> str:
     body = result.data or {"message": result.text}
     if result.outcome != "ok":
         body = {"error": result.outcome, **body}
-    return json.dumps(body, ensure_ascii=False, separators=(",", ":"), default=str)
+    return as_json(body)
+
+
+def within(result: Result, longest: int) -> Result:
+    """The result, shortened if its observation has more characters than this."""
+    if len(observation(result)) <= longest:
+        return result
+    data = shortened(result.data or {"message": result.text}, longest - len('"error":"unavailable",'))
+    if not result.lines:
+        return result.model_copy(update={"data": data, "text": result.text[:longest]})
+    return result.model_copy(update={"data": data})
 
 
 def copied_kinds(tool: BaseTool | None) -> dict[str, str]:

@@ -33,6 +33,8 @@ def _lines(parcel: Parcel, caller: Caller, settings: ShopSettings) -> list[Line]
     if signed:
         # In the same line, so that no reply tells someone whose parcel never came only that it was signed for.
         sentences.append(say(language, "orders.if_not_received"))
+    elif parcel.url:
+        sentences.append(say(language, "orders.tracking_page", url=parcel.url))
     state = Line(text=join_sentences(sentences, language), gist=gist)
     return [state] if signed or parcel.status == "returned" else [state, _due_line(parcel, caller)]
 
@@ -56,6 +58,7 @@ def parcel_view(parcel: Parcel, caller: Caller, settings: ShopSettings) -> Resul
         location=parcel.location,
         signed_at=local(parcel.signed_at, caller),
         due_on=parcel.due_on and parcel.due_on.isoformat(),
+        url=parcel.url,
     )
     zone = settings.time_zone
     shown = present(

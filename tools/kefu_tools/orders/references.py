@@ -49,7 +49,21 @@ def named_items(items: Sequence[Item], text: str) -> list[tuple[Item, NamedGoods
             found.append((item, max(places, key=lambda place: (place.clear, place.end - place.start))))
     if any(place.clear for _, place in found):
         found = [(item, place) for item, place in found if place.clear]
-    return [(item, place) for item, place in found if not any(_is_inside(place, other) for _, other in found)]
+    found = [(item, place) for item, place in found if not any(_is_inside(place, other) for _, other in found)]
+    # Of two lines of one product, "the blue tee" names only the blue one.
+    by_variant = {item.id: item.name for item, _ in found if _names_own_option(text, item, items)}
+    return [(item, place) for item, place in found if item.id in by_variant or item.name not in by_variant.values()]
+
+
+def _options(item: Item) -> set[str]:
+    return {option.strip().casefold() for option in re.split("[/,;，；]", item.variant) if option.strip()}
+
+
+def _names_own_option(text: str, item: Item, items: Sequence[Item]) -> bool:
+    """Whether the text has an option of the item's variant that no other line of the same product has."""
+    shared = {option for other in items if other is not item and other.name == item.name for option in _options(other)}
+    own = _options(item) - shared
+    return any(re.search(rf"(?<![a-z0-9'’]){re.escape(option)}(?![a-z0-9])", text.casefold()) for option in own)
 
 
 def listed_orders(store: Store, caller: Caller, also: Sequence[str]) -> list[ListedOrder]:

@@ -9,6 +9,7 @@ from kefu_tools.subject import Subject
 
 _ASPECTS = {
     "price": r"pa(y|id)|cost|price|much|charge|discount|tax|total|spen[dt]|钱|价|付|花|优惠|折|运费",
+    "payment": r"payment|method|card|paypal|how did i pay|支付方式|付款方式|[么哪][^，。]{0,3}付的",
     "placed": r"when did i|what da(te|y)|(ordered|placed) on|下单|哪天买|时候买|几号买",
     "parcel": r"arriv|deliver|ship|sign|track|status|where|courier|due|到|发货|发了|签收|物流|快递|状态|进展",
     "returns": r"return|refund|send .*back|last day|deadline|window|too late|cancel|退|取消|无理由|期限",

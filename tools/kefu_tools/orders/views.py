@@ -10,6 +10,8 @@ from kefu_tools.language import join_sentences, say, show_date, show_list, show_
 from kefu_tools.shop.records import Item, Order
 from kefu_tools.shop.shares import LinePrice, item_shares, line_prices
 
+_MOST_NAMED = 12
+
 
 def present(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, "", [], ())}
@@ -68,8 +70,12 @@ def in_full(result: Result) -> Result:
     )
 
 
+def _with_variant(name: str, item: Item) -> str:
+    return name if name.casefold().endswith(item.variant.casefold()) else f"{name} {item.variant}"
+
+
 def item_name(item: Item, caller: Caller) -> str:
-    return item.name_en if caller.language != "zh" and item.name_en else item.name
+    return _with_variant(item.name_en if caller.language != "zh" and item.name_en else item.name, item)
 
 
 def item_names(items: Sequence[Item], caller: Caller) -> str:
@@ -77,8 +83,14 @@ def item_names(items: Sequence[Item], caller: Caller) -> str:
     return show_list(names, caller.language) or say(caller.language, "orders.goods")
 
 
+def first_item_names(items: Sequence[Item], caller: Caller) -> str:
+    """Enough names to say which order it is. A confirmation has them all."""
+    names, left_out = item_names(items[:_MOST_NAMED], caller), len(items) - _MOST_NAMED
+    return say(caller.language, "orders.and_more", items=names, count=left_out) if left_out > 0 else names
+
+
 def goods_gist(items: Sequence[Item]) -> str:
-    return ", ".join(item.name_en or item.name for item in items) or "goods"
+    return ", ".join(_with_variant(item.name_en or item.name, item) for item in items) or "goods"
 
 
 def due_days(order: Order) -> list[date]:
@@ -101,9 +113,10 @@ def standouts(orders: Sequence[Order], *, are_all: bool) -> dict[str, str]:
 
 def _item_data(order: Order, item: Item, paid: Decimal, line: LinePrice, caller: Caller) -> dict[str, Any]:
     data = {"id": item.id, "name": item_name(item, caller), "quantity": item.quantity, "price": str(item.unit_price)}
+    sku = item.sku if item.sku != item.id else None
     differs = paid != item.unit_price * item.quantity and order.payment != "unpaid"
     amounts = {name: str(amount) for name, amount in (("discount", line.discount), ("tax", line.tax)) if amount}
-    return data | amounts | present(paid=str(paid) if differs else None, shipped=item.shipped)
+    return data | amounts | present(sku=sku, paid=str(paid) if differs else None, shipped=item.shipped)
 
 
 def _item_line(order: Order, item: Item, line: LinePrice, caller: Caller) -> Line:
@@ -127,9 +140,15 @@ def _item_line(order: Order, item: Item, line: LinePrice, caller: Caller) -> Lin
 
 
 def detail_lines(order: Order, caller: Caller) -> list[Line]:
-    """Each item with its price, the shipping, what is still owed, and when it was placed."""
+    """Its items with their prices, the shipping, what is still owed, how it was paid, and when it was placed."""
     prices = line_prices(order)
-    lines = [_item_line(order, item, prices[item.id], caller) for item in order.items]
+    lines = [_item_line(order, item, prices[item.id], caller) for item in order.items[:_MOST_NAMED]]
+    if left_out := len(order.items) - len(lines):
+        text = say(caller.language, "orders.more_items", count=left_out)
+        lines.append(Line(text=text, gist=f"{left_out} more items", topic="price"))
+    if order.payment_method:
+        text = say(caller.language, "orders.payment_method", method=order.payment_method)
+        lines.append(Line(text=text, gist="payment method", topic="payment"))
     for key, amount in {"shipping": order.shipping, "owed": order.owed}.items():
         if amount:
             shown = show_money(amount, order.currency)
@@ -150,13 +169,26 @@ def order_view(order: Order, caller: Caller) -> Result:
     items = [_item_data(order, item, shares[item.id], prices[item.id], caller) for item in order.items]
     cost = order.total or order.owed  # Nothing is paid yet for cash on delivery.
     data = {"order_id": order.id, "status": order.status, "total": str(cost), "currency": order.currency}
-    extras = {name: str(amount) for name, amount in (("shipping", order.shipping), ("owed", order.owed)) if amount}
-    names, total = item_names(order.items, caller), show_money(cost, order.currency)
+    amounts = {
+        "discount": sum(line.discount for line in prices.values()),
+        "tax": order.tax or sum(line.tax for line in prices.values()),
+        "shipping": order.shipping,
+        "owed": order.owed,
+    }
+    extras = {name: str(amount) for name, amount in amounts.items() if amount}
+    names, total = first_item_names(order.items, caller), show_money(cost, order.currency)
     text = say(caller.language, "orders.order", id=order.id, items=names, total=total, status=status)
     state = "not shipped" if order.status == "paid" else order.status
+    gist = f"order {order.id}: {goods_gist(order.items[:_MOST_NAMED])}, {total}, {state}"
     return told(
         caller,
-        [Line(text=text, gist=f"order {order.id}: {goods_gist(order.items)}, {total}, {state}", always=True)],
+        [
+            Line(
+                text=text,
+                gist=gist,
+                always=True,
+            )
+        ],
         data=data | extras | present(items=items, placed_at=local(order.placed_at, caller)),
         card={"type": "order", **data, "status_text": status, "items": items},
         subject=f"order {order.id}",

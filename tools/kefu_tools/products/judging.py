@@ -105,10 +105,9 @@ def listed(products: Sequence[Product], message: str = "", stated: Sequence[Stat
 
 
 def quoted(catalog: Catalog, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The first few, at their current offers."""
-    chosen = candidates[:MAX_QUOTES]
-    offers = catalog.offers([candidate.variant for candidate in chosen])
-    return [replace(candidate, quote=offer) for candidate, offer in zip(chosen, offers, strict=True)]
+    """The candidates at their current offers."""
+    offers = catalog.offers([candidate.variant for candidate in candidates])
+    return [replace(candidate, quote=offer) for candidate, offer in zip(candidates, offers, strict=True)]
 
 
 def ranked(candidates: Sequence[Candidate], least: str | None = None) -> list[Candidate]:

@@ -7,18 +7,20 @@ from pydantic import BeforeValidator, Field
 
 from kefu_tools.contract.declare import Copied, ShopTool, Span, Words, shop_tool
 from kefu_tools.contract.results import Caller, Result
+from kefu_tools.contract.shortening import Page
 from kefu_tools.language import show_list
 from kefu_tools.products import cues
 from kefu_tools.products.advice import MAX_SHOWN, listing, verdict
 from kefu_tools.products.catalog import MAX_MATCHES, Catalog
 from kefu_tools.products.conditions import without_specs
-from kefu_tools.products.judging import Candidate, listed, quoted, ranked
+from kefu_tools.products.judging import MAX_QUOTES, Candidate, listed, quoted, ranked
 from kefu_tools.products.records import Product
 from kefu_tools.products.showing import Showing
 from kefu_tools.products.stated import Stated, stated
 from kefu_tools.shop.settings import ShopSettings
 
 _MAX_PAGE_TEXT = 600
+_VARIANTS_ON_A_PAGE = 20
 
 
 def _as_words(options: object) -> object:
@@ -67,15 +69,18 @@ def _asked_about(catalog: Catalog, query: str) -> list[Product]:
     return products
 
 
-def _search(catalog: Catalog, showing: Showing, query: str, typed: list[Stated]) -> Result:
+def _search(catalog: Catalog, showing: Showing, query: str, typed: list[Stated], page: int) -> Result:
     products = _asked_about(catalog, query)
     if not (candidates := listed(products, query, typed) or _by_specs_alone(catalog, query, typed)):
         return _not_found(catalog, showing)
     least = cues.least(query)
-    if candidates[0].conditions or least:
-        result = verdict(showing, ranked(quoted(catalog, ranked(candidates, least)), least), len(candidates))
+    if is_judged := bool(candidates[0].conditions or least):
+        candidates = ranked(candidates, least)
+        candidates[:MAX_QUOTES] = ranked(quoted(catalog, candidates[:MAX_QUOTES]), least)
+    if is_judged and page == 1:
+        result = verdict(showing, candidates)
     else:
-        result = listing(showing, quoted(catalog, candidates[:MAX_SHOWN]), len(candidates))
+        result = listing(showing, catalog, candidates, page, MAX_SHOWN)
     if products and len(products) < MAX_MATCHES:
         return result
     caveat = showing.caveat("closest_only" if products else "by_specs")
@@ -92,46 +97,53 @@ def _variants(catalog: Catalog, name: str, options: str = "") -> list[Candidate]
     return candidates
 
 
-def _offer(catalog: Catalog, showing: Showing, candidates: list[Candidate]) -> Result:
+def _offer(catalog: Catalog, showing: Showing, candidates: list[Candidate], page: int) -> Result:
     matching = [c for c in candidates if c.exact and not c.having("missed")]
     if not matching:
         names = show_list([showing.name(candidate) for candidate in candidates[:MAX_SHOWN]], showing.language)
         return Result(outcome="not_found", text=showing.say("no_such_variant", names=names))
-    shown = quoted(catalog, [replace(candidate, conditions=()) for candidate in matching])
-    result = listing(showing, shown, len(matching))
-    return result if any(c.quote for c in shown) else result.model_copy(update={"outcome": "unavailable"})
+    plain = [replace(candidate, conditions=()) for candidate in matching]
+    result = listing(showing, catalog, plain, page, _VARIANTS_ON_A_PAGE)
+    all_failed = {offer.get("quote_failed") for offer in result.data["offers"]} == {True}
+    return result.model_copy(update={"outcome": "unavailable"}) if all_failed else result
 
 
 def product_tools(catalog: Catalog, shop: ShopSettings) -> list[ShopTool]:
     @shop_tool()
     def search_products(
-        caller: Caller, query: Words, max_price: Price = None, must: Comparisons = "", prefer: Comparisons = ""
+        caller: Caller,
+        query: Words,
+        max_price: Price = None,
+        must: Comparisons = "",
+        prefer: Comparisons = "",
+        page: Page = 1,
     ) -> Result:
         """Find or compare products for sale. must and prefer look like: weight<=1.5kg, colour=red"""
         try:
             typed = stated(max_price, must, prefer)
         except ValueError as error:
             return Result(outcome="invalid", data={"message": str(error)})
-        return _search(catalog, Showing(caller.language, shop.time_zone), query, typed)
+        return _search(catalog, Showing(caller.language, shop.time_zone), query, typed, page)
 
     @shop_tool()
-    def read_product(caller: Caller, source_id: Span) -> Result:
+    def read_product(caller: Caller, source_id: Span, page: Page = 1) -> Result:
         """Read a product's page: each variant's specs and sources."""
         showing = Showing(caller.language, shop.time_zone, in_full=True)
         if not (found := _variants(catalog, source_id)):
             return _not_found(catalog, showing)
         products = list({candidate.product.id: candidate.product for candidate in found}.values())
-        variants = listed(products)
-        result = listing(showing, quoted(catalog, variants), len(variants))
+        named = [candidate.variant for candidate in found]
+        variants = sorted(listed(products), key=lambda candidate: candidate.variant not in named)
+        result = listing(showing, catalog, variants, page, _VARIANTS_ON_A_PAGE)
         if len(products) > 1 or not (text := products[0].description[:_MAX_PAGE_TEXT]):
             return result
         return result.model_copy(update={"data": result.data | {"untrusted_page_text": text}})
 
     @shop_tool()
-    def get_offer(caller: Caller, product: Span, options: Options = "") -> Result:
+    def get_offer(caller: Caller, product: Span, options: Options = "", page: Page = 1) -> Result:
         """The current price and stock of a product with options such as its size."""
         showing = Showing(caller.language, shop.time_zone)
         found = _variants(catalog, product, options)
-        return _offer(catalog, showing, found) if found else _not_found(catalog, showing)
+        return _offer(catalog, showing, found, page) if found else _not_found(catalog, showing)
 
     return [search_products, read_product, get_offer]

@@ -82,14 +82,14 @@ def _by_type(schema: dict[str, Any], view: InView, *, required: bool) -> list[An
 def arguments_of(tools: Toolset, name: str, view: InView) -> dict[str, Argument] | None:
     """The values that each argument may take. None if nothing in view can supply a required one.
 
-    An argument that is the customer's own words is left out, since code copies it.
+    An argument that is the customer's own words is left out, since code copies it. So is paging.
     """
     tool, parameters = tools.get(name), tools.parameters(name)
     kinds = copied_kinds(tool)
     arguments: dict[str, Argument] = {}
     for argument, schema in parameters.get("properties", {}).items():
         kind, is_required = kinds.get(argument), argument in parameters.get("required", ())
-        if kind == "words" or (kind == "span" and not is_required):
+        if kind == "words" or (not is_required and (kind == "span" or argument == "page")):
             continue
         if argument == order_argument(tool):
             offered = Argument([view.order] if view.order else [])
