@@ -12,6 +12,7 @@ from kefu_tools.shop.net import as_sold
 from kefu_tools.shop.protocol import FindsParcels, Shop, Tracker
 from kefu_tools.shop.records import GUEST, Exchange, Order, Parcel, Refund, customer_key, lookup_key
 from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.confirmations import Confirmations
 from kefu_tools.store.database import Database
@@ -59,6 +60,8 @@ class Store:
         return self._as_they_stand([order])[0] if order else None
 
     def orders(self, customer_id: str, limit: int = 20) -> Sequence[Order]:
+        if is_visitor(customer_id):
+            return []
         if customer_id.startswith(GUEST):
             order = self.order(customer_id.removeprefix(GUEST))
             return [order] if order else []
