@@ -14,6 +14,7 @@ from kefu_tools.contract.shortening import as_json, shortened
 
 ToolFunction = Callable[..., Result]
 Commit = Callable[[Caller, Proposal], Result]
+Finish = Callable[[Caller, Result], Result]
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,14 @@ class ShopTool(BaseTool):
 
     Attributes:
         commit: Makes it a write. `function` then only proposes, and `commit` runs once the customer has confirmed.
+        finish: Runs on the receipt after the commit's transaction, to ask a live shop. It must be safe to repeat.
         speaks: The argument that goes to the customer word for word, and so is checked like a reply.
         timeout: Seconds, in place of `limits.tool_seconds`.
     """
 
     function: ToolFunction
     commit: Commit | None = None
+    finish: Finish | None = None
     speaks: str | None = None
     timeout: float | None = None
     response_format: Literal["content", "content_and_artifact"] = "content_and_artifact"
@@ -51,7 +54,9 @@ class ShopTool(BaseTool):
         return observation(result), result
 
 
-def shop_tool(*, commit: Commit | None = None, speaks: str | None = None) -> Callable[[ToolFunction], ShopTool]:
+def shop_tool(
+    *, commit: Commit | None = None, finish: Finish | None = None, speaks: str | None = None
+) -> Callable[[ToolFunction], ShopTool]:
     """Declare a tool. The function's docstring is the description that the model reads."""
 
     def declare(function: ToolFunction) -> ShopTool:
@@ -61,6 +66,7 @@ def shop_tool(*, commit: Commit | None = None, speaks: str | None = None) -> Cal
             args_schema=_arguments_of(function),
             function=function,
             commit=commit,
+            finish=finish,
             speaks=speaks,
         )
 

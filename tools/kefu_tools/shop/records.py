@@ -99,6 +99,18 @@ class Parcel(Record):
     url: str = ""
 
 
+class MarkedRefund(Record):
+    """A refund in the shop's own records that carries kefu's `id`, with the units and the amount of each line.
+
+    The order's and the items' `refunded` include it.
+    """
+
+    id: str
+    amount: Money
+    units: dict[str, int] = {}
+    amounts: dict[str, Money] = {}
+
+
 class Order(Record):
     """`total` is all that was paid, `shipping` included, and `owed` is what the customer has yet to pay on top.
 
@@ -108,6 +120,8 @@ class Order(Record):
     `refunded` is all that the shop's own records show as paid back, with or without kefu's refunds.
     `signed_at` is the courier's signature, for systems that keep it on the order and not on a parcel.
     `shipped_at` is when it was dispatched, and `payment_method` is named as the customer knows it: "PayPal".
+    `customer_alias` is a second id of the same customer, such as the e-mail address of a numbered account.
+    `marked_refunds` are kefu's own, where the shop keeps kefu's id with a refund.
     """
 
     id: str
@@ -128,6 +142,8 @@ class Order(Record):
     tax: Money = Decimal(0)
     shipped_at: AwareDatetime | None = None
     payment_method: str = ""
+    customer_alias: str = Field(default="", exclude=True)
+    marked_refunds: tuple[MarkedRefund, ...] = Field(default=(), exclude=True)
 
     @property
     def cost(self) -> Decimal:
@@ -152,6 +168,8 @@ class Order(Record):
     def belongs_to(self, customer_id: str) -> bool:
         if customer_id.startswith(GUEST):
             return customer_id == guest_of(self.id)
+        if self.customer_alias and customer_key(self.customer_alias) == customer_key(customer_id):
+            return True
         return customer_key(self.customer_id) == customer_key(customer_id)
 
 
