@@ -10,7 +10,7 @@ from kefu.wording import load_wording, template
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.language import say
 
-SPANISH = '[turn]\nconfirm = "Confirme, por favor:\\n{actions}"\n[answers]\nyes = ["órale"]\n'
+ITALIAN = '[turn]\nconfirm = "Confermi, per favore:\\n{actions}"\n[answers]\nyes = ["senz altro"]\n'
 
 
 def home_with(folder, name, content):
@@ -24,10 +24,10 @@ def cancelling(opened, home):
 
 
 def test_a_shop_adds_a_language_and_what_it_leaves_out_is_in_english(opened, tmp_path):
-    agent = cancelling(opened, home_with(tmp_path / "shop", "es.toml", SPANISH))
-    reply = agent.ask("Quiero cancelar el pedido 70001")
-    assert (reply.language, reply.text.splitlines()[0]) == ("es", "Confirme, por favor:")
-    assert "has been cancelled" in agent.ask("¡Órale!").text
+    agent = cancelling(opened, home_with(tmp_path / "shop", "it.toml", ITALIAN))
+    reply = agent.ask("Vorrei annullare il mio ordine 70001")
+    assert (reply.language, reply.text.splitlines()[0]) == ("it", "Confermi, per favore:")
+    assert "has been cancelled" in agent.ask("Senz'altro!").text
 
 
 def test_two_shops_in_one_process_each_keep_their_own_phrases(opened, tmp_path):

@@ -6,18 +6,20 @@ from decimal import Decimal
 from kefu_tools.language.codes import Language
 from kefu_tools.language.phrases import say
 
-_SYMBOLS = {"CNY": "¥", "USD": "$", "EUR": "€", "GBP": "£"}
 
-
-def show_money(amount: Decimal, currency: str) -> str:
-    """¥1,999, $54.50, or 1,200 JPY."""
+def show_money(amount: Decimal, currency: str, language: Language = "en") -> str:
+    """¥1,999, $54.50 or 1,200 JPY in English, and 1.999,50 € in German."""
+    formats = say.entry(language, "language")
     digits = f"{amount:,.0f}" if amount == amount.to_integral_value() else f"{amount:,.2f}"
-    return f"{_SYMBOLS[currency]}{digits}" if currency in _SYMBOLS else f"{digits} {currency}"
+    digits = digits.translate({ord(","): formats["thousands"], ord("."): formats["decimal"]})
+    pattern: str = formats["money"].get(currency, formats["money"]["other"])
+    return pattern.format(digits=digits, currency=currency)
 
 
 def show_date(day: date, language: Language) -> str:
     month_name = say.entry(language, "language.months")[day.month - 1]
-    return say(language, "language.date", year=day.year, month=month_name, day=day.day)
+    day_number = say(language, "language.first_day") if day.day == 1 else day.day
+    return say(language, "language.date", year=day.year, month=month_name, day=day_number)
 
 
 def show_time(moment: datetime, zone: tzinfo, language: Language) -> str:
