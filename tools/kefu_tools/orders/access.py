@@ -27,7 +27,7 @@ def own_order_or_parcel(store: Store, caller: Caller, number: str) -> Order | No
     """The order with this id, or the one that went out under this tracking number."""
     if order := own_order(store, caller, number):
         return order
-    parcel = store.parcel(number) if _may_look_up(caller, number) else None
+    parcel = store.parcel(number, caller.customer) if _may_look_up(caller, number) else None
     return own_order(store, caller, parcel.order_id) if parcel else None
 
 
@@ -35,7 +35,7 @@ def own_account(store: Store, caller: Caller, order_id: str, *, or_parcel: bool 
     account = store.find_account(order_id) if _may_look_up(caller, order_id) else None
     if account and account.order.belongs_to(caller.customer):
         return account
-    parcel = store.parcel(order_id) if or_parcel and _may_look_up(caller, order_id) else None
+    parcel = store.parcel(order_id, caller.customer) if or_parcel and _may_look_up(caller, order_id) else None
     return own_account(store, caller, parcel.order_id) if parcel else None
 
 
