@@ -26,6 +26,7 @@ _LAST_YEAR = 9000
 _LONGEST_PERIOD_DAYS = 3650
 
 _PI = Decimal("3.14159265358979")
+_IN_WORKING_DAYS = re.compile("working|business|工作日", re.IGNORECASE)
 _SAYS_ROUGHLY = re.compile(
     r"(?:about|around|roughly|nearly|almost|approx\w*|[~≈约近]|大概|不到|差不多)\W{0,2}$", re.IGNORECASE
 )
@@ -64,6 +65,8 @@ class DerivedFigures:
             return False
         if figure.text == HALF or _is_count(figure):
             return True
+        if _IN_WORKING_DAYS.search(figure.text):
+            return figure.values[0] in self._working_days_from_today()
         if figure.dimension not in self._candidates:
             self._candidates[figure.dimension] = self._find_candidates(figure.dimension)
         candidates = self._candidates[figure.dimension]
@@ -132,6 +135,15 @@ class DerivedFigures:
         day_counts = [abs((one - other).days) for one, other in combinations(days, 2)]
         day_counts += [(day - self._today).days + 1 for day in days if day >= self._today]
         return [Decimal(count * MINUTES_IN_A_DAY) for count in day_counts]
+
+    def _working_days_from_today(self) -> set[int]:
+        """The weekdays since each known day, or until it."""
+        counts = set()
+        for day in self._days_of(self._known):
+            start, end = sorted((day, self._today))
+            weeks, rest = divmod((end - start).days, 7)
+            counts.add(5 * weeks + sum((end - timedelta(days=back)).weekday() < 5 for back in range(rest)))
+        return counts
 
     def _minutes_between_times(self) -> list[Decimal]:
         """The time between any two known moments, now included, and from now until midnight."""

@@ -188,3 +188,9 @@ def test_any_text_gets_a_verdict(texts):
     for reply in texts:
         verdict = trace(reply, Evidence([result], texts[4:], NOW))
         assert all(problem.text for problem in verdict.problems)
+
+
+def test_the_days_between_two_dates_are_not_so_many_working_days():
+    dates = plain({"signed_at": "2026-05-20", "last_day": "2026-07-06"})  # Today is Monday, 29 June.
+    assert problems("That is 47 days. It was signed for 28 working days ago, and you have 5 working days.", dates) == []
+    assert problems("It takes 47 working days.", dates) == problems("需要47个工作日。", dates) != []
