@@ -26,10 +26,14 @@ class Task(Record):
 
 
 class Choice(Record):
-    """An answer that the customer was offered. Picking it starts its `task`, if it has one."""
+    """An answer that the customer was offered. Picking it starts its `task`, if it has one.
+
+    One that `waits`, such as a remedy for a fault, is offered again after a side question.
+    """
 
     label: str
     task: Task | None = None
+    waits: bool = False
 
 
 class Focus(Record):

@@ -18,8 +18,10 @@ from kefu_tools.contract.references import Article
 from kefu_tools.contract.results import Result
 from kefu_tools.language import say
 from kefu_tools.people.phrases import phrase_result
+from kefu_tools.shop.visitors import is_visitor
 
 _IN_ALL = re.compile(r"total|together|in all|between them|combined|add|spen[dt]|[一总]共|[合加][起计上]", re.IGNORECASE)
+_THEIR_OWN = re.compile(r"\bmy\b|\bordered\b|\bbought\b|我的|买的|订单", re.IGNORECASE)
 _WORTH_OFFERING, _MOST_OFFERED = 0.06, 3
 # An intent that cannot be offered, such as a greeting, gives way to choices only if one of them is this likely.
 _RIVAL = 0.15
@@ -74,13 +76,15 @@ class Responder:
         choices = [self._choice_of(intent, heard) for intent in remedies]
         if article := article_named_by(self._context, self._domain, heard.text):
             choices.append(self._article_choice(article, heard))
-        return self.offer("dialogue.what_to_do", choices)
+        return self.offer("dialogue.what_to_do", [choice.model_copy(update={"waits": True}) for choice in choices])
 
     def _is_about_no_order(self, intent: Intent, heard: Understanding) -> bool:
         if named_orders(self._context, heard, intent):
             return False
         if intent.role == COMPARISON:
             return True
+        if is_visitor(self._context.call.customer):  # Their orders are unknown, and they may not have bought yet.
+            return bool(heard.mentions.products or self._dialogue.focus.products) and not _THEIR_OWN.search(heard.text)
         # At a confirmation, "when will I get the money?" is about that order, which has no refund yet.
         is_about_the_proposal = bool(self._dialogue.confirmation) and "refund" in intent.order_states
         return is_about_the_proposal or not has_fitting_order(heard, intent)

@@ -12,7 +12,7 @@ from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.policy import Policy
 from kefu_graphs.dialogue.responder import NeedsModel
 from kefu_graphs.dialogue.slots import arguments_of
-from kefu_graphs.dialogue.tasks import Move, TaskRunner
+from kefu_graphs.dialogue.tasks import Move, TaskRunner, question_result
 from kefu_graphs.dialogue.tracking import after_a_side_question, without_lost_tools
 from kefu_graphs.dialogue_state import Choice, RouterPlan, Task
 from kefu_graphs.nodes.hooks import Hook, StepRequest
@@ -25,6 +25,7 @@ from kefu_tools.contract.declare import ShopTool, order_argument
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.contract.results import Result
 from kefu_tools.contract.user_tools import as_reply
+from kefu_tools.language import say
 from kefu_tools.people.phrases import phrase_result
 
 
@@ -84,14 +85,13 @@ class Router(Hook):
         dialogue, is_write = context.dialogue, context.tools.is_write
         unfinished = next((task for task in (dialogue.task, dialogue.suspended) if task and is_write(task.tool)), None)
         own_tasks = [*move.ready, *filter(None, [move.waiting])]
-        if any(is_write(task.tool) or task.tool == "hand_off" for task in own_tasks):
+        acts = any(is_write(task.tool) or task.tool == "hand_off" for task in own_tasks)
+        if acts:
             unfinished = None
         is_asking = move.says is not None and move.says.ends == "needs_input"
-        if not is_asking and (task := after_a_side_question(unfinished)):
-            question = TaskRunner(context, self.domain).ask_again(task)
-            if question.says:
-                text = "\n".join(each.text for each in (move.says, question.says) if each)
-                move = replace(question, ready=move.ready, says=question.says.model_copy(update={"text": text}))
+        if not (acts or is_asking) and (question := self._open_question(context, unfinished, move)).says:
+            text = "\n".join(each.text for each in (move.says, question.says) if each)
+            move = replace(question, ready=move.ready, says=question.says.model_copy(update={"text": text}))
 
         focus = context.dialogue.focus
         request = next((task for task in reversed(move.ready) if is_write(task.tool)), None)
@@ -105,6 +105,17 @@ class Router(Hook):
         }
         context.dialogue = context.dialogue.model_copy(update=update)
         return move
+
+    def _open_question(self, context: TurnContext, unfinished: Task | None, move: Move) -> Move:
+        """What to come back to: the unfinished task or, once only, the choices that wait."""
+        if task := after_a_side_question(unfinished):
+            return TaskRunner(context, self.domain).ask_again(task)
+        waiting = [choice for choice in context.dialogue.choices if choice.waits]
+        was_picked = any(choice.task and choice.task.words == task.words for choice in waiting for task in move.ready)
+        if not (waiting and move.ready) or was_picked:
+            return Move()
+        choices = [choice.model_copy(update={"waits": False}) for choice in waiting]
+        return Move(says=question_result(say(context.language, "dialogue.back_to_it"), choices), choices=choices)
 
     def _reply_to_results(self, context: TurnContext) -> AIMessage:
         [plan] = [routed for message in context.turn if (routed := note(message).routed)][-1:] or [RouterPlan()]

@@ -322,3 +322,13 @@ def test_the_dialogue_state_outlasts_the_process(opened):
         agent.ask("Change the address of 70001")
     with Agent("router") as agent:
         assert proposed(agent.ask("9 Mill Lane, York")) == [("change_address", "70001")]
+
+
+def test_the_remedies_for_a_fault_are_offered_again_after_a_side_question(router):
+    reply = talk(router, "my kettle turned up with a cracked lid", "who pays for sending it back?")
+    assert (articles(reply)[:1], reply.choices[0]) == (["Return postage"], "Return it for a refund")
+    assert proposed(router.ask("the first one")) == [("apply_refund", "70003")]
+
+
+def test_a_price_is_not_taken_for_the_shipping_fee(router):
+    assert "¥5,799" in router.ask("how much is laptop B").text

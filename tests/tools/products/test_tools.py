@@ -229,3 +229,26 @@ def test_what_is_no_comparison_goes_back_to_the_model(demo, use, must):
     result = use("search_products", query="laptop", must=must)
     assert result.outcome == "invalid"
     assert must in result.data["message"]
+
+
+def test_every_variant_and_every_match_is_on_some_page_and_a_named_one_comes_first(catalog, use):
+    catalog.save([product("Sock", *((f"SOCK-{n}", f"size {n}", 5 + n, {}) for n in range(30)))])
+    first, second = (use("read_product", source_id="SOCK-27", page=page) for page in (1, 2))
+    assert (skus(first)[0], first.data["next_page"], "next_page" in second.data) == ("SOCK-27", 2, False)
+    assert len({*skus(first), *skus(second)}) == 30
+    for query in ("socks", "socks under ¥20"):
+        assert len({sku for page in range(1, 6) for sku in skus(use("search_products", query=query, page=page))}) == 30
+
+
+@pytest.mark.parametrize(
+    ("colours", "said"),
+    [
+        (["Red", "Blue"], "I recommend Scarf (Blue)"),
+        (["Red", "Navy Blue"], "I recommend Scarf (Navy Blue)"),
+        (["Red", "Green"], "None of them fits"),
+        ([""], "Its colour is unverified: I have no record of it"),
+    ],
+)
+def test_a_colour_that_is_asked_for_is_found_denied_or_admitted_to_be_unknown(catalog, use, colours, said):
+    catalog.save([product("Scarf", *((f"S{c}", c, 20, {"colour": c} if c else {}) for c in colours))])
+    assert said in use("search_products", query="Scarf does it come in blue?").text

@@ -33,6 +33,10 @@ _OF_ONE_ORDER = {
     "return_policy": {"delivered": "order"},
     "refund_time": {"refund": "refund_progress"},
 }
+# Without such a word, "how much is it?" asks the price of the goods.
+_SHOWN_BY = {
+    "shipping_fee": any_of(r"sh[ip]{2}|deliv|post|p ?& ?p|courier|freight|free|fee|charge|send|[运邮递寄送费]")
+}
 _ADVICE = any_of(
     r"help|can.?t get|fix|tip|advi[cs]e|instruction|manual|set ?up|\bhow\b|怎|咋|如何|教|说明|办法|解决|方法"
 )
@@ -48,7 +52,13 @@ KNOWLEDGE = Subject(
     tools=lambda services: knowledge_tools(services.knowledge),
     intents=[
         *(
-            Intent(name=name, tool="search_knowledge", article=ON_TOPIC, instead=_OF_ONE_ORDER.get(name, {}))
+            Intent(
+                name=name,
+                tool="search_knowledge",
+                article=ON_TOPIC,
+                instead=_OF_ONE_ORDER.get(name, {}),
+                shown_by=_SHOWN_BY.get(name),
+            )
             for name in _COMMON_QUESTIONS
         ),
         Intent(name="help", tool="search_knowledge", article=CLOSE, shown_by=_asks_for_advice),

@@ -178,6 +178,16 @@ def _choices(clause: str, specs: Specs) -> Iterator[Condition]:
             yield Condition(spec, "unlike" if refused else "like", choices=tuple(named), preferred=preferred)
 
 
+def _other_colour(clause: str, specs: Specs) -> Iterator[Condition]:
+    """A colour that no variant is called by exactly. It is a shade's, as in navy blue, or else not to be had."""
+    if not (found := cues.COLOUR.search(clause)) or cues.refused(clause[: found.start()]):
+        return
+    values = [(spec, value) for spec in specs for value in specs[spec] if found[0] in value.lower()]
+    spec = values[0][0] if values else "colour"
+    shades = tuple(value for its, value in values if its == spec)
+    yield Condition(spec, "like", choices=shades or (found[0],), preferred=bool(cues.preference(clause)))
+
+
 def read_conditions(message: str, specs: Specs, currency: str, names: Sequence[str] = ()) -> list[Condition]:
     """`names` are those of the products, whose own figures and colours are no conditions."""
     text = re.sub(r"https?://\S+", " ", _normalised(message))
@@ -188,7 +198,9 @@ def read_conditions(message: str, specs: Specs, currency: str, names: Sequence[s
         if cues.AFTERTHOUGHT.fullmatch(clause.strip()):
             found[last:] = [replace(condition, preferred=True) for condition in found[last:]]
         else:
-            found += [*reader.clause(clause), *_choices(clause, specs)]
+            choices = list(_choices(clause, specs))
+            names_a_colour = any(cues.COLOUR.search(name.lower()) for choice in choices for name in choice.choices)
+            found += [*reader.clause(clause), *choices, *(() if names_a_colour else _other_colour(clause, specs))]
             last = max(len(found) - 1, 0) if _FIGURE.search(clause) else len(found)
     # Beside a budget, another amount is only mentioned, like the price of the customer's last laptop.
     if any(condition.spec == "price" and not (condition.implied or condition.preferred) for condition in found):

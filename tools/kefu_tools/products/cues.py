@@ -99,3 +99,9 @@ def least(message: str) -> str | None:
         ):
             return spec
     return None
+
+
+COLOUR = re.compile(
+    r"\b(?:black(?! friday)|white|gr[ae]y|silver|red|pink|yellow|green|blue|navy|purple|brown|beige)\b"
+    r"|[黑白灰银金红粉橙黄绿蓝紫棕米]色"
+)

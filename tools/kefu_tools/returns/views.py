@@ -55,7 +55,8 @@ def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSetting
         else entry.after_delivery
     )
     # With goods first, whatever is submitted is back already.
-    if not (waits or (is_return and entry.status in ("submitted", "approved") and not entry.return_by)):
+    is_under_way = entry.status == "submitted" or (entry.status == "approved" and address)
+    if not (waits or (is_return and is_under_way and not entry.return_by)):
         return Result()
     if address:
         lines.append(address_line(caller, settings))
