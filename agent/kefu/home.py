@@ -1,9 +1,10 @@
 """A home: the folder that holds one shop's settings and data, opened without a model or a graph."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import cached_property
 from types import TracebackType
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from kefu.settings import Settings
 from kefu.wording import load_wording
@@ -21,7 +22,7 @@ from kefu_tools.store.restores import notice_restore
 from kefu_tools.store.store import Store
 
 if TYPE_CHECKING:
-    from kefu_tools.services.webhooks import Outbox
+    from kefu_tools.services.outbox import Outbox
 
 _NO_DEMO_ARTICLES = "no_demo_articles"
 
@@ -54,7 +55,7 @@ class Home:
         url = settings.database_url
         self.database = Database(url.get_secret_value() if url else f"sqlite:///{settings.home / 'kefu.db'}")
         self._has_own_system = shop is not None
-        self.store = Store(self.database, settings.shop, self._now, shop, _tracker(settings), wording)
+        self.store = Store(self.database, settings.shop, self._now, shop, _tracker(settings), wording, self._listeners)
         self.knowledge = Knowledge(self.database, settings.knowledge, self._now)
         self.catalog = self.store.catalog
         if self.database.flag("data") is None:
@@ -86,6 +87,9 @@ class Home:
             else:
                 self.knowledge.replace({DEMO_ORIGIN: []}, embed=False)
             self.database.set_flag(_NO_DEMO_ARTICLES, "" if self.is_demo else "yes")
+
+    def _listeners(self, event: str, payload: Mapping[str, Any]) -> list[str]:
+        return self.outbox.listeners(event, payload)
 
     def _now(self) -> datetime:
         return self.settings.now or datetime.now(UTC)

@@ -51,7 +51,7 @@ class Ledger(Books):
         account: Callable[[str], Account],
         reconcile: Callable[[str], object],
     ) -> None:
-        super().__init__(database, clock)
+        super().__init__(database, clock, tickets.events)
         self._audit = audit
         self._tickets = tickets
         self._threads = threads

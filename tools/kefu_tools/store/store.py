@@ -16,6 +16,7 @@ from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.audit import Audit
 from kefu_tools.store.confirmations import Confirmations
 from kefu_tools.store.database import Database
+from kefu_tools.store.events import Events, Listeners
 from kefu_tools.store.ledger import Ledger
 from kefu_tools.store.orders import StoredOrders
 from kefu_tools.store.reconciler import Reconciler
@@ -34,6 +35,7 @@ class Store:
         source: Shop | None = None,
         tracker: Tracker | None = None,
         wording: Wording | None = None,
+        listeners: Listeners = lambda *_: (),
     ) -> None:
         self.database = database
         self.settings = settings
@@ -43,7 +45,8 @@ class Store:
         self._source = source or StoredOrders(database)
         self.catalog = Catalog(database)
         self.audit = Audit(database, clock)
-        self.tickets = Tickets(database, self.audit, clock)
+        self.events = Events(database, clock, listeners)
+        self.tickets = Tickets(database, self.audit, clock, self.events)
         self.threads = Threads(database, self.audit, clock)
         self.ledger = Ledger(
             database, self.audit, clock, self.tickets, self.threads, self._unreconciled, self.find_account
