@@ -4,7 +4,7 @@ from kefu_tools.store.schema.chat import guest_attempts, photos
 from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
 from kefu_tools.store.schema.conversations import confirmations, threads, turns, writes
 from kefu_tools.store.schema.operations import audit, decisions, flags, outbox, tickets
-from kefu_tools.store.schema.sales import changes, exchanges, orders, parcels, refunds
+from kefu_tools.store.schema.sales import changes, exchanges, orders, parcels, refunds, shop_writes
 
 __all__ = [
     "Amount",
@@ -23,6 +23,7 @@ __all__ = [
     "parcels",
     "photos",
     "refunds",
+    "shop_writes",
     "threads",
     "tickets",
     "turns",

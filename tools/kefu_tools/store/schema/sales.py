@@ -103,3 +103,19 @@ changes = Table(
     Column("at", Moment, nullable=False),
     Column("customer_key", Text, nullable=False, server_default=""),
 )
+
+# What a connected shop is to do. See `store/shop_writes.py`.
+shop_writes = Table(
+    "shop_writes",
+    metadata,
+    Column("seq", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("order_key", Text, nullable=False, index=True),
+    Column("order_id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("customer_id", Text, nullable=False),
+    Column("thread", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("sent_at", Moment),
+)
