@@ -31,7 +31,7 @@ from kefu_graphs.state import (
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.language import Language
+from kefu_tools.language import Language, detect_language
 from kefu_tools.store.store import Store
 
 T = TypeVar("T")
@@ -91,6 +91,11 @@ class TurnContext:
             if language := note(turn[0]).language:
                 return language
         return self.store.settings.language
+
+    def language_of(self, message: BaseMessage) -> Language:
+        """The language to answer a new message in. A name, a number or a word or two keeps the conversation's."""
+        earlier = [str(turn[0].text) for turn in self.turns if note(turn[0]).language]
+        return detect_language(str(message.text), self.language, earlier=earlier)
 
     @property
     def caller(self) -> Caller:

@@ -17,7 +17,7 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import results_of
 from kefu_tools.contract.redact import describe_error
 from kefu_tools.contract.results import Source
-from kefu_tools.language import detect_language
+from kefu_tools.language.detection import suits_the_customer
 from kefu_tools.people.phrases import approved_phrases
 
 _MOST_PROBLEMS_QUOTED = 20
@@ -58,7 +58,7 @@ def _check_by_code(
         return _unsupported(blocking), None
     if reviewer is None or _is_composed(context, draft, evidence):
         return Verdict(sources=traced.sources), None
-    if verdict := _names_a_tool(context, draft) or _in_wrong_language(context, draft):
+    if verdict := _names_a_tool(context, draft) or _in_wrong_language(context, draft, evidence):
         return verdict, None
     return Verdict(sources=traced.sources), review_call(reviewer, draft, evidence, traced)
 
@@ -81,14 +81,13 @@ def _unsupported(problems: Sequence[Problem]) -> Verdict:
     return Verdict(say("en", "prompt.blocked", kinds=kinds), say("en", "prompt.ungrounded", found=quoted))
 
 
-def _in_wrong_language(context: TurnContext, draft: str) -> Verdict | None:
-    """A model slips into the language of its prompt or of the shop's records: English or Chinese."""
-    wanted, advice = context.language, say.entry("en", "prompt.answer_in")
-    written = detect_language(draft, wanted)
-    if written == wanted or written not in advice:
+def _in_wrong_language(context: TurnContext, draft: str, evidence: Evidence) -> Verdict | None:
+    wanted = context.language
+    if suits_the_customer(draft, wanted, evidence.customer_words):
         return None
-    request = advice.get(wanted) or say("en", "prompt.answer_in_their_language", code=wanted)
-    return Verdict(say("en", "prompt.wrong_language"), request)
+    advice = say.entry("en", "prompt.answer_in").get(wanted)
+    advice = advice or say("en", "prompt.answer_in_their_language", code=wanted)
+    return Verdict(say("en", "prompt.wrong_language"), advice)
 
 
 def _names_a_tool(context: TurnContext, draft: str) -> Verdict | None:
