@@ -11,7 +11,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from kefu.home import Home
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.load import hardened, load_model
-from kefu.role import role_text
+from kefu.role import remark_instructions, role_text
 from kefu.settings import Settings
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.middleware.loading import ModelLoader
@@ -59,7 +59,9 @@ def assemble_decider(
     strategy = own_strategy or _named_strategy(settings.strategy, model, tools)
     is_embedded = isinstance(model, EmbeddedModel) and settings.strategy != "router"
     aids, mode = _aids_in_use(settings.aids, tools, is_embedded=is_embedded), reply_mode(settings, model)
-    role = role_text(settings.shop, tools, prompt=prompt, brief=is_embedded and bool(aids.examples))
+    role = role_text(home, tools, prompt=prompt, brief=is_embedded and bool(aids.examples))
+    if mode != "composed" and not is_embedded and any(map(tools.is_write, tools.names)):
+        role += f"\n{remark_instructions(strategy)}"
 
     replies: ReplyCheck = WrittenReplies(_reviewer(settings, model) if mode == "reviewed" else None)
     if mode == "composed":

@@ -57,7 +57,7 @@ class Shared:
 
     @classmethod
     def of(cls, url: str, agent: Agent) -> "Shared":
-        prompt = role_text(agent.settings.shop, Toolset(agent.tools))
+        prompt = role_text(agent.home, Toolset(agent.tools))
         return cls(url, prompt, [tool for tool in agent.tools if isinstance(tool, ShopTool)])
 
 

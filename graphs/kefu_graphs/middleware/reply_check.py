@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, SystemMessage, ToolCall
@@ -29,8 +30,11 @@ class ReplyCheck(Hook, ABC):
     reviewer: BaseChatModel | None = None
 
     @abstractmethod
-    async def conclude(self, request: StepRequest) -> AIMessage:
-        """End a turn that its results have decided, opening with what the model said beside its calls."""
+    async def conclude(self, request: StepRequest) -> AIMessage | None:
+        """End a turn that its results have decided, opening with what the model said beside its calls.
+
+        Returns None, or raises `SendBack`, if the model still has a question to answer.
+        """
 
     def adapt_prompt(self, prompt: Prompt) -> Prompt:
         """Add what the model must know about how it replies."""
@@ -66,14 +70,25 @@ class WrittenReplies(ReplyCheck):
         reply = reply.model_copy(update={"additional_kwargs": message.additional_kwargs})
         return with_note(reply, Note(thought=note(message).thought))
 
-    async def conclude(self, request: StepRequest) -> AIMessage:
-        # The remark was written before its results, so it is judged only now. If it fails, it is left out.
-        remark = _last_remark(request.context)
-        if remark and (cause := (await self.verdict(request, remark)).cause):
-            request.log.rejected.append(cause)
+    async def conclude(self, request: StepRequest) -> AIMessage | None:
+        context = request.context
+        remark = last_remark(context)
+        if await self._must_tell_of_lookups(context, after_opening=bool(remark)):
+            return None
+        # The remark was written before its results, so it is judged only now.
+        if remark and (verdict := await self.verdict(request, remark)).cause:
+            if await self._must_tell_of_lookups(context, after_opening=False):
+                raise SendBack(remark, verdict.cause, verdict.advice, "ungrounded")
+            request.log.rejected.append(verdict.cause)
             request.log.usage += Usage(blocked_replies=1)
             remark = ""
-        return await in_thread(endings.decided, request.context, remark)
+        return await in_thread(endings.decided, context, remark)
+
+    async def _must_tell_of_lookups(self, context: TurnContext, *, after_opening: bool) -> bool:
+        """Whether the model is asked for a reply. With no reviewer to stop a claim that the write is done, it isn't."""
+        if self.reviewer is None:
+            return False
+        return await in_thread(partial(endings.has_lookups_to_tell, context, after_opening=after_opening))
 
 
 @dataclass
@@ -114,7 +129,7 @@ class ComposedReplies(ReplyCheck):
 
     async def conclude(self, request: StepRequest) -> AIMessage:
         context = request.context
-        pick = _last_remark(context).rpartition("\n")[2].strip()
+        pick = last_remark(context).rpartition("\n")[2].strip()
         return await in_thread(endings.decided, context, approved_phrases(context.language).get(pick, ""))
 
     def _reply(self, context: TurnContext, picks: str, *, is_question: bool) -> AIMessage:
@@ -127,7 +142,7 @@ class ComposedReplies(ReplyCheck):
         return endings.render(context, results)
 
 
-def _last_remark(context: TurnContext) -> str:
+def last_remark(context: TurnContext) -> str:
     """What the model said beside its latest calls."""
     steps = [message for message in context.turn if calls_of([message])]
     return note(steps[-1]).remark if steps else ""

@@ -7,12 +7,22 @@ from dataclasses import dataclass
 from langchain_core.messages import AIMessage
 
 from kefu_graphs.context import TurnContext
-from kefu_graphs.middleware.reply_check import ReplyCheck
+from kefu_graphs.middleware.reply_check import ReplyCheck, last_remark
 from kefu_graphs.nodes.hooks import Hook, SendBack, StepRequest
 from kefu_graphs.nodes.steps import to_message
 from kefu_graphs.nodes.turn_limits import normalised
 from kefu_graphs.runtime.workers import in_thread
-from kefu_graphs.state import ROUTER, Note, calls_of, note, result_of, results_of, tool_messages, with_note
+from kefu_graphs.state import (
+    ROUTER,
+    Note,
+    calls_of,
+    latest_results,
+    note,
+    result_of,
+    results_of,
+    tool_messages,
+    with_note,
+)
 from kefu_tools.mentions.ids import ids_in
 
 
@@ -30,7 +40,7 @@ class Shortcuts(Hook):
     async def before_step(self, request: StepRequest) -> StepRequest | AIMessage:
         context = request.context
         steps = [message for message in context.turn if calls_of([message])]
-        if not steps or note(steps[-1]).actor == ROUTER:
+        if not steps or note(steps[-1]).actor == ROUTER or request.prompt.corrections:
             return request
         if step := await self._planned_step(request):
             return step
@@ -38,8 +48,8 @@ class Shortcuts(Hook):
             is_decided = await in_thread(self.is_decided, context)
         else:
             is_decided = results_decide(context, one_call_per_step=request.strategy.one_call_per_step)
-        if is_decided:
-            return await self.replies.conclude(request)
+        if is_decided and (reply := await self.replies.conclude(request)):
+            return reply
         return request
 
     async def _planned_step(self, request: StepRequest) -> AIMessage | None:
@@ -63,6 +73,7 @@ def results_decide(context: TurnContext, *, one_call_per_step: bool) -> bool:
 
     A question or a hand-off does. So does a write, unless more may be coming, since several orders are to share one
     confirmation: the message has a number that no write has used, or has none and several records were looked up.
+    Words beside the write are the model's reply, so then only a number that it has not even looked up is left to do.
     """
     tools, messages = context.tools, tool_messages(context.turn)
     writes = [result_of(message) for message in messages if tools.is_write(message.name)]
@@ -71,10 +82,12 @@ def results_decide(context: TurnContext, *, one_call_per_step: bool) -> bool:
         return True
     if not any(result.proposal or result.ends for result in writes):
         return False
+    has_replied = last_remark(context) and all(tools.is_write(each.name) for each in latest_results(context.turn))
     if numbers := ids_in(context.request_text):
-        written = normalised([call["args"] for call in calls_of(context.turn) if tools.is_write(call["name"])])
-        return all(normalised(number) in written for number in numbers)
-    if not one_call_per_step:
+        calls = [call for call in calls_of(context.turn) if has_replied or tools.is_write(call["name"])]
+        used = normalised([call["args"] for call in calls])
+        return all(normalised(number) in used for number in numbers)
+    if has_replied or not one_call_per_step:
         return True
     records = {(source.kind, source.ref) for result in reads + writes for source in result.sources}
     records_of_kind = Counter(kind for kind, _ in records)

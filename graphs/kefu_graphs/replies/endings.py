@@ -1,7 +1,7 @@
 """Write the message that ends a turn: results in code's words, a confirmation to ask, or why the turn stopped."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from langchain_core.messages import AIMessage
@@ -10,6 +10,7 @@ from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.confirmations import confirmation_question
 from kefu_graphs.outcomes import Pending, PendingAction, Reason, Status
 from kefu_graphs.phrases import say
+from kefu_graphs.replies.facts import fields_of, flatten, is_id_field
 from kefu_graphs.replies.gathering import unfounded_results
 from kefu_graphs.state import Note, latest_results, result_of, tool_messages
 from kefu_tools.contract.results import Proposal, Result, Source
@@ -18,10 +19,21 @@ from kefu_tools.contract.user_tools import as_reply
 
 @dataclass(frozen=True)
 class _Observed:
-    """A result of this turn, and whether a write gave it."""
+    """A result of this turn, whether a write gave it, and whether it came of the latest step."""
 
     result: Result
     is_write: bool
+    is_latest: bool
+
+    @property
+    def must_be_added(self) -> bool:
+        """Whether no words of a model can take its place: it is a proposal, a question or a hand-off."""
+        return self.result.proposal is not None or self.result.ends is not None
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it goes beyond what the model could say beside its latest calls."""
+        return self.is_latest or self.must_be_added
 
     @property
     def is_decisive(self) -> bool:
@@ -53,14 +65,15 @@ def render(context: TurnContext, results: Sequence[Result], *, opening: str = ""
 
 
 def decided(context: TurnContext, opening: str) -> AIMessage:
-    """End a turn that its results have decided. With an `opening`, the model has already told of its lookups."""
-    decisive = [each.result for each in _observed(context) if each.is_decisive]
-    if not decisive:
-        results = whole_results(context)
-    elif opening:
-        results = decisive
+    """End a turn that its results have decided.
+
+    An `opening` was written beside the last calls, so it tells of all that came before them. Code adds only what
+    those calls came to, and any confirmation.
+    """
+    if any(each.is_decisive for each in _observed(context)):
+        results = [each.result for each in _worth_telling(context) if not opening or each.is_news]
     else:
-        results = _worth_telling(context)
+        results = whole_results(context)
     if not results:
         return stopped_message(context, "format")
     return render(context, results, opening=opening)
@@ -69,19 +82,23 @@ def decided(context: TurnContext, opening: str) -> AIMessage:
 def answered(context: TurnContext, text: str, sources: Sequence[Source]) -> AIMessage:
     """End with the model's own reply, once checked. It cannot take the place of a confirmation or a ticket's number."""
     observed = _observed(context)
-    if any(each.result.proposal or each.result.ends for each in observed):
-        decisive = [each.result for each in observed if each.is_decisive]
-        has_lookups_to_tell = len(decisive) < len(observed)
-        return render(context, decisive, opening=text if has_lookups_to_tell else "")
+    if added := [each.result for each in observed if each.must_be_added]:
+        return render(context, added, opening=text)
     sources = _distinct([*sources, *(source for each in observed for source in each.result.sources)])
     return context.reply_message(text, Note(status="answered", sources=sources), actor="model")
+
+
+def has_lookups_to_tell(context: TurnContext, *, after_opening: bool) -> bool:
+    """Whether `decided` would have to quote a lookup, which answers another question in the customer's message."""
+    lookups = [each for each in _worth_telling(context) if not each.is_decisive]
+    return any(each.is_news or not after_opening for each in lookups)
 
 
 def stopped(context: TurnContext, reason: Reason, detail: str = "") -> AIMessage:
     """End a turn that cannot go on. A proposal is still put to the customer, and a blocked reply gives way to facts."""
     results = turn_results(context)
     if any(result.proposal or result.ends for result in results):
-        return render(context, _worth_telling(context))
+        return render(context, [each.result for each in _worth_telling(context)])
     if reason == "ungrounded" and any(result.text for result in results):
         return render(context, results)
     return stopped_message(context, reason, detail)
@@ -104,32 +121,46 @@ def stopped_message(context: TurnContext, reason: Reason, detail: str = "") -> A
 def _observed(context: TurnContext) -> list[_Observed]:
     """An invalid call is the model's to mend, so it is left out, unless it is the last and asks the customer back."""
     unfounded = unfounded_results(context)
+    latest = {message.id for message in latest_results(context.turn)}
     everything = [
-        _Observed(result_of(message), context.tools.is_write(message.name)) for message in tool_messages(context.turn)
+        _Observed(result_of(message), context.tools.is_write(message.name), is_latest=message.id in latest)
+        for message in tool_messages(context.turn)
     ]
     everything = [each for each in everything if each.result not in unfounded]
     observed = [each for each in everything if each.result.outcome != "invalid"]
     if everything:
         last = everything[-1]
         if last.result.outcome == "invalid" and (last.result.ends or last.result.choices):
-            observed.append(_Observed(last.result.model_copy(update={"ends": "needs_input"}), last.is_write))
+            observed.append(replace(last, result=last.result.model_copy(update={"ends": "needs_input"})))
     return observed
 
 
-def _worth_telling(context: TurnContext) -> list[Result]:
-    """What decided the turn, and any lookup that answers another question in the same message.
-
-    A lookup of the record that was then written to was only preparation. So was any before a question or a hand-off.
-    """
+def _worth_telling(context: TurnContext) -> list[_Observed]:
+    """What decided the turn, and any lookup that answers another question in the same message."""
     observed = _observed(context)
     written = {_key(source) for each in observed if each.is_write for source in each.result.sources}
-    first_answer = 0 if written else len(observed) - len(latest_results(context.turn))
-    told = []
-    for index, each in enumerate(observed):
-        is_preparation = index < first_answer or any(_key(source) in written for source in each.result.sources)
-        if each.is_decisive or not is_preparation:
-            told.append(each.result)
-    return told
+    browsed = _kinds_chosen_from(observed)
+
+    def is_preparation(lookup: _Observed) -> bool:
+        if not written:  # What was looked up before a question or a hand-off led to it.
+            return not lookup.is_latest
+        return any(_key(source) in written or source.kind in browsed for source in lookup.result.sources)
+
+    return [each for each in observed if each.is_decisive or not is_preparation(each)]
+
+
+def _kinds_chosen_from(observed: Sequence[_Observed]) -> set[str]:
+    """The kinds of source in which a proposal's arguments were found, such as the catalogue for an exchange's SKU.
+
+    The kinds that are written to do not count: a lookup of another order may well answer another question.
+    """
+    proposals = [each.result.proposal for each in observed if each.result.proposal]
+    arguments = {value for proposal in proposals for _, value in flatten(proposal.args)}
+    kinds: set[str] = set()
+    for each in observed:
+        if any(is_id_field(name) and value in arguments for name, value in fields_of(each.result)):
+            kinds.update(source.kind for source in each.result.sources)
+    return kinds - {source.kind for each in observed if each.is_write for source in each.result.sources}
 
 
 def _open_confirmation(context: TurnContext, proposals: list[Proposal]) -> Pending:

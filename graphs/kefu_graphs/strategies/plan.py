@@ -26,16 +26,16 @@ _PLAN_RULE = r'("\n" "Plan:\n1. " thought ("\n2. " thought ("\n3. " thought ("\n
 class PlanAndExecute(ReAct):
     name = "plan"
 
-    def parse(self, text: str, tools: Toolset) -> Parsed:
+    def _parse_step(self, text: str, tools: Toolset) -> Parsed:
         step = _ACTION_OR_ANSWER.search(text)
         plan = _PLAN.search(text, 0, step.start() if step else len(text))
         if plan is None:
-            return super().parse(text, tools)
+            return super()._parse_step(text, tools)
         if step is None:
             raise FormatError("After the Plan, write its first Action and Action Input, or a Final Answer.")
         lines = _ITEMS.findall(plan["first_line"]) or [plan["first_line"].strip()]
         lines += _ITEMS.findall(plan["items"])
-        parsed = super().parse(text[: plan.start()] + text[plan.end() :], tools)
+        parsed = super()._parse_step(text[: plan.start()] + text[plan.end() :], tools)
         return replace(parsed, plan=tuple(line for line in lines if line))
 
     def forms(self, turn: Messages) -> Forms:

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from langchain_classic.agents import create_react_agent
@@ -12,7 +14,8 @@ from langchain_core.runnables import Runnable, RunnablePassthrough
 
 from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, join_turns, note, tool_messages
-from kefu_graphs.strategies.parsing import Parsed, parse_react
+from kefu_graphs.strategies.parsing import FormatError, Parsed, parse_react
+from kefu_graphs.strategies.parsing.remarks import split_remark
 from kefu_graphs.strategies.prompt import Prompt
 from kefu_graphs.strategies.strategy import Forms, Strategy
 from kefu_graphs.toolset import Toolset, signature
@@ -31,6 +34,7 @@ class ReAct(Strategy):
     name = "react"
     one_call_per_step = True
     always_thinks = True
+    marks_remarks = True
     action_form = "Thought: {thought}\nAction: {tool}\nAction Input: {args}"
     answer_form = "Thought: {thought}\nFinal Answer: {text}"
 
@@ -60,6 +64,14 @@ class ReAct(Strategy):
         return agent, {"role": role, "history": history, "input": last.text, "intermediate_steps": scratchpad}
 
     def parse(self, text: str, tools: Toolset) -> Parsed:
+        remark, rest = split_remark(text)
+        if remark:
+            with suppress(FormatError):
+                if (step := self._parse_step(rest, tools)).calls:
+                    return replace(step, answer=remark)
+        return self._parse_step(text, tools)
+
+    def _parse_step(self, text: str, tools: Toolset) -> Parsed:
         return parse_react(text, tools.names)
 
     def forms(self, turn: Messages) -> Forms:

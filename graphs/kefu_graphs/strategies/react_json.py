@@ -12,7 +12,7 @@ class ReActJson(ReAct):
     action_form = 'Thought: {thought}\n{{"action":"{tool}","action_input":{args}}}'
     answer_form = 'Thought: {thought}\n{{"action":"Final Answer","action_input":"{text}"}}'
 
-    def parse(self, text: str, tools: Toolset) -> Parsed:
+    def _parse_step(self, text: str, tools: Toolset) -> Parsed:
         return parse_json_step(text, tools.names)
 
     def _escaped(self, reply: str) -> str:

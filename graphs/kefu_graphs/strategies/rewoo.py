@@ -40,11 +40,11 @@ class ReWoo(ReAct):
     one_call_per_step = False
     reads_each_result = False
 
-    def parse(self, text: str, tools: Toolset) -> Parsed:
+    def _parse_step(self, text: str, tools: Toolset) -> Parsed:
         """The step has the first round's calls, and the whole plan as lines such as `#E1 = tool {arguments}`."""
         opening, *parts = _CALL_LABEL.split(visible(text))
         if not parts:
-            step = super().parse(text, tools)
+            step = super()._parse_step(text, tools)
             if step.answer is not None and _THOUGHT_LINE.match(step.answer):
                 raise FormatError("After the Plan, write each call on a line: #E1 = the tool's name {its arguments}")
             return step
@@ -80,7 +80,7 @@ class ReWoo(ReAct):
     def _plan_line(self, number: str, written: str, tools: Toolset) -> str:
         """One call, in the form that is stored and traced."""
         quoted = _STRING_OR_BARE_REFERENCE.sub(lambda found: f'"{found[0]}"' if found["bare"] else found[0], written)
-        calls = super().parse(f"Action: {_THOUGHT_LINE.split(quoted)[0]}", tools).calls
+        calls = super()._parse_step(f"Action: {_THOUGHT_LINE.split(quoted)[0]}", tools).calls
         if not calls:
             raise FormatError(f"#E{number} must be a call of a tool. The Final Answer comes after the results.")
         name = calls[0].name

@@ -41,12 +41,14 @@ class Strategy(ABC):
         one_call_per_step: Its format has room for only one tool call.
         always_thinks: Its format always has a thought.
         reads_each_result: False if it makes all its calls before it sees any result.
+        marks_remarks: Words for the customer beside a call need a `Say:` line, which the model is told.
     """
 
     name = "custom"
     one_call_per_step = False
     always_thinks = False
     reads_each_result = True
+    marks_remarks = False
 
     @abstractmethod
     def build(self, prompt: Prompt) -> tuple[Runnable[Any, AIMessage], Any]:

@@ -6,6 +6,7 @@ message tells the model what was wrong. Start reading at `formats.py`:
     formats.py      the three entry points, which try the formats below in turn
     markup.py       strips a model's reasoning and its chat template's tokens
     markers.py      `Thought:`, `Action:`, `Final Answer:`
+    remarks.py      `Say:`, the words beside a call
     calls.py        calls in JSON, or in any model's own markup
     elements.py     a call's arguments as XML-like elements
     literals.py     JSON as models write it

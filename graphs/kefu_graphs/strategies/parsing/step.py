@@ -28,7 +28,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Parsed:
-    """One step of a model: its thought, and either tool calls or an answer."""
+    """One step of a model: its thought, and tool calls or an answer. Beside calls, `answer` is its remark."""
 
     thought: str = ""
     calls: tuple[Call, ...] = ()
