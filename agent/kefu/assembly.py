@@ -21,6 +21,8 @@ from kefu_graphs.middleware.router import Router
 from kefu_graphs.middleware.shortcuts import Shortcuts
 from kefu_graphs.middleware.small_model.aids import Aids
 from kefu_graphs.middleware.small_model.guide import Guide, ask_which_order
+from kefu_graphs.middleware.staff import YieldToStaff
+from kefu_graphs.middleware.visitors import Visitors
 from kefu_graphs.nodes.hooks import Decider, Hook
 from kefu_graphs.replies.settings import ReplyMode
 from kefu_graphs.strategies import Prompt, Strategy, make_strategy
@@ -83,8 +85,11 @@ def assemble_decider(
         first = Router(domain, loader.is_ready if loader else lambda: True, model_is_strong=not is_embedded)
 
     shortcuts = Shortcuts(replies, guide.is_decided if guide else None)
+    visitors = Visitors(Router(domain), settings.server.visitor_tokens_per_day)
     outer, inner = _middleware_hooks(middleware, replies)
-    hooks = [hook for hook in (shortcuts, outer, first, loader, replies, guide, inner) if hook]
+    hooks = [
+        hook for hook in (YieldToStaff(), shortcuts, outer, first, visitors, loader, replies, guide, inner) if hook
+    ]
     return Decider(own_strategy.name if own_strategy else settings.strategy, role, model, strategy, hooks)
 
 

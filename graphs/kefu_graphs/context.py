@@ -15,7 +15,6 @@ from langgraph.runtime import Runtime, get_runtime
 from kefu_graphs.call import CALL_KEY, GraphCall
 from kefu_graphs.dialogue_state import Dialogue
 from kefu_graphs.limits import Limits
-from kefu_graphs.phrases import say
 from kefu_graphs.runtime.runnables import invoke
 from kefu_graphs.state import (
     Facts,
@@ -29,7 +28,7 @@ from kefu_graphs.state import (
     with_note,
 )
 from kefu_graphs.toolset import Toolset
-from kefu_tools.contract.declare import observation
+from kefu_tools.contract.declare import observation, within
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.language import Language, detect_language
 from kefu_tools.store.store import Store
@@ -166,13 +165,9 @@ class TurnContext:
 
     def tool_message(self, call: ToolCall, result: Result) -> ToolMessage:
         """The message that holds a call's result, cut to `limits.observation_chars`."""
-        content, longest = observation(result), self.limits.observation_chars
-        if len(content) > longest:
-            content = content[:longest] + say("en", "prompt.truncated", more=len(content) - longest)
-            cut = {"data": {"result": content}, "text": result.text[:longest], "lines": ()}
-            result = result.model_copy(update=cut)
+        result = within(result, self.limits.observation_chars)
         message = ToolMessage(
-            content,
+            observation(result),
             id=new_message_id(),
             name=call["name"],
             tool_call_id=call["id"],

@@ -54,6 +54,8 @@ class Note(Record):
     sent_as: str = ""  # A digest of the words that were sent, if middleware has since changed them.
     answers: Answer | None = None  # Its yes or no to the open confirmation.
     rest: str = ""  # What it asks for besides, as in "Yes, and where is my lamp?"
+    viewing: str = ""  # The product whose page it was sent from, as the page named it. No model is shown this.
+    is_repeated: bool = False  # kefu has put a visitor's question again, after their sign-in.
     receipt_text: str = ""  # What came of its yes or no, while the rest is being answered.
 
     # On any message that the model node wrote.
@@ -82,6 +84,7 @@ class Note(Record):
     pending: Pending | None = None
     after_staff: bool = False  # Staff have written since `pending` was first asked.
     receipts: tuple[Receipt, ...] = ()
+    needs_sign_in: bool = False  # A visitor has asked for something that takes a customer.
     withheld: bool = False  # The turn's message was refused, so later prompts leave the turn out.
 
 
