@@ -42,6 +42,7 @@ requests = [
 embeddings = "none"
 """
 _STATUSES = {"pending": "paid", "processed": "shipped", "delivered": "delivered", "cancelled": "cancelled"}
+_PAYMENT_METHODS = {"paypal": "PayPal", "gift_card": "Gift card"}
 # Each write, with the status that τ² requires of its order and the one that it leaves.
 _WRITES = {
     "cancel_pending_order": ("pending", "cancelled"),
@@ -71,6 +72,26 @@ def _address(parts: Json) -> str:
     )
 
 
+def _payment_method(db: Json, order: Json) -> str:
+    """What an order was paid with, as its customer knows it: "Visa ending in 1234"."""
+    paid_with = order["payment_history"][0]["payment_method_id"]
+    method = db["users"][order["user_id"]]["payment_methods"][paid_with]
+    if method["source"] == "credit_card":
+        return f"{method['brand'].title()} ending in {method['last_four']}"
+    return _PAYMENT_METHODS[method["source"]]
+
+
+def _tracking_number(order: Json, item: Json) -> str:
+    for fulfilment in order["fulfillments"]:
+        if item["item_id"] in fulfilment["item_ids"] and order["status"] != "cancelled":
+            return ", ".join(fulfilment["tracking_id"])
+    return ""
+
+
+def _variant(options: Json) -> str:
+    return " / ".join(f"{name}: {value}" for name, value in sorted(options.items()))
+
+
 def _order_rows(db: Json) -> Iterator[Json]:
     """One row a unit. τ²'s orders have no dates, so what is delivered was signed for yesterday."""
     for order in db["orders"].values():
@@ -84,10 +105,13 @@ def _order_rows(db: Json) -> Iterator[Json]:
                 "status": _STATUSES[order["status"]],
                 "total": paid["payment"],
                 "refunded": paid["refund"],
+                "payment_method": _payment_method(db, order),
                 "address": _address(order["address"]),
+                "tracking_number": _tracking_number(order, item),
                 "signed_at": (NOW - timedelta(days=1)).isoformat() if order["status"] == "delivered" else "",
                 "item_id": item["item_id"],
                 "item_name": item["name"],
+                "variant": _variant(item["options"]),
                 "unit_price": item["price"],
                 "quantity": 1,
             }
@@ -100,7 +124,7 @@ def _product_rows(db: Json) -> Iterator[Json]:
                 "id": product["product_id"],
                 "name": product["name"],
                 "sku": variant["item_id"],
-                "variant": " / ".join(variant["options"].values()),
+                "variant": _variant(variant["options"]),
                 "price": variant["price"],
                 "stock": "in stock" if variant["available"] else "sold out",
             }
@@ -117,6 +141,25 @@ def import_shop(db: Json, home: Path) -> None:
             writer.writerows(rows)
         command = [sys.executable, "-c", "from kefu.cli import main; main()", "import", noun, str(path)]
         subprocess.run([*command, "--home", str(home)], check=True)
+
+
+def count_loaded_facts(db: Json, home: Path) -> Counter[str]:
+    """How many of τ²'s tracking numbers, variants and payment methods are on the imported orders, and how many not."""
+    counts: Counter[str] = Counter()
+    with Agent("tools", model=ScriptedModel(), home=home, settings={"now": NOW}) as agent:
+        for theirs in db["orders"].values():
+            order = agent.shop.order(theirs["order_id"])
+            numbers = {_tracking_number(theirs, item) for item in theirs["items"]} - {""}
+            checks = {
+                "tracking numbers": [number in {parcel.number for parcel in order.parcels} for number in numbers],
+                "variants": [
+                    _variant(item["options"]) in {line.variant for line in order.items} for item in theirs["items"]
+                ],
+                "payment methods": [order.payment_method == _payment_method(db, theirs)],
+            }
+            for kind, found in checks.items():
+                counts.update({f"{kind} loaded": sum(found), "facts lost in the import": found.count(False)})
+    return counts
 
 
 class Reference:
@@ -226,6 +269,7 @@ def run(db: Json, tasks: Sequence[Json]) -> Counter[str]:
     counts: Counter[str] = Counter(tasks=len(tasks))
     with TemporaryDirectory() as scratch:
         import_shop(db, imported := Path(scratch, "imported"))
+        counts.update(count_loaded_facts(db, imported))
         for task in tasks:
             home, reference, right, guessed = (
                 shutil.copytree(imported, Path(scratch, "home")),
@@ -260,7 +304,7 @@ def main() -> int:
     counts = run(db, tasks)
     for name, count in counts.items():
         print(f"{int(count):4} {name}")
-    return 0 if counts["right"] >= 0.95 * counts["tasks"] else 1
+    return 0 if counts["right"] >= 0.95 * counts["tasks"] and not counts["facts lost in the import"] else 1
 
 
 if __name__ == "__main__":
