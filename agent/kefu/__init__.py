@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from kefu_tools.shop.conformance import check_shop
     from kefu_tools.shop.protocol import Shop
     from kefu_tools.shop.records import Item, Order, Parcel, Scan
+    from kefu_tools.shop.visitors import visitor_id
 
 __all__ = [
     "Agent",
@@ -58,6 +59,7 @@ __all__ = [
     "check_shop",
     "compare",
     "current_caller",
+    "visitor_id",
 ]
 
 # Imported on first use, so that `kefu --help` does not wait for LangChain.
@@ -71,6 +73,7 @@ _LAZY = {
     "kefu_tools.shop.conformance": ("check_shop",),
     "kefu_tools.shop.protocol": ("Shop",),
     "kefu_tools.shop.records": ("Item", "Order", "Parcel", "Scan"),
+    "kefu_tools.shop.visitors": ("visitor_id",),
 }
 
 
