@@ -3,25 +3,20 @@
 import hashlib
 import os
 import pickle
-import re
 import threading
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from kefu_tools.contract.references import GOODS_MASK
+from kefu_tools.mentions import features
+from kefu_tools.mentions.features import features_of, script_of, words_of
 
 Examples = Mapping[str, Sequence[str]]
 Probabilities = dict[str, float]
 _Groups = tuple[tuple[str, ...], ...]
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[#@?]")
-_LONGEST_TEXT = 600
 _SHARE_FOR_CALIBRATION = 0.08
 # A word in fewer examples than this is unusual. It is often the name of goods.
 _USUAL_COUNT = 20
@@ -49,12 +44,12 @@ class IntentClassifier:
 
     def among(self, text: str, groups: Mapping[Any, Sequence[str]]) -> dict[Any, float]:
         """The probability of each group of intents. A model that knows only these tells them apart better."""
-        probabilities = self._model(_language_of(text), tuple(map(tuple, groups.values()))).predict(text)
+        probabilities = self._model(script_of(text), tuple(map(tuple, groups.values()))).predict(text)
         return {group: probabilities[str(number)] for number, group in enumerate(groups)}
 
     def unusual_share(self, text: str) -> float:
         """The share of the text's words that few of the examples have."""
-        words, usual = _words(text), self._model_for(text).usual_words
+        words, usual = words_of(text), self._model_for(text).usual_words
         return sum(word not in usual for word in words) / len(words) if words else 0.0
 
     def load(self, language: str) -> None:
@@ -62,7 +57,7 @@ class IntentClassifier:
         self._model(language)
 
     def _model_for(self, text: str) -> "_TrainedModel":
-        return self._model(_language_of(text))
+        return self._model(script_of(text))
 
     def _model(self, language: str, groups: _Groups = ()) -> "_TrainedModel":
         with _loading[language]:
@@ -102,8 +97,8 @@ class _TrainedModel:
 
         texts = [text for messages in examples.values() for text in messages]
         labels = [name for name, messages in examples.items() for _ in messages]
-        self.usual_words = set(CountVectorizer(analyzer=_words, min_df=_USUAL_COUNT).fit(texts).vocabulary_)
-        self._vectorizer = TfidfVectorizer(analyzer=_features, sublinear_tf=True, min_df=2)
+        self.usual_words = set(CountVectorizer(analyzer=words_of, min_df=_USUAL_COUNT).fit(texts).vocabulary_)
+        self._vectorizer = TfidfVectorizer(analyzer=features_of, sublinear_tf=True, min_df=2)
         vectors = self._vectorizer.fit_transform(texts)
         fitting, calibrating, fitting_labels, calibrating_labels = train_test_split(
             vectors, labels, test_size=_SHARE_FOR_CALIBRATION, stratify=labels, random_state=0
@@ -130,7 +125,7 @@ class _TrainedModel:
     def _weights(self, text: str) -> dict[str, float]:
         columns, rarity = self._vectorizer.vocabulary_, self._vectorizer.idf_
         rarest = rarity.max()
-        return {feature: rarity[columns[feature]] if feature in columns else rarest for feature in _features(text)}
+        return {feature: rarity[columns[feature]] if feature in columns else rarest for feature in features_of(text)}
 
 
 # The built-in examples are the same for every shop, so a process loads each model once.
@@ -138,31 +133,10 @@ _loaded: dict[tuple[str, _Groups], _TrainedModel] = {}
 _loading = {"zh": threading.Lock(), "en": threading.Lock()}
 
 
-def _language_of(text: str) -> str:
-    return "zh" if _HAN.search(text) else "en"
-
-
-def _words(text: str) -> list[str]:
-    """Words, Chinese characters and masks. Every number is 0."""
-    text = unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).casefold().replace(GOODS_MASK, "@")
-    return _WORD.findall(re.sub(r"\d+", "0", re.sub("['’]", "", text)))
-
-
-def _features(text: str) -> list[str]:
-    """Words and pairs of them. A spelled word adds its stretches of letters, which survive a typo or an ending."""
-    words = _words(text)
-    padded = ["^", *words, "$"]
-    features = words + [f"{one} {two}" for one, two in pairwise(padded)]
-    for word in words:
-        if len(word) > 2:
-            marked = f"<{word}>"
-            features += [marked[start : start + size] for size in (3, 4) for start in range(len(marked) - size + 1)]
-    return features
-
-
 def _read_or_train(examples: Examples, cache: Path) -> _TrainedModel:
-    """A stored model is used only if the examples, this module and scikit-learn are all as they were."""
-    identity: Any = (sorted(examples.items()), Path(__file__).read_bytes(), version("scikit-learn"))
+    """A stored model is used only if the examples, the code and scikit-learn are all as they were."""
+    code = [Path(path).read_bytes() for path in (__file__, features.__file__)]
+    identity: Any = (sorted(examples.items()), code, version("scikit-learn"))
     path = cache / f"{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}.pickle"
     with suppress(OSError, EOFError, pickle.UnpicklingError):
         stored: _TrainedModel = pickle.loads(path.read_bytes())

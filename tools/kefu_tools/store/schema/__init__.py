@@ -5,6 +5,7 @@ from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
 from kefu_tools.store.schema.conversations import confirmations, threads, turns, writes
 from kefu_tools.store.schema.operations import audit, decisions, flags, outbox, tickets
 from kefu_tools.store.schema.sales import changes, exchanges, orders, parcels, refunds, shop_writes
+from kefu_tools.store.schema.teaching import lesson_messages, lessons
 
 __all__ = [
     "Amount",
@@ -17,6 +18,8 @@ __all__ = [
     "exchanges",
     "flags",
     "guest_attempts",
+    "lesson_messages",
+    "lessons",
     "metadata",
     "orders",
     "outbox",
