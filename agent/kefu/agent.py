@@ -48,6 +48,7 @@ from kefu_tools.contract.inputs import check_id
 from kefu_tools.language import BUILT_IN, Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
+from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.erasure import erase_skipped_rows, threads_of
 from kefu_tools.store.locks import thread_locks
 from kefu_tools.store.threads import ThreadSummary
@@ -65,7 +66,7 @@ class Who(TypedDict, total=False):
 
     Attributes:
         thread: By default, each customer has one thread.
-        customer: From your own sign-in. It may be left out only in the demo shop.
+        customer: From your own sign-in. It may be left out only in the demo shop. `visitor_id` names a visitor.
         config: LangGraph's config, with callbacks, tags and metadata. It may name the thread and the customer too.
     """
 
@@ -171,14 +172,19 @@ class Agent:
         for hook in self._decider.hooks:
             hook.warm_up(wait)
 
-    def ask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
-        """Answer a message. Sending the same `message_id` again gives the stored reply, and runs nothing twice."""
-        return self._running.run(self._message_job(text, message_id, who))
+    def ask(self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]) -> Reply:
+        """Answer a message. Sending the same `message_id` again gives the stored reply, and runs nothing twice.
 
-    def stream(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Iterator[Step | Reply]:
+        `product` is the id, SKU, link or name of the product whose page the customer is on, which "it" then means.
+        """
+        return self._running.run(self._message_job(text, message_id, product, who))
+
+    def stream(
+        self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]
+    ) -> Iterator[Step | Reply]:
         """Each step as it finishes, then the reply. The turn runs to its end even if nobody reads on."""
         steps: SimpleQueue[Step | None] = SimpleQueue()
-        turn = self._running.start_in_background(self._message_job(text, message_id, who, steps.put))
+        turn = self._running.start_in_background(self._message_job(text, message_id, product, who, steps.put))
         turn.add_done_callback(lambda _: steps.put(None))
         while step := steps.get():
             yield step
@@ -191,6 +197,17 @@ class Agent:
     def decline(self, id: str, **who: Unpack[Who]) -> Reply:
         """Turn down what is pending under this id."""
         return self._running.run(self._answer_job(Answer(id=str(id), confirm=False), who))
+
+    def sign_in(self, visitor: str, *, customer: str, thread: str | None = None) -> Reply | None:
+        """Pass a visitor's thread to the customer or guest that they have proved to be. Calling it again is safe.
+
+        Returns:
+            The reply to the question that was waiting for the sign-in, if there was one.
+
+        Raises:
+            ThreadAccessError: The thread is not this visitor's.
+        """
+        return self._running.run(self._sign_in_job(visitor, customer, thread))
 
     def hand_off(
         self,
@@ -242,12 +259,14 @@ class Agent:
         waiting = {ticket.thread for ticket in self.desk.waiting()}
         return self._conversations.erase(set(self.shop.threads.find(begun_before=moment)) - waiting, idle_since=moment)
 
-    async def aask(self, text: str, *, message_id: str | None = None, **who: Unpack[Who]) -> Reply:
+    async def aask(
+        self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]
+    ) -> Reply:
         """Like `ask`, on your event loop. A caller that is cancelled stops waiting, and cuts no turn short."""
-        return await asyncio.shield(self._running.start_task(self._message_job(text, message_id, who)))
+        return await asyncio.shield(self._running.start_task(self._message_job(text, message_id, product, who)))
 
     async def astream(
-        self, text: str, *, message_id: str | None = None, **who: Unpack[Who]
+        self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]
     ) -> AsyncIterator[Step | Reply]:
         loop, steps = asyncio.get_running_loop(), asyncio.Queue[Step | None]()
 
@@ -255,7 +274,7 @@ class Agent:
             with suppress(RuntimeError):  # The loop has ended, and kefu's own is finishing the turn.
                 loop.call_soon_threadsafe(steps.put_nowait, step)
 
-        turn = self._running.start_task(self._message_job(text, message_id, who, put))
+        turn = self._running.start_task(self._message_job(text, message_id, product, who, put))
         turn.add_done_callback(lambda _: put(None))
         while step := await steps.get():
             yield step
@@ -268,6 +287,9 @@ class Agent:
     async def adecline(self, id: str, **who: Unpack[Who]) -> Reply:
         job = await self._in_thread(self._answer_job, Answer(id=str(id), confirm=False), who)
         return await asyncio.shield(self._running.start_task(job))
+
+    async def asign_in(self, visitor: str, *, customer: str, thread: str | None = None) -> Reply | None:
+        return await asyncio.shield(self._running.start_task(self._sign_in_job(visitor, customer, thread)))
 
     async def ahand_off(
         self,
@@ -346,13 +368,18 @@ class Agent:
         return given["thread_id"], given["customer_id"]
 
     def _message_job(
-        self, text: str, message_id: str | None, who: Who, on_step: Callable[[Step], object] | None = None
-    ) -> TurnJob:
+        self,
+        text: str,
+        message_id: str | None,
+        product: str | None,
+        who: Who,
+        on_step: Callable[[Step], object] | None = None,
+    ) -> TurnJob[Reply]:
         runner = TurnRunner(self.graph, self._conversations, self._config(**who))
         runner.on_step = on_step
-        return TurnJob(partial(runner.ask, runner.new_message(text, message_id)), runner.lock)
+        return TurnJob(partial(runner.ask, runner.new_message(text, message_id, product)), runner.lock)
 
-    def _answer_job(self, answer: Answer, who: Who) -> TurnJob:
+    def _answer_job(self, answer: Answer, who: Who) -> TurnJob[Reply]:
         """With no thread named, the confirmation's own is meant."""
         config = self._config(**who)
         thread, customer = self._checked_ids(config["configurable"]["thread_id"], config["configurable"]["customer_id"])
@@ -361,6 +388,14 @@ class Agent:
             raise ConfirmationError(f"There is no confirmation {answer.id} on thread {thread}.")
         runner = TurnRunner(self.graph, self._conversations, with_configurable(config, thread_id=confirmation.thread))
         return TurnJob(partial(runner.answer, answer), runner.lock)
+
+    def _sign_in_job(self, visitor: str, customer: str, thread: str | None) -> TurnJob[Reply | None]:
+        visitor, customer = check_id("visitor", visitor), check_id("customer", customer)
+        if not is_visitor(visitor) or is_visitor(customer):
+            raise MessageError("A thread passes only from a visitor, and only to a customer or a guest.")
+        thread = self._config(thread, visitor)["configurable"]["thread_id"]
+        runner = TurnRunner(self.graph, self._conversations, self._config(thread, customer))
+        return TurnJob(partial(runner.sign_in, visitor), runner.lock)
 
     def _count_turn(self, thread: str, turn: Messages) -> None:
         count_turn(self.shop, thread, turn_of(turn))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from langchain_core.messages import AIMessage, HumanMessage, ToolCall
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
 from langchain_core.runnables import RunnableConfig
 
 from kefu.overview import count_turn
@@ -14,6 +14,7 @@ from kefu.transcript import stored_reply, turn_of
 from kefu_graphs.call import CALL_KEY, GraphCall, with_configurable
 from kefu_graphs.context import Resources, TurnContext
 from kefu_graphs.dialogue.confirmations import open_confirmation
+from kefu_graphs.middleware.visitors import is_open_to_visitors
 from kefu_graphs.outcomes import Pending, Receipt
 from kefu_graphs.replies.endings import render
 from kefu_graphs.runtime.deadline import Deadline
@@ -36,6 +37,8 @@ from kefu_tools.contract.results import Result, acting_for
 from kefu_tools.contract.user_tools import as_reply, run_tool
 from kefu_tools.language import Language, detect_language, say
 from kefu_tools.people.tools import ticket_view
+from kefu_tools.people.visitors import asks_to_sign_in, sign_in_result
+from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.database import empty_log
 from kefu_tools.store.erasure import erase_thread
 from kefu_tools.store.threads import ThreadSummary
@@ -84,6 +87,13 @@ class Conversations:
         if pending and self._store.confirmations.get(pending.id, customer).status == "pending":
             return pending
         return None
+
+    def waiting_for_sign_in(self, thread: str) -> BaseMessage | None:
+        """The latest recent message that a visitor was asked to sign in for. None while a person has the thread."""
+        asked = [turn[0] for turn in split_turns(self.window(thread)) if note(turn[-1]).needs_sign_in]
+        if not asked or self._store.tickets.is_taken(thread):
+            return None
+        return asked[-1]
 
     def latest(self, customer: str) -> list[ThreadSummary]:
         """The customer's latest threads. One that was stored in format 1 gets its title now."""
@@ -146,7 +156,8 @@ class Conversations:
             users_result = self._call_users_hand_off(context, call)
             with store.database.write(f"tickets:{thread}"):
                 result = users_result or ticket_view(store, context.caller, text, cause="asked")
-                turn = [request, step, context.tool_message(call, result), render(context, [result])]
+                reply = with_note(render(context, [result]), Note(needs_sign_in=asks_to_sign_in(result)))
+                turn = [request, step, context.tool_message(call, result), reply]
                 if self._post(thread, customer, turn, title=text):
                     count_turn(store, thread, turn_of(turn))
         return stored_reply(turn)
@@ -206,6 +217,8 @@ class Conversations:
         tool = context.tools.get(call["name"])
         if tool is None or isinstance(tool, ShopTool):
             return None
+        if is_visitor(context.call.customer) and not is_open_to_visitors(tool):
+            return sign_in_result(context.language)
         with acting_for(context.caller):
             result = run_tool(tool, call["args"], call["id"] or "", context.config)
         return as_reply(result).model_copy(update={"ends": "handed_off"})

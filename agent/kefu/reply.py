@@ -31,6 +31,7 @@ class Reply(Record):
 
     `text` is empty only while a member of staff has the thread. `choices` are answers to its question, each fit
     to be sent as the next message. `model` is the name that the model gave, and is empty if none was called.
+    `needs_sign_in` says that a visitor's question waits for `Agent.sign_in`.
     """
 
     text: str
@@ -39,6 +40,7 @@ class Reply(Record):
     reason: Reason | None = None
     detail: str = ""
     pending: Pending | None = None
+    needs_sign_in: bool = False
     thought: str = ""
     steps: list[Step] = []
     sources: list[Source] = []
@@ -56,10 +58,14 @@ class Reply(Record):
 
 
 class Turn(Record):
-    """A message and what came of it. `actor` is `customer:ID`, or `staff:NAME` for a message that needs no reply."""
+    """A message and what came of it. `actor` is `customer:ID`, or `staff:NAME` for a message that needs no reply.
+
+    With `is_repeated`, it is a visitor's question that kefu put again once they had signed in.
+    """
 
     id: str
     actor: str
     at: datetime
     text: str
     reply: Reply | None = None
+    is_repeated: bool = False

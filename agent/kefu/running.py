@@ -6,20 +6,21 @@ from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from kefu.reply import Reply
 from kefu_graphs.runtime.sync import run_in_background, run_sync
 from kefu_graphs.runtime.workers import start_thread
 from kefu_graphs.threads.locks import ThreadLock
 from kefu_tools.contract.errors import KefuError
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
-class TurnJob:
+class TurnJob(Generic[T]):
     """A turn that is ready to run. `work` may be called again, and `lock` is released once it has ended."""
 
-    work: Callable[[], Coroutine[Any, Any, Reply]]
+    work: Callable[[], Coroutine[Any, Any, T]]
     lock: ThreadLock
 
 
@@ -30,7 +31,7 @@ class RunningWork:
         self._count = 0
         self._is_closed = False
         self._changed = threading.Condition()
-        self._jobs_by_task: dict[asyncio.Task[Reply], TurnJob] = {}
+        self._jobs_by_task: dict[asyncio.Task[Any], TurnJob[Any]] = {}
 
     @contextmanager
     def counted(self) -> Iterator[None]:
@@ -41,7 +42,7 @@ class RunningWork:
         finally:
             self._add(-1)
 
-    def run(self, job: TurnJob) -> Reply:
+    def run(self, job: TurnJob[T]) -> T:
         """Run a turn for a sync caller. Ctrl+C cuts it short, and the thread's next message closes it."""
         with self.counted():
             try:
@@ -49,14 +50,14 @@ class RunningWork:
             finally:
                 job.lock.release()
 
-    def start_in_background(self, job: TurnJob) -> Future[Reply]:
+    def start_in_background(self, job: TurnJob[T]) -> Future[T]:
         """Run a turn on kefu's own event loop."""
         self._add(1)
         future = run_in_background(_run_and_release(job))
         future.add_done_callback(lambda _: self._add(-1))
         return future
 
-    def start_task(self, job: TurnJob) -> asyncio.Task[Reply]:
+    def start_task(self, job: TurnJob[T]) -> asyncio.Task[T]:
         """Run a turn on the caller's event loop. Should that loop end first, kefu's own finishes the turn."""
         self._add(1)
         task = asyncio.create_task(_run_and_release(job))
@@ -90,7 +91,7 @@ class RunningWork:
             self._count += count
             self._changed.notify_all()
 
-    def _finish_or_take_over(self, task: asyncio.Task[Reply]) -> None:
+    def _finish_or_take_over(self, task: asyncio.Task[Any]) -> None:
         job = self._jobs_by_task.pop(task, None)
         if job is None:
             return
@@ -103,7 +104,7 @@ class RunningWork:
         self._add(-1)
 
 
-async def _run_and_release(job: TurnJob) -> Reply:
+async def _run_and_release(job: TurnJob[T]) -> T:
     """If this is cancelled, the lock stays with the job, for whoever takes it over."""
     try:
         reply = await job.work()

@@ -56,6 +56,7 @@ def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
         reason=noted.reason,
         detail=noted.detail,
         pending=noted.pending,
+        needs_sign_in=noted.needs_sign_in,
         thought=_thought(noted),
         sources=list(noted.sources),
         choices=list(noted.choices),
@@ -77,4 +78,5 @@ def turn_of(turn: Sequence[BaseMessage]) -> Turn:
         at=note(first).at or _UNDATED,
         text=str(first.text),
         reply=None if from_staff(first) else reply_of(turn),
+        is_repeated=note(first).is_repeated,
     )

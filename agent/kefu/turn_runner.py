@@ -1,5 +1,6 @@
 """Run one turn on the graph for `Agent`, and return its `Reply`."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,7 @@ from kefu_graphs.threads.guarded import GuardedGraph
 from kefu_graphs.threads.history import find_turn
 from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.contract.inputs import check_id
+from kefu_tools.store.visitors import pass_thread
 
 
 class TurnRunner:
@@ -38,12 +40,13 @@ class TurnRunner:
         self.lock = graph.gate.locks.new(self._thread)
         self.on_step: Callable[[Step], object] | None = None
 
-    def new_message(self, text: str, message_id: str | None) -> HumanMessage:
+    def new_message(self, text: str, message_id: str | None, product: str | None = None) -> HumanMessage:
         """Check the customer's message. Its note shows that it awaits a reply, should a crash come first."""
         self._is_first_attempt = message_id is None
         message_id = new_message_id() if message_id is None else check_id("message_id", message_id)
         message = HumanMessage(self._graph.gate.check_text(text), id=message_id)
-        return with_note(message, Note(at=self._store.now(), actor=f"customer:{self._customer}"))
+        viewing = "" if product is None else check_id("product", product)
+        return with_note(message, self._stamp(), Note(viewing=viewing))
 
     async def ask(self, message: HumanMessage) -> Reply:
         window = await self._run_graph({"messages": [message]})
@@ -53,6 +56,26 @@ class TurnRunner:
         if turn is None or text_digest(turn[0]) != text_digest(message):
             raise MessageError(f"The message_id {message.id} was already used for another message.")
         return stored_reply(turn)
+
+    async def sign_in(self, visitor: str) -> Reply | None:
+        """Take the thread over from a visitor, and answer the question that waited for that, if there is one."""
+        await in_thread(self._check_owner, visitor)
+        await self.lock.acquire()
+        await in_thread(pass_thread, self._store, self._thread, visitor, self._customer)
+        waiting = await in_thread(self._conversations.waiting_for_sign_in, self._thread)
+        if waiting is None:
+            return None
+        # Its id follows from the first one's, so that a second call gives the stored reply.
+        again = HumanMessage(waiting.text, id=f"again-{hashlib.sha256(str(waiting.id).encode()).hexdigest()[:16]}")
+        return await self.ask(with_note(again, self._stamp(), Note(is_repeated=True)))
+
+    def _check_owner(self, visitor: str) -> None:
+        """A stranger is refused at once, and does not queue for the lock."""
+        if self._store.threads.owner(self._thread) != visitor:
+            self._store.threads.check(self._thread, self._customer)
+
+    def _stamp(self) -> Note:
+        return Note(at=self._store.now(), actor=f"customer:{self._customer}")
 
     async def answer(self, answer: Answer) -> Reply:
         try:

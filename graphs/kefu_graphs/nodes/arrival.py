@@ -13,7 +13,8 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Messages, Note, calls_of, note, tool_messages, with_note
 from kefu_graphs.strategies.prompt import context_text
 from kefu_graphs.threads.history import archive_old_turns
-from kefu_tools.language import detect_language
+from kefu_tools.language import detect_language, say
+from kefu_tools.shop.visitors import is_visitor
 
 
 async def receive_message(context: TurnContext) -> None:
@@ -28,7 +29,16 @@ async def receive_message(context: TurnContext) -> None:
         context.turns.insert(-1, [lost_answer, await carry_out(context, lost_answer)])
     await archive_old_turns(context)
     if not note(context.turn[0]).context:
-        context.turn[0] = with_note(context.turn[0], Note(context=context_text(context)))
+        context.turn[0] = with_note(context.turn[0], Note(context=_context_for_model(context)))
+
+
+def _context_for_model(context: TurnContext) -> str:
+    lines = [context_text(context)]
+    if is_visitor(context.call.customer):
+        lines.append(say("en", "people.visitor"))
+    elif note(context.turn[0]).is_repeated:
+        lines.append(say("en", "people.signed_in"))
+    return "\n".join(lines)
 
 
 def needs_a_step(context: TurnContext) -> bool:
@@ -61,6 +71,7 @@ def _read_message(context: TurnContext) -> HumanMessage | None:
     store, turn, caller = context.store, context.turn, context.caller
     turn[0] = _stamped(context, turn[0])
     store.threads.heard(caller.thread, turn[0].text, caller.now)
+    _focus_on_viewed_product(context)
     is_with_staff = store.tickets.is_taken(caller.thread)
     said = read_customers_answer(context, is_with_staff=is_with_staff)
 
@@ -81,6 +92,20 @@ def _read_message(context: TurnContext) -> HumanMessage | None:
     if pending and status in ("confirmed", "declined"):
         return answer_message(caller, Answer(id=pending.id, confirm=status == "confirmed"))
     return None
+
+
+def _focus_on_viewed_product(context: TurnContext) -> None:
+    """On coming to a product's page, "it" means that product. Only the catalogue's own codes enter the state."""
+    viewing = note(context.turn[0]).viewing
+    earlier = [note(turn[0]).viewing for turn in context.turns[:-1] if note(turn[0]).viewing]
+    if not viewing or earlier[-1:] == [viewing]:
+        return
+    catalog = context.store.catalog
+    variants = catalog.variants(viewing) or [(product, product.variants[0]) for product in catalog.named(viewing)]
+    if variants:
+        _, variant = variants[0]
+        focus = context.dialogue.focus.model_copy(update={"products": (variant.sku,), "request": None})
+        context.dialogue = context.dialogue.model_copy(update={"focus": focus})
 
 
 def _was_cut_off(turn: Messages) -> bool:
