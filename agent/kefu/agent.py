@@ -36,7 +36,7 @@ from kefu_graphs.graph import build_graph
 from kefu_graphs.middleware.person import asks_for_a_person
 from kefu_graphs.outcomes import Answer, Pending
 from kefu_graphs.runtime.workers import in_thread, start_thread
-from kefu_graphs.state import Messages, join_turns, note
+from kefu_graphs.state import Messages, join_turns
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.threads.checked_saver import CheckedSaver
 from kefu_graphs.threads.gate import Gate
@@ -218,7 +218,9 @@ class Agent:
         **who: Unpack[Who],
     ) -> Reply:
         """Ask for a person, as a button does, or in the customer's own `text`. It waits for no model and no turn."""
-        return self._conversations.hand_off(self._config(**who), language, text, message_id)
+        reply = self._conversations.hand_off(self._config(**who), language, text, message_id)
+        self._deliver_events()
+        return reply
 
     def asks_for_a_person(self, text: str) -> bool:
         """Whether a message plainly asks for a person, so that it can go to `hand_off` past any running turn."""
@@ -399,11 +401,12 @@ class Agent:
 
     def _count_turn(self, thread: str, turn: Messages) -> None:
         count_turn(self.shop, thread, turn_of(turn))
-        if any(note(message).receipts for message in turn):
-            self._deliver_events()
+        self._deliver_events()
 
     def _deliver_events(self) -> None:
-        if self.settings.webhook.url:
+        events = self.shop.ledger.events
+        if events.has_news and self.home.outbox.destinations:
+            events.has_news = False
             with suppress(KefuError):  # The agent is closed, and the events wait in the outbox.
                 self._running.start_thread(self.home.outbox.deliver_due)
 

@@ -7,6 +7,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
 from langchain_core.runnables import RunnableConfig
 
+from kefu.delivery import publish_turn
 from kefu.overview import count_turn
 from kefu.reply import Reply
 from kefu.running import RunningWork
@@ -128,7 +129,12 @@ class Conversations:
             language=self.language(thread),  # For when the customer's own turns have left the window.
         )
         message = AIMessage(text, id=new_message_id() if message_id is None else check_id("message_id", message_id))
-        return self._post(thread, customer, [with_note(message, details)], title="")
+        turn: Messages = [with_note(message, details)]
+        with self._store.database.write():
+            is_new = self._post(thread, customer, turn, title="")
+            if is_new:
+                publish_turn(self._store, thread, turn_of(turn))
+            return is_new
 
     def hand_off(
         self, config: RunnableConfig, language: Language | None, text: str | None, message_id: str | None

@@ -1,5 +1,6 @@
 """What a finished turn adds to the owner's page."""
 
+from kefu.delivery import publish_turn
 from kefu.reply import Reply, Step, Turn
 from kefu_tools.store.counts import TurnCount, add_count
 from kefu_tools.store.store import Store
@@ -19,7 +20,9 @@ def count_turn(store: Store, thread: str, turn: Turn) -> None:
         output_tokens=reply.usage.output_tokens,
         questions=[str(step.args.get("query") or turn.text) for step in missed] or None,
     )
-    add_count(store.database, count)
+    with store.database.write():
+        if add_count(store.database, count):
+            publish_turn(store, thread, turn)
 
 
 def _found_no_article(step: Step, reply: Reply) -> bool:

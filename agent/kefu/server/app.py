@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
@@ -13,16 +13,13 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from kefu.agent import Agent
+from kefu.delivery import keep_delivering
 from kefu.server import customers, operations, pages, staff
 from kefu.server.demo import router as demo_router
-from kefu.server.problems import answer_problem, log
+from kefu.server.problems import answer_problem
 from kefu.server.service import NOT_A_DEMO, Service
 from kefu.server.watch import Watch
 from kefu_tools.contract.errors import SettingsError
-from kefu_tools.services.webhooks import Outbox
-
-_OUTBOX_SECONDS = 1.0
-_ROUNDS_AT_ONCE = 4
 
 
 def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
@@ -58,28 +55,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
     agent, stopping = service.agent, asyncio.Event()
     async with asyncio.TaskGroup() as background:
-        if agent.settings.webhook.url:
-            background.create_task(_deliver(agent.home.outbox, stopping))
+        background.create_task(keep_delivering(agent.home.outbox, stopping))
         yield
         await asyncio.gather(*service.streamed_turns)
         stopping.set()
-
-
-async def _deliver(outbox: Outbox, stopping: asyncio.Event) -> None:
-    """Rounds overlap, so that one that waits for a stuck order does not put off the next."""
-    rounds: set[asyncio.Task[None]] = set()
-    while not stopping.is_set():
-        rounds = {task for task in rounds if not task.done()}
-        if len(rounds) < _ROUNDS_AT_ONCE:
-            rounds.add(asyncio.create_task(asyncio.to_thread(_deliver_due, outbox)))
-        with suppress(TimeoutError):
-            await asyncio.wait_for(stopping.wait(), _OUTBOX_SECONDS)
-    outbox.interrupt()
-    await asyncio.gather(*rounds)
-
-
-def _deliver_due(outbox: Outbox) -> None:
-    try:
-        outbox.deliver_due()
-    except Exception as error:
-        log.error("Webhooks are held up by %s.", type(error).__name__)

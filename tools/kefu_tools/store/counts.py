@@ -53,15 +53,18 @@ class Overview(Record):
     questions: list[Question]
 
 
-def add_count(database: Database, count: TurnCount) -> None:
+def add_count(database: Database, count: TurnCount) -> bool:
     """Count a turn, mark it unread on the thread's tickets, and raise the thread's version.
 
     A turn is counted once, however often it is stored, and not at all if its thread has been erased.
+    Returns whether it was counted now.
     """
     add = database.insert(counts).on_conflict_do_nothing().returning(counts.c.seq)
     with database.write() as connection:
         if touch(connection, count.thread) and connection.scalar(add, count.model_dump()):
             connection.execute(_MARK_UNREAD, {"of": count.thread})
+            return True
+        return False
 
 
 def overview(database: Database, since: datetime) -> Overview:
