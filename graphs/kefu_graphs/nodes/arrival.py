@@ -13,7 +13,7 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Messages, Note, calls_of, note, tool_messages, with_note
 from kefu_graphs.strategies.prompt import context_text
 from kefu_graphs.threads.history import archive_old_turns
-from kefu_tools.language import detect_language, say
+from kefu_tools.language import say
 from kefu_tools.shop.visitors import is_visitor
 
 
@@ -58,7 +58,7 @@ def _is_new(message: BaseMessage) -> bool:
 
 def _stamped(context: TurnContext, message: BaseMessage) -> BaseMessage:
     """The message with its time, its author and its language."""
-    language = detect_language(message.text, context.language)
+    language = context.language_of(message)
     stamp = context.stamp(f"customer:{context.call.customer}")
     return with_note(message, stamp, note(message), Note(language=language))
 
