@@ -26,6 +26,7 @@ _FIXED = (
     ("prompt",),
     ("review",),
     ("clauses",),
+    ("answers", "own_yes"),
     ("knowledge", "stop_words"),
     ("knowledge", "joiners"),
     ("products", "specs"),
@@ -35,6 +36,8 @@ _FIXED = (
 _RETIRED = {("answers", "requests"), ("lookups", "weather", "off"), ("lookups", "web", "off")}
 # Keys that an earlier format had elsewhere.
 _MOVED: dict[Key, Key] = {("pages", "progress", tool): tuple(key.split(".")) for tool, key in progress_keys().items()}
+# Each language has these of its own: how English writes a date, or says yes, has no bearing on them.
+_NOT_TRANSLATIONS = ("language", "answers")
 # A shop may add entries of its own to these.
 _OPEN = (("orders", "carriers"), ("people", "phrases"), ("people", "questions"))
 
@@ -129,8 +132,7 @@ def load_wording(home: Path) -> Wording:
 def _warn_of_untranslated_changes(wording: Wording, folder: Path) -> None:
     """Name the phrases that the shop has reworded in English, and that kefu's translations still say the old way."""
     english = _flat(wording.languages.get("en", {}))
-    # How English writes a date or a list says nothing about another language.
-    changed = [key for key, value in english if key[0] != "language" and value != _editable("en").get(key)]
+    changed = [key for key, value in english if key[0] not in _NOT_TRANSLATIONS and value != _editable("en").get(key)]
     if not changed:
         return
     keys: dict[str, None] = {}

@@ -1,31 +1,25 @@
 """Read a message as a yes or no to a confirmation. Lists of words decide: no model decides that a customer agreed."""
 
 import re
-import tomllib
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from functools import cached_property
 from typing import Any, Literal
 
+from kefu_graphs.dialogue.answer_words import AnswerWords, actions_named, answer_languages, any_of, folded
 from kefu_graphs.phrases import say
 from kefu_tools.contract.errors import ConfirmationError
-from kefu_tools.language import BUILT_IN, Language, shop_languages
+from kefu_tools.language import Language, phrase_languages
 
 # `unclear` is neither an answer nor a request, such as "hmm". `other` is a message to be answered in its own right.
 AnswerKind = Literal["yes", "no", "unclear", "other"]
 
 _LONGEST_ANSWER = 60
-# Punctuation other than a question mark, and what only changes an emoji's look.
-_SEPARATORS = re.compile(r"[\s,.!¡~。、،।…'’\"“”「」\-–—\ufe0f\U0001f3fb-\U0001f3ff]+")
-_QUESTION_MARK = re.compile("[?¿؟]")
+# In Japanese, a last か is the question mark.
+_QUESTION_MARK = re.compile("[?¿؟]|か(?= |$)")
 _CLAUSE_END = re.compile(r"[\s,.!;，。！；、~～]+")
-# In Chinese, a space ends a clause too.
-_CLAUSE = re.compile(r".+?(?:[,.!;?，。！；？\n]+|(?<=[\u3400-\u9fff]) +|$)", re.DOTALL)
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_INSIDE_A_WORD = "(?<=[a-zа-я])(?=[a-zа-я])"
+# In Chinese and Japanese, a space ends a clause too.
+_CLAUSE = re.compile(r".+?(?:[,.!;?，。！；？\n]+|(?<=[\u3041-\u30ff\u3400-\u9fff]) +|$)", re.DOTALL)
+_HAN_OR_KANA = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]")
 _CONFIRMATION_ID = re.compile(r"CF\d[A-Z\d]{9}")
 
 
@@ -37,30 +31,41 @@ class TypedAnswer:
     rest: str = ""
 
 
-def read_answer(text: str, question: str, language: Language) -> TypedAnswer:
-    """Read a message. It may repeat the verb of the `question`: "yes, cancel it" confirms only a cancellation."""
-    vocabulary = _Vocabulary(question, language)
-    whole = vocabulary.plain_answer(text)
+def read_answer(text: str, question: str, language: Language, *, asked_in: Language | None = None) -> TypedAnswer:
+    """Read a message as an answer.
+
+    Args:
+        question: what was asked. A yes may repeat its verb: "yes, cancel it" confirms only a cancellation.
+        language: the message's, which for a word or two is only a guess.
+        asked_in: the question's language, if it is known.
+    """
+    reader = _Reader(question, language, asked_in or language)
+    whole = reader.plain_answer(text)
     if whole != "other":
         return TypedAnswer(whole)
     for gap in _CLAUSE_END.finditer(text[:_LONGEST_ANSWER]):
         opening, rest = text[: gap.start()], text[gap.end() :]
-        kind = vocabulary.plain_answer(opening)
         # In English a space ends no answer: "no tracking number yet?" and "exactly how much?" are only questions.
-        is_punctuated = bool(gap[0].strip() or _HAN.search(opening))
-        if kind == "yes" and vocabulary.leaves_yes_standing(opening, rest, is_punctuated):
+        is_punctuated = bool(gap[0].strip() or _HAN_OR_KANA.search(opening))
+        # Only the message's own language can tell whether the rest is a condition.
+        if reader.own.plain_answer(opening) == "yes" and reader.own.leaves_yes_standing(opening, rest, is_punctuated):
             return TypedAnswer("yes", rest)
-        if kind == "no" and is_punctuated:
-            return _giving_up(rest, vocabulary) or TypedAnswer("no", rest)
-    return _giving_up(text, vocabulary) or TypedAnswer("other")
+        if is_punctuated and reader.plain_answer(opening) == "no":
+            return _giving_up(rest, reader) or TypedAnswer("no", rest)
+    return _giving_up(text, reader) or TypedAnswer("other")
 
 
-def _giving_up(text: str, vocabulary: "_Vocabulary") -> TypedAnswer | None:
+def is_the_word_confirm(text: str) -> bool:
+    """Whether the message is what the button says, in any language, and nothing else."""
+    return folded(text) in {folded(say(language, "questions.confirm")) for language in phrase_languages()}
+
+
+def _giving_up(text: str, reader: "_Reader") -> TypedAnswer | None:
     """A no, if a clause drops the matter. Whatever follows the last such clause is still to be answered."""
     for clause in reversed(list(_CLAUSE.finditer(text))):
-        if vocabulary.gives_up(clause[0]):
+        if reader.own.gives_up(clause[0]):
             rest = text[clause.end() :].strip()
-            return TypedAnswer("no", rest if vocabulary.plain_answer(rest) == "other" else "")
+            return TypedAnswer("no", rest if reader.plain_answer(rest) == "other" else "")
     return None
 
 
@@ -77,33 +82,48 @@ def read_resume(value: Any, confirmation_id: str) -> bool | str:
     raise ConfirmationError('Resume with True, False, the customer\'s words, or {"id": …, "confirm": True}.')
 
 
-class _Vocabulary:
-    """The words of every language, by kind, since a customer may answer in any. `wording/en/answers.toml` explains."""
+class _Reader:
+    """Reads plain answers in any language, one language at a time, so that "the sim" is no Portuguese yes."""
 
-    def __init__(self, question: str, language: Language) -> None:
-        self._words: dict[str, set[str]] = defaultdict(set)
-        verbs: dict[str, set[str]] = defaultdict(set)
-        tables = [say.entry(each, "answers") for each in (*BUILT_IN, *shop_languages())]
-        for table in [*tables, *_other_languages().values()]:
-            for kind in table.keys() - {"verbs"}:
-                self._words[kind].update(map(_folded, table[kind]))
-            for action, forms in table.get("verbs", {}).items():
-                verbs[action].update(map(_folded, forms))
-        self._words["yes"].update(map(_folded, _other_languages().get(language, {}).get("own_yes", ())))
-        asked_actions = [forms for forms in verbs.values() if _any_of(forms).search(_folded(question))]
-        self._asks_one_action = len(asked_actions) == 1
-        self._verbs = {verb for forms in asked_actions for verb in forms}
-        self._other_verbs = {verb for forms in verbs.values() for verb in forms if len(verb) > 1} - self._verbs
-        self._kinds = {
-            word: kind for kind in ("fillers", "objects", "yes", "unsure", "no") for word in self._words[kind]
-        }
-        self._known = _any_of({*self._kinds, *self._verbs})
+    def __init__(self, question: str, language: Language, asked_in: Language) -> None:
+        self._actions = actions_named(question)
+        self.own = _Vocabulary(AnswerWords(language, is_the_conversations=True), self._actions)
+        self._asked = _Vocabulary(AnswerWords(asked_in, is_the_conversations=True), self._actions)
+
+    def plain_answer(self, text: str) -> AnswerKind:
+        """The question's language has the first say: "já" is no yes in Portuguese, though "ja" is in German."""
+        if len(folded(text)) > _LONGEST_ANSWER:
+            return "other"
+        for vocabulary in (self._asked, self.own):
+            if (kind := vocabulary.plain_answer(text)) != "other":
+                return kind
+        readings = {vocabulary.plain_answer(text) for vocabulary in self._every_language} - {"other"}
+        if not readings:
+            return "other"
+        answers = readings - {"unclear"}
+        return answers.pop() if len(answers) == 1 else "unclear"
+
+    @cached_property
+    def _every_language(self) -> list["_Vocabulary"]:
+        return [_Vocabulary(AnswerWords(language), self._actions) for language in answer_languages()]
+
+
+class _Vocabulary:
+    """The rules, over one language's words and the actions that the question names."""
+
+    def __init__(self, words: AnswerWords, actions: set[str]) -> None:
+        self._words, self._kinds = words.lists, words.kinds
+        self._asks_one_action = len(actions) == 1
+        self._verbs = frozenset(verb for action in actions for verb in words.verbs[action])
+        every_verb = frozenset(verb for forms in words.verbs.values() for verb in forms if len(verb) > 1)
+        self._other_verbs = every_verb - self._verbs
+        self._known = any_of(self._verbs.union(self._kinds))
 
     def plain_answer(self, text: str) -> AnswerKind:
         """Read a message that must consist of listed words and nothing else."""
-        text = _folded(text)
+        text = folded(text)
         unknown = _QUESTION_MARK.sub("", self._known.sub(" ", text)).strip()
-        if len(text) > _LONGEST_ANSWER or re.search(r"\w", unknown):
+        if re.search(r"\w", unknown):
             return "other"
         found = set(self._known.findall(text))
         said = {"verb" if word in self._verbs else self._kinds[word] for word in found} - {"fillers"}
@@ -124,15 +144,17 @@ class _Vocabulary:
 
     def leaves_yes_standing(self, opening: str, rest: str, is_punctuated: bool) -> bool:
         """Whether what follows a yes is a separate matter, and no condition, change or hesitation."""
-        found = set(self._known.findall(_folded(opening)))
+        found = set(self._known.findall(folded(opening)))
         said = {word for word in found if self._kinds.get(word) == "yes"}
         is_weak = said <= self._words["weak_yes"] and not found & self._verbs
         is_a_question = self._is_a_question(rest)
-        rest = _folded(rest)
+        rest = folded(rest).lstrip("¿")
         if not said or self._has("conditions", rest) or self._has("giving_up", rest):
             return False
+        if not is_punctuated and self._has("conditions", folded(opening)):  # Spanish "si" is "yes", and also "if".
+            return False
         adds_a_matter = self._opens_with("also", rest)
-        if not adds_a_matter and (not is_punctuated or _any_of(self._other_verbs).search(rest)):
+        if not adds_a_matter and (not is_punctuated or any_of(self._other_verbs).search(rest)):
             return False
         if self._asks("when", rest):  # It takes the action for granted.
             return True
@@ -142,39 +164,21 @@ class _Vocabulary:
 
     def gives_up(self, text: str) -> bool:
         """Whether the clause drops the matter, as in "actually, never mind, I'll keep it"."""
-        return self._has("giving_up", _folded(text)) and not self._is_a_question(text)
+        return self._has("giving_up", folded(text)) and not self._is_a_question(text)
 
     def _is_a_question(self, text: str) -> bool:
         """A question may follow words such as "and also"."""
-        text = _folded(text)
-        while joining := _any_of(self._words["also"]).match(text):
+        text = folded(text)
+        while joining := any_of(self._words["also"]).match(text):
             text = text[joining.end() :].strip()
         return bool(_QUESTION_MARK.search(text)) or self._asks("questions", text) or self._asks("when", text)
 
     def _has(self, kind: str, text: str) -> bool:
-        return bool(_any_of(self._words[kind]).search(text))
+        return bool(any_of(self._words[kind]).search(text))
 
     def _opens_with(self, kind: str, text: str) -> bool:
-        return bool(_any_of(self._words[kind]).match(text))
+        return bool(any_of(self._words[kind]).match(text))
 
     def _asks(self, kind: str, text: str) -> bool:
-        """A question word opens an English question, and stands anywhere in a Chinese one."""
-        return self._has(kind, text) if _HAN.search(text) else self._opens_with(kind, text)
-
-
-def _folded(text: str) -> str:
-    """The text without case, accents or punctuation, which people leave out when they type."""
-    letters = (letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter))
-    return _SEPARATORS.sub(" ", "".join(letters)).strip()
-
-
-def _any_of(phrases: Iterable[str]) -> re.Pattern[str]:
-    """A pattern for the longest phrase that fits. It never matches a part of a spelled word."""
-    longest_first = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
-    alternatives = "|".join(map(re.escape, longest_first)) or "(?!)"
-    return re.compile(f"(?!{_INSIDE_A_WORD})(?:{alternatives})(?!{_INSIDE_A_WORD})")
-
-
-@cache
-def _other_languages() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parents[1] / "wording" / "answers.toml").read_text(encoding="utf-8"))
+        """A question word opens a spelled question, and stands anywhere in a Chinese or Japanese one."""
+        return self._has(kind, text) if _HAN_OR_KANA.search(text) else self._opens_with(kind, text)

@@ -87,11 +87,16 @@ class Phrasebook:
         subject, *names = key.split(".")
         value: Any = None
         for each in dict.fromkeys((built_in(language), language)):
-            for table in (self._table(each, subject), _wording.get().languages.get(each, {}).get(subject)):
+            for table in self.layers(each, subject):
                 value = _laid_over(value, _find(table, names))
         if value is None:
             raise KeyError(key)
         return value
+
+    def layers(self, language: Language, subject: str) -> list[Table]:
+        """kefu's table for the subject in just this language, and then the shop's. Either may be missing."""
+        tables = (self._table(language, subject), _wording.get().languages.get(language, {}).get(subject))
+        return [table for table in tables if table]
 
     def __call__(self, language: Language, key: str, /, **values: object) -> str:
         return str(self.entry(language, key)).format(**values)
