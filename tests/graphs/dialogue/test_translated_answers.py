@@ -30,7 +30,8 @@ DECLINE = {
 NEITHER = {
     "es": "si es gratis|si también me devuelven el envío|si además pagan el envío|ok si también va el envío|¿sí?"
     "|sí, si es gratis|sí, pero solo la mitad|sí, cuando llegue el nuevo|sí, y que sea a otra tarjeta|sí, como vale"
-    "|sí, y no devuelvas la lámpara|vale, ¿quién paga el envío?|sí, siempre y cuando sea hoy|sí, si es correcto|creo que sí"
+    "|sí, y no devuelvas la lámpara|vale, ¿quién paga el envío?|sí, siempre y cuando sea hoy"
+    "|sí, si es correcto|creo que sí"
     "|y|¿y?|ya|ya está bien|ja ja ja|y gracias|así está bien|gracias|sí, cámbialo|sí, espera|sí no|bueno",
     "pt": "sim, se for grátis|sim, mas só metade|sim, é para outro endereço|sim e melhor trocar|sim, quando chegar"
     "|pode ser que sim|acho que sim|tudo bem|tudo bem?|pode deixar|pode reembolsar?|já|vale|vale, por favor|dá"
