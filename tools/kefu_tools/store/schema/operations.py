@@ -56,6 +56,7 @@ counts = Table(
     Column("turn", Text, nullable=False),
     Column("at", Moment, nullable=False, index=True),
     Column("stopped", Text),
+    Column("unresolved", Boolean),
     Column("blocked_replies", Integer, nullable=False),
     Column("input_tokens", Integer, nullable=False),
     Column("output_tokens", Integer, nullable=False),

@@ -1,4 +1,4 @@
-"""Visitors: the threads that were theirs, the tokens that they spend, and what their clients ask for."""
+"""Visitors: the threads that were theirs, the tokens that they spend, and their requests. Unresolved turns."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,7 @@ down_revision = "0009"
 
 def upgrade() -> None:
     op.add_column("threads", sa.Column("visitor", sa.Text()))
+    op.add_column("counts", sa.Column("unresolved", sa.Boolean()))
     op.create_table(
         "visitor_tokens",
         sa.Column("turn", sa.Text(), primary_key=True),
