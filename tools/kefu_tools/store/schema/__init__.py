@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
+from kefu_tools.store.schema.channels import channel_inbox, channel_threads
 from kefu_tools.store.schema.chat import guest_attempts, photos
 from kefu_tools.store.schema.columns import Amount, Moment, Serial, metadata
 from kefu_tools.store.schema.conversations import confirmations, threads, turns, writes
@@ -13,6 +14,8 @@ __all__ = [
     "Serial",
     "audit",
     "changes",
+    "channel_inbox",
+    "channel_threads",
     "confirmations",
     "decisions",
     "exchanges",
