@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from langchain_core.messages import AIMessage, HumanMessage
 
 from kefu_graphs.context import TurnContext
-from kefu_graphs.dialogue.answers import read_answer
+from kefu_graphs.dialogue.answers import is_the_word_confirm, read_answer
 from kefu_graphs.outcomes import Answer, Pending
 from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, Note, from_staff, new_message_id, note, with_note
 from kefu_tools.contract.results import Caller
-from kefu_tools.language import BUILT_IN, Language
+from kefu_tools.language import Language
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ def read_customers_answer(context: TurnContext, *, is_with_staff: bool) -> Custo
             return CustomersAnswer(unfinished)
         return CustomersAnswer()
     question = " ".join(action.summary for action in pending.actions)
-    typed = read_answer(text, question, context.language)
+    typed = read_answer(text, question, context.language, asked_in=note(earlier[-1][0]).language)
     if typed.kind in ("unclear", "other"):
         return CustomersAnswer(is_unclear=typed.kind == "unclear")
 
     # If someone else has spoken since, a yes or no may be meant for them.
     is_direct = last_exchange(earlier) == len(earlier) - 1 and not _staff_have_written(earlier) and not is_with_staff
     is_harmless = typed.kind == "no" and not is_with_staff
-    if is_direct or is_harmless or _is_the_word_confirm(text, context.language):
+    if is_direct or is_harmless or is_the_word_confirm(text):
         return CustomersAnswer(Answer(id=pending.id, confirm=typed.kind == "yes"), typed.rest)
     return CustomersAnswer(is_unclear=not typed.rest)
 
@@ -105,8 +105,3 @@ def _staff_have_written(turns: Sequence[Messages]) -> bool:
         return True
     later_replies = [turn[-1] for turn in turns[asked + 1 :] if isinstance(turn[-1], AIMessage)]
     return any(from_staff(reply) or note(reply).at is None for reply in later_replies)
-
-
-def _is_the_word_confirm(text: str, code: Language) -> bool:
-    words = {say(each, "questions.confirm").casefold() for each in (code, *BUILT_IN)}
-    return text.strip(" .!。！").casefold() in words
