@@ -83,6 +83,10 @@ class Knowledge:
         """For each language that has articles, the score under which a passage is no answer."""
         return self._index().thresholds
 
+    def titles(self) -> list[str]:
+        """The articles' titles, each once."""
+        return list(dict.fromkeys(row.title for row in self._shelf.columns("title")))
+
     def files(self) -> dict[str, str]:
         """Each imported file's origin, with the name that it is cited by."""
         return dict(map(tuple, self._shelf.columns("origin", "file")))
