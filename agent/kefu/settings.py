@@ -28,7 +28,7 @@ from kefu_tools.contract.errors import SettingsError
 from kefu_tools.contract.results import Record
 from kefu_tools.knowledge.settings import KnowledgeSettings
 from kefu_tools.services.lookup_settings import WeatherSettings, WebSettings
-from kefu_tools.services.shop_settings import Kuaidi100Settings, WebhookSettings
+from kefu_tools.services.shop_settings import Kuaidi100Settings, Listed, WebhookSettings
 from kefu_tools.shop.settings import ShopSettings
 
 StrategyName = Literal["tools", "react", "react-json", "plan", "rewoo", "act", "cot", "router", "auto"]
@@ -106,6 +106,7 @@ class Settings(BaseSettings):
     chatwoot: ChatwootSettings = ChatwootSettings()
     wechat: WeChatSettings = WeChatSettings()
     smtp: SmtpSettings = SmtpSettings()
+    channels: Listed = Field(default=(), description="a shop's own, each as module:Class")
     server: ServerSettings = ServerSettings()
     mcp: dict[str, McpServer] = {}
 

@@ -8,6 +8,7 @@ from langchain_core.tools import tool as make_tool
 
 from kefu.home import Home
 from kefu.mcp import adapt_mcp_tool
+from kefu.sandbox import current_sandbox
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.contract.user_tools import is_mcp
@@ -58,5 +59,7 @@ def assemble_tools(
     if middleware:
         tools += middleware.tools
     tools += map(_as_tool, own)
+    if sandbox := current_sandbox():
+        tools = sandbox.replace_tools(tools, built_in)
     state_keys = middleware.state_keys if middleware else ()
     return Toolset(tools, read_only=settings.read_only, has_store=has_store, state_keys=state_keys)

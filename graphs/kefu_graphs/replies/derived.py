@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from kefu_graphs.replies.evidence import Evidence
 from kefu_graphs.replies.figures import HALF, NO_YEAR, Figure
-from kefu_tools.language import BUILT_IN, show_weekday
+from kefu_tools.language import phrase_languages, show_weekday
 from kefu_tools.mentions.units import CURRENCIES, DURATION, MINUTES_IN_A_DAY, PERCENT, TEMPERATURE
 
 T = TypeVar("T")
@@ -28,7 +28,9 @@ _LONGEST_PERIOD_DAYS = 3650
 _PI = Decimal("3.14159265358979")
 _IN_WORKING_DAYS = re.compile("working|business|工作日", re.IGNORECASE)
 _SAYS_ROUGHLY = re.compile(
-    r"(?:about|around|roughly|nearly|almost|approx\w*|[~≈约近]|大概|不到|差不多)\W{0,2}$", re.IGNORECASE
+    r"(?:about|around|roughly|nearly|almost|app?rox\w*|[~≈约近約]|大概|不到|差不多|およそ"
+    r"|\b(?:unos|unas|cerca de|casi|quase|environ|près de|etwa|rund|ca|ungefähr))\W{0,2}$",
+    re.IGNORECASE,
 )
 
 
@@ -188,7 +190,7 @@ class DerivedFigures:
         named = []
         for days_ahead in range(1, 8):
             day = self._today + timedelta(days=days_ahead)
-            if any(show_weekday(day, language).lower() in words for language in BUILT_IN):
+            if any(show_weekday(day, language).lower() in words for language in phrase_languages()):
                 named.append(day)
         return named
 

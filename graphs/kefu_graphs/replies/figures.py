@@ -15,6 +15,7 @@ from typing import Literal
 from cachetools import LRUCache, cached
 
 from kefu_graphs.replies.figure_patterns import FIGURE, LINK, SENTENCE_END
+from kefu_graphs.replies.notation import in_english_notation
 from kefu_tools.mentions.days import dates
 from kefu_tools.mentions.numerals import in_digits
 from kefu_tools.mentions.units import CURRENCIES, NO_UNIT, PERCENT, PROSE_UNITS
@@ -74,7 +75,7 @@ class Figure:
 def figures(text: str) -> tuple[Figure, ...]:
     """Every figure in the text, in order."""
     found: list[Figure] = []
-    for position, part in enumerate(LINK.split(_normalized(text))):
+    for position, part in enumerate(LINK.split(_normalized(in_english_notation(text)))):
         is_link = position % 2 == 1
         if is_link:
             link = part.rstrip(".,;:!?")

@@ -79,6 +79,18 @@ _TABLE = (
     _Row("frequency", 1, in_specs="hz, 赫兹"),
     _Row("frequency", 10**9, in_specs="ghz"),
     _Row("sound", 1, in_specs="db, 分贝"),
+    # Money and time in Spanish, Portuguese, French, German and Japanese. Names that are English words are left out.
+    _Row("¥", 1, in_prose="cn¥, yuanes, yenes, ienes, 人民元"),
+    _Row("$", 1, in_prose="us$, r$, brl, mxn, dólar, dólares, reais, pesos, ドル"),
+    _Row("€", 1, in_prose="ユーロ"),
+    _Row(PERCENT, 1, in_prose="por ciento, por cento, pour cent, prozent, パーセント"),
+    _Row(DURATION, 1, in_prose="minuto, minuten, 分間"),
+    _Row(DURATION, 60, in_prose="hora, heure, stunde, stunden, 時間"),
+    _Row(DURATION, MINUTES_IN_A_DAY, in_prose="día, dias, jour, tage, tagen, 日間, 日以内, 営業日"),
+    _Row(DURATION, MINUTES_IN_A_DAY, in_prose="werktage, werktagen, arbeitstage, arbeitstagen"),
+    _Row(DURATION, 7 * MINUTES_IN_A_DAY, in_prose="semana, semaine, woche, wochen, 週間"),
+    _Row(MONTHS, 1, in_prose="mes, mês, meses, mois, monat, monate, monaten, か月, ヶ月, カ月"),
+    _Row(MONTHS, 12, in_prose="año, ano, ans, jahr, jahre, jahren"),
 )
 
 
