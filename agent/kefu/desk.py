@@ -12,7 +12,7 @@ from kefu.reply import Turn
 from kefu.transcript import turn_of
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.inputs import check_id
-from kefu_tools.contract.results import Caller
+from kefu_tools.contract.results import Caller, Result
 from kefu_tools.desk.deciding import Outcome, decide, decisions_for, following, version_of
 from kefu_tools.desk.decision import Grant
 from kefu_tools.desk.preview import Preview, preview_of
@@ -36,6 +36,24 @@ class Options(TypedDict, total=False):
     limit: Decimal | None
 
 
+class ShopMessenger:
+    """Tells customers what staff or the shop have done."""
+
+    def __init__(self, conversations: Conversations, store: Store) -> None:
+        self._conversations = conversations
+        self._store = store
+
+    def caller(self, customer: str, thread: str) -> Caller:
+        language = self._conversations.language(thread) if thread else self._store.settings.language
+        return Caller(customer, thread, language, self._store.now())
+
+    def tell(self, caller: Caller, results: Sequence[Result], staff: str = "shop", note: str = "") -> None:
+        text = _message(results, note)
+        if text and self._store.threads.owner(caller.thread) == caller.customer:
+            receipt = results[0] if results else None
+            self._conversations.post(caller.thread, caller.customer, text, staff=staff, receipt=receipt)
+
+
 class Desk:
     """Nothing here checks whose thread it is: the caller must know that it acts for staff.
 
@@ -48,6 +66,7 @@ class Desk:
         self._store = store
         self._tickets = store.tickets
         self._after_write = after_write
+        store.messenger = self._messenger = ShopMessenger(conversations, store)
 
     def waiting(self) -> list[Ticket]:
         """The tickets that are not closed, oldest first."""
@@ -99,7 +118,7 @@ class Desk:
         return self.decide(ticket_id, "hand_back", staff=staff, **options)
 
     def approve(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
-        """Let the refund go ahead. On a review, release what is held."""
+        """Let the refund go ahead, which a connected shop then pays. On a review, release what is held."""
         return self.decide(ticket_id, "approve", staff=staff, **options)
 
     def reject(self, ticket_id: str, *, staff: str, **options: Unpack[Options]) -> Ticket:
@@ -137,13 +156,13 @@ class Desk:
         """Take one of the ticket's `decisions` by name, and tell the customer."""
         ticket = self._tickets.get(ticket_id)
         note = self._check_words(staff, grant, options)
-        caller = self._caller(ticket.customer_id, ticket.thread)
+        caller = self._messenger.caller(ticket.customer_id, ticket.thread)
 
         def work() -> None:
             outcome = self._decide(caller, ticket, decision, staff, grant, options)
-            self._tell(caller, outcome, staff, note)
+            self._messenger.tell(caller, outcome.told, staff, note)
 
-        with self._store.wording.in_use():
+        with self._store.wording.in_use(), self._store.reading_afresh(*_orders(ticket, grant)):
             commit_once(self._store.database, _locks(ticket, grant), work, caller.now)
         self._after_write()
         return self._tickets.get(ticket_id)
@@ -161,7 +180,7 @@ class Desk:
         """What `decide` would pay and tell the customer, in `language` for staff. It changes nothing."""
         store, ticket = self._store, self._tickets.get(ticket_id)
         note = self._check_words(staff, grant, options)
-        caller = self._caller(ticket.customer_id, ticket.thread)
+        caller = self._messenger.caller(ticket.customer_id, ticket.thread)
         order_id = grant.order_id if grant else None
         reader = replace(caller, language=language or store.settings.language)
 
@@ -169,22 +188,25 @@ class Desk:
             version = version_of(store, ticket, order_id)
             shown: Options = {**options, "version": options.get("version") or version}
             outcome = self._decide(caller, ticket, decision, staff, grant, shown)
-            told = _message(outcome, note) if self.has_conversation(ticket) else ""
+            told = _message(outcome.told, note) if self.has_conversation(ticket) else ""
             return preview_of(store, reader, outcome, told, version)
 
-        with store.wording.in_use():
+        with store.wording.in_use(), store.reading_afresh(*_orders(ticket, grant)):
             version_of(store, ticket, order_id)  # A conflict that this read finds must not be undone.
             return rehearse(store.database, _locks(ticket, grant), work)
 
     def record(self, entry_ids: Sequence[str], status: Progress, *, staff: str | None = None) -> None:
         """Record what the shop has done with refunds or exchanges, all or none, and tell their customers.
 
-        `received` says that the goods are back. Recording the same again changes nothing.
+        `received` says that the goods are back. Where the shop pays refunds, `approved` releases one for payment.
+        Recording the same again changes nothing.
         """
         store = self._store
         entries = [find_entry(store, entry_id) for entry_id in entry_ids]
         actor = f"staff:{check_id('staff name', staff)}" if staff else "shop"
-        callers = [self._caller(owner.customer, owner.thread) for owner in map(store.ledger.caller_of, entries)]
+        callers = [
+            self._messenger.caller(owner.customer, owner.thread) for owner in map(store.ledger.caller_of, entries)
+        ]
 
         def work() -> None:
             for entry, caller in zip(entries, callers, strict=True):
@@ -192,9 +214,9 @@ class Desk:
                     raise ConflictError(f"Refund {entry.id} is waiting for staff. Approve or reject its ticket.")
                 with following(store, caller, entry.order_id) as outcome:
                     outcome.told += record_progress(store, caller, entry.id, status, actor=actor)
-                self._tell(caller, outcome, staff or "shop")
+                self._messenger.tell(caller, outcome.told, staff or "shop")
 
-        with store.wording.in_use():
+        with store.wording.in_use(), store.reading_afresh(*(entry.order_id for entry in entries)):
             commit_once(store.database, [order_lock(entry.order_id) for entry in entries], work, store.now())
         self._after_write()
 
@@ -214,21 +236,14 @@ class Desk:
         note = options.get("note", "").strip()
         return note and self._conversations.check_text(note)
 
-    def _caller(self, customer: str, thread: str) -> Caller:
-        language = self._conversations.language(thread) if thread else self._store.settings.language
-        return Caller(customer, thread, language, self._store.now())
 
-    def _tell(self, caller: Caller, outcome: Outcome, staff: str, note: str = "") -> None:
-        text = _message(outcome, note)
-        if text and self._store.threads.owner(caller.thread) == caller.customer:
-            receipt = outcome.told[0] if outcome.told else None
-            self._conversations.post(caller.thread, caller.customer, text, staff=staff, receipt=receipt)
+def _orders(ticket: Ticket, grant: Grant | None) -> list[str]:
+    return [order_id for order_id in (ticket.order_id, grant.order_id if grant else None) if order_id]
 
 
 def _locks(ticket: Ticket, grant: Grant | None) -> list[str]:
-    order_ids = [ticket.order_id, grant.order_id if grant else None]
-    return [order_lock(order_id) for order_id in order_ids if order_id]
+    return [order_lock(order_id) for order_id in _orders(ticket, grant)]
 
 
-def _message(outcome: Outcome, note: str) -> str:
-    return "\n".join(filter(None, [*(result.text for result in outcome.told), note]))
+def _message(told: Sequence[Result], note: str) -> str:
+    return "\n".join(filter(None, [*(result.text for result in told), note]))

@@ -14,7 +14,7 @@ from kefu_tools.knowledge.demo import DEMO_ORIGIN, add_demo_articles
 from kefu_tools.products.demo import add_demo_products
 from kefu_tools.requests.demo import DEMO_REQUESTS
 from kefu_tools.shop.demo import demo_orders, demo_refund
-from kefu_tools.shop.protocol import Shop, Tracker
+from kefu_tools.shop.protocol import Connector, Shop, Tracker
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
@@ -25,6 +25,18 @@ if TYPE_CHECKING:
     from kefu_tools.services.outbox import Outbox
 
 _NO_DEMO_ARTICLES = "no_demo_articles"
+_CACHE_SECONDS = 5
+
+
+def connect(settings: Settings) -> Connector | None:
+    """The platform that the settings name, if any. No request is made yet."""
+    if settings.woocommerce.url and settings.shopify.shop:
+        raise SettingsError("Both [woocommerce] and [shopify] are set. A home has one shop.")
+    if settings.woocommerce.url:
+        from kefu_tools.connectors.woocommerce.shop import WooCommerce
+
+        return WooCommerce(settings.woocommerce)
+    return None
 
 
 def _tracker(settings: Settings) -> Tracker | None:
@@ -54,8 +66,13 @@ class Home:
         wording = load_wording(settings.home)
         url = settings.database_url
         self.database = Database(url.get_secret_value() if url else f"sqlite:///{settings.home / 'kefu.db'}")
+        self._connector = None if shop else connect(settings)
+        shop = shop or self._connector
         self._has_own_system = shop is not None
-        self.store = Store(self.database, settings.shop, self._now, shop, _tracker(settings), wording, self._listeners)
+        cache_seconds = _CACHE_SECONDS if self._connector else 0
+        self.store = Store(
+            self.database, settings.shop, self._now, shop, _tracker(settings), wording, self._listeners, cache_seconds
+        )
         self.knowledge = Knowledge(self.database, settings.knowledge, self._now)
         self.catalog = self.store.catalog
         if self.database.flag("data") is None:
@@ -69,12 +86,23 @@ class Home:
     def outbox(self) -> "Outbox":
         from kefu.delivery import make_outbox
 
-        return make_outbox(self.settings, self.store)
+        writes = self.store.ledger.writes
+        if not (writes.kinds or writes.takes_notes):
+            return make_outbox(self.settings, self.store)
+        from kefu_tools.writeback.destination import Platform
+
+        return make_outbox(self.settings, self.store, Platform(self.store))
 
     @property
     def is_demo(self) -> bool:
         """Whether the home holds the demo shop and nothing imported."""
         return not self._has_own_system and self.database.flag("data") == "demo"
+
+    @property
+    def shop_name(self) -> str:
+        """Empty for a real shop that has set no name, since the default is the demo's."""
+        shop = self.settings.shop
+        return shop.name if self.is_demo or "name" in shop.model_fields_set else ""
 
     def match_demo_articles(self) -> None:
         """Keep the demo's articles only while the home is the demo, or a real shop would quote its policy."""
@@ -107,6 +135,9 @@ class Home:
             self.database.set_flag("data", "demo" if demo else "own")
 
     def close(self) -> None:
+        self.catalog.close()
+        if self._connector:
+            self._connector.close()
         self.database.close()
 
     def __enter__(self) -> Self:

@@ -45,12 +45,15 @@ def parse_amount(text: str) -> Decimal:
 
 def _for_the_file(home: "Home", entries: Iterable[E], status: str | None) -> list[E]:
     """The entries in this status. A submitted one goes out by being in the file, so it has the last check first."""
+    from kefu_tools.store.books import book_of
     from kefu_tools.store.outgoing import take_out
 
     rows = []
     for entry in [entry for entry in entries if status in (None, entry.status)]:
         if entry.status == "submitted":
-            cause = take_out(home.store, entry, "file", has_webhook=bool(home.settings.webhook.url))
+            webhook = home.settings.webhook
+            has_webhook = bool(webhook.url) and f"{book_of(entry)}.submitted" in webhook.events
+            cause = take_out(home.store, entry, "file", has_webhook=has_webhook)
             if cause and status:
                 typer.echo(f"Left out {entry.id} of order {entry.order_id}: {cause}.", err=True)
                 continue
@@ -105,7 +108,10 @@ def refund(
     ids: Annotated[list[str], Argument(help="Refund ids, such as RF56K7M2QX4T.", show_default=False)],
     status: Annotated[
         Literal["received", "approved", "paid", "rejected", "failed"] | None,
-        Option(help="What the shop has done with them. received: the goods are back, which submits the refund."),
+        Option(
+            help="What the shop has done with them. received: the goods are back, which submits the refund. "
+            "approved: a connected shop is to pay it."
+        ),
     ] = None,
     home: HomeOption = None,
 ) -> None:

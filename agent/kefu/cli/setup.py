@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
     from kefu.agent import Agent
     from kefu.comparison.runs import ScenarioRun
+    from kefu.home import Home
     from kefu.settings import Settings
+    from kefu_tools.shop.protocol import Check
 
 app = typer.Typer()
 # From the dev split: a lookup, a refund, an article, and two whose next step depends on a result.
@@ -36,14 +38,23 @@ def init(
         template = (Path(__file__).parent / "kefu.toml").read_text(encoding="utf-8")
         path.write_text(template if is_demo else template.replace('# name = "My shop"', 'name = "My shop"'), "utf-8")
     print(f"The home is {settings.home}, and its settings are in kefu.toml there.")
-    print("It holds the demo shop. Next: kefu chat" if is_demo else "Next: kefu import orders FILE")
+    if is_demo:
+        print("It holds the demo shop. Next: kefu chat")
+    elif _is_connected(settings):
+        print("Next: kefu doctor")
+    else:
+        print("Next: kefu import orders FILE")
+
+
+def _is_connected(settings: "Settings") -> bool:
+    return bool(settings.woocommerce.url or settings.shopify.shop)
 
 
 def _database(settings: "Settings") -> str:
     from kefu.home import Home
     from kefu_graphs.threads.savers import open_saver
 
-    if not settings.database_url and not (settings.home / "kefu.db").exists():
+    if not (settings.database_url or _is_connected(settings)) and not (settings.home / "kefu.db").exists():
         return "none yet. The demo shop is made on first use, or run kefu init --empty"
     with Home(settings) as home, open_saver(home.database):
         search = "hybrid" if home.knowledge.prepare() else "lexical only"
@@ -83,6 +94,39 @@ def _services(settings: "Settings") -> str:
     return ", ".join(f"{name} {'on' if value else 'off'}" for name, value in switches.items())
 
 
+def _shop_checks(home: "Home") -> list["Check"]:
+    """The shop's own checks of its permissions. If they pass, its products are copied, which shows its currency."""
+    from kefu_tools.products.live import LiveCatalog
+    from kefu_tools.shop.protocol import Check, ChecksAccess
+
+    shop, settings = home.store.source, home.settings.shop
+    checks = list(shop.check_access()) if isinstance(shop, ChecksAccess) else []
+    if checks and all(check.problem for check in checks):
+        return checks
+    if isinstance(home.catalog, LiveCatalog):
+        try:
+            checks.append(Check(name=f"{home.catalog.copy(whole=True):,} products copied for search"))
+        except KefuError as error:
+            checks.append(Check(name="copy products", problem=str(error)))
+        currencies = [product.variants[0].currency for product in home.catalog.some(1)]
+        if currencies and settings.currency not in currencies:
+            problem = f'Every refund would wait for staff. Set currency = "{currencies[0]}" under [shop].'
+            checks.append(Check(name=f"prices are in {currencies[0]}, not {settings.currency}", problem=problem))
+    if "payment" in home.store.ledger.writes.kinds:
+        limit, days = settings.policy.pay_up_to, settings.policy.delivery_days
+        payer = f"are paid with no person up to {limit} {settings.currency}" if limit else "wait for staff (pay_up_to)"
+        undated = "goes to staff (delivery_days)" if days is None else f"counts from dispatch plus {days} days"
+        checks += [Check(name=f"refunds {payer}"), Check(name=f"a return with no delivery date {undated}")]
+    return checks
+
+
+def _shop_passes(home: "Home") -> bool:
+    checks = _shop_checks(home)
+    for check in checks:
+        print(f"FAIL  shop: {check.name}: {check.problem}" if check.problem else f"ok    shop: {check.name}")
+    return not any(check.problem for check in checks)
+
+
 def _conversations(settings: "Settings") -> str:
     """Each is played in a demo shop of its own, so nothing in the home is touched."""
     from rich.console import Console
@@ -111,7 +155,7 @@ def doctor(
     converse: Annotated[bool, typer.Option("--converse", help="Also play five conversations on the model.")] = False,
     home: HomeOption = None,
 ) -> None:
-    """Check the settings, the database and the model. A hosted model is sent one short request."""
+    """Check the settings, the database, the model and a connected shop. A hosted model is sent one short request."""
     from kefu.settings import load_settings
 
     settings = load_settings(home=home, model=model)
@@ -131,6 +175,10 @@ def doctor(
         clock = f", clock frozen at {settings.now.isoformat()}" if settings.now else ""
         print(f"ok    settings: home {settings.home}, strategy {settings.strategy}{clock}")
         passed = [_passes(name, check, settings) for name, check in checks.items()]
+        if settings.agent:
+            passed.append(_shop_passes(agent.home))
+        elif _is_connected(settings) and passed[0]:
+            passed.append(_shop_passes(opened.enter_context(open_home(home))))
     raise typer.Exit(0 if all(passed) else 1)
 
 

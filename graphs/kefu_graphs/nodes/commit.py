@@ -24,11 +24,35 @@ async def commit_once(context: TurnContext, caller: Caller, confirmation: Confir
     if isinstance(tool, UserWrite):
         return await _commit_users_write(context, caller, confirmation, proposal, tool)
     if isinstance(tool, ShopTool) and tool.commit:
-        return await in_thread(_commit_in_transaction, context, caller, confirmation, proposal, tool)
+        return await in_thread(_commit_and_finish, context, caller, confirmation, proposal, tool)
     written = await in_thread(context.store.confirmations.written, proposal.key)
     if written and written.receipt and written.confirmation_id == confirmation.id:
         return written.receipt
     return _not_done(caller, proposal, "withheld")
+
+
+def _commit_and_finish(
+    context: TurnContext, caller: Caller, confirmation: Confirmation, proposal: Proposal, tool: ShopTool
+) -> Result:
+    """A live shop is read before the transaction and written to after it, so it never holds the database's lock."""
+    with context.store.reading_afresh():
+        receipt = _check_live_shop(context, caller, proposal, tool)
+        receipt = receipt or _commit_in_transaction(context, caller, confirmation, proposal, tool)
+    return tool.finish(caller, receipt) if tool.finish else receipt
+
+
+def _check_live_shop(context: TurnContext, caller: Caller, proposal: Proposal, tool: ShopTool) -> Result | None:
+    """Make every read that the transaction will need. Return why the write may not be made, if that is clear now."""
+    store = context.store
+    if not store.is_live or store.confirmations.written(proposal.key):
+        return None
+    try:
+        obstacle = _changed(context, caller, proposal, tool)
+    except Exception as error:
+        log_failure(f"Write {tool.name}", error)
+        obstacle = _not_done(caller, proposal, "failed")
+    # The same write may have been committed meanwhile, from another thread.
+    return None if store.confirmations.written(proposal.key) else obstacle
 
 
 def _commit_in_transaction(

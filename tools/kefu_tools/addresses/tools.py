@@ -1,6 +1,7 @@
 """A new address for an order that has not shipped."""
 
 import hashlib
+from functools import partial
 
 from kefu_tools.addresses.rules import is_an_address
 from kefu_tools.contract.declare import OrderId, ShopTool, Span, shop_tool
@@ -12,16 +13,18 @@ from kefu_tools.returns.proposals import confirmed_account, proposed, question, 
 from kefu_tools.shop.policy import judge_change
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.store import Store
+from kefu_tools.writeback.changes import asked_in_turn, finish_change
 
 
 def address_tool(store: Store) -> ShopTool:
     def commit(caller: Caller, proposal: Proposal) -> Result:
         order, address = confirmed_account(store, caller, proposal).order, proposal.args["address"].strip()
-        store.ledger.change(order, "address", address)
+        if asked := store.ledger.request_change(order, "address", address, caller):
+            return asked_in_turn(store, caller, order, asked)
         text = say(caller.language, "addresses.changed", id=order.id, address=address)
         return about(order, caller, text, data={"order_id": order.id, "address": address})
 
-    @shop_tool(commit=commit)
+    @shop_tool(commit=commit, finish=partial(finish_change, store))
     def change_address(caller: Caller, order_id: OrderId, address: Span) -> Result:
         """Send an order that has not shipped to a new address."""
         if not (account := own_account(store, caller, order_id)):

@@ -107,11 +107,13 @@ def following(store: Store, caller: Caller, order_id: str | None) -> Iterator[Ou
     statuses = {refund.id: refund.status for refund in store.refunds(order_id)}
     tickets = {ticket.id for ticket in store.tickets.of_order(order_id)}
     changes = len(store.ledger.changes(order_id))
+    released = {refund_id for refund_id in statuses if store.ledger.writes.get(refund_id)}
     yield outcome
 
     for refund in store.refunds(order_id):
         before = statuses.get(refund.id)
-        if before in _NOT_YET_DUE and refund.status in _DUE and refund.status != before:
+        is_now_due = before in _NOT_YET_DUE and refund.status in _DUE and refund.status != before
+        if is_now_due or (refund.id not in released and store.ledger.writes.get(refund.id)):
             outcome.paid.append(refund)
         if before is None:
             outcome.new_ids.append(refund.id)

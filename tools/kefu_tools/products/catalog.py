@@ -133,6 +133,9 @@ class Catalog:
             offers.append(None if error else quote.result())
         return offers
 
+    def close(self) -> None:
+        """Stop any work in the background."""
+
     def _hits(self, wanted: set[str]) -> list[tuple[str, str, int]]:
         with self.database.read() as connection:
             rows = connection.execute(product_terms.select().where(product_terms.c.term.in_(wanted)))

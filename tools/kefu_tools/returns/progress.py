@@ -22,9 +22,13 @@ def find_entry(store: Store, entry_id: str) -> Entry:
 def record_progress(store: Store, caller: Caller, entry_id: str, status: Progress, *, actor: str) -> list[Result]:
     """Move an entry on, and return what to tell the customer: nothing, if it had got there already.
 
-    `received` says that its goods are back, which submits it.
+    `received` says that its goods are back, which submits it. Where the shop pays refunds, `approved` releases one.
     """
     old = find_entry(store, entry_id)
+    if status == "approved" and "payment" in store.ledger.writes.kinds and old.status == "submitted":
+        was_released = store.ledger.writes.get(old.id)
+        released = store.ledger.release(old.id, actor=actor)
+        return [] if was_released else [entry_view(store, caller, released)]
     if status == "received" and old.status != "awaiting_return":
         if old.return_by and old.status in ("submitted", "held"):
             return []

@@ -1,4 +1,4 @@
-"""Tickets for refunds that wait: for approval, or for their goods."""
+"""Tickets for refunds that wait: for approval, for their goods, or to be released for payment."""
 
 from kefu_tools.contract.results import Result
 from kefu_tools.desk.decision import Decision, Handler, TicketKinds
@@ -7,6 +7,7 @@ from kefu_tools.returns.progress import record_progress
 from kefu_tools.returns.views import refund_view
 from kefu_tools.shop.policy import awaits_goods, return_deadline
 from kefu_tools.shop.records import RefundStatus
+from kefu_tools.store.shop_writes import PAYMENT
 from kefu_tools.store.store import Store
 from kefu_tools.store.tickets import Ticket
 
@@ -40,7 +41,22 @@ def _receive(decision: Decision) -> list[Result]:
     return record_progress(decision.store, decision.caller, refund_id, "received", actor=decision.actor)
 
 
+def _release(decision: Decision) -> list[Result]:
+    """The connected shop pays it, by the original route."""
+    decision.close("approved")
+    refund = decision.store.ledger.release(decision.ticket.refund_id or "", actor=decision.actor)
+    return [refund_view(refund, decision.caller, decision.store.settings)]
+
+
+def _paid_by_hand(decision: Decision) -> list[Result]:
+    decision.close("done")
+    refund_id = decision.ticket.refund_id or ""
+    return record_progress(decision.store, decision.caller, refund_id, "paid", actor=decision.actor)
+
+
 def _approval(store: Store, ticket: Ticket) -> dict[str, Handler]:
+    if ticket.cause == PAYMENT:
+        return {"approve": _release, "reject": _reject, "complete": _paid_by_hand}
     decisions: dict[str, Handler] = {"approve": _approve, "reject": _reject}
     # A grant in place of a cancellation would pay for goods that are then sent all the same.
     if store.ledger.refund(ticket.refund_id or "").kind != "cancellation":

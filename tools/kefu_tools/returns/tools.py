@@ -1,6 +1,7 @@
 """Returns and cancellations. Each tool proposes, and its `commit` runs once the customer confirms."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -26,6 +27,7 @@ from kefu_tools.shop.records import Exchange, Order, RefundKind, ReturnKind, loo
 from kefu_tools.shop.shares import ZERO
 from kefu_tools.shop.verdicts import Allowed, Refused
 from kefu_tools.store.store import Store
+from kefu_tools.writeback.changes import asked_in_turn, change_view, finish_change
 
 ItemIds = Annotated[list[str] | None, Field(description="ids from query_order; leave out for the whole order")]
 Quantities = Annotated[
@@ -91,7 +93,7 @@ def _refund(
     )
     views = [refund_view(refund, caller, store.settings)]
     if unshown:
-        amount = show_money(unshown, order.currency)
+        amount = show_money(unshown, order.currency, caller.language)
         views.append(Result(text=say(caller.language, "returns.shipping_remains", id=order.id, amount=amount)))
     if allowed.needs_staff:
         views.append(ticket_view(store, caller, reason, refund.id, order_id=order.id, cause=allowed.staff_cause))
@@ -102,7 +104,7 @@ def _return_summary(account: Account, caller: Caller, kind: ReturnKind, allowed:
     """The amount and, where the policy takes something off, how it is made up."""
     order, goods = account.order, allowed.amount + allowed.fee - allowed.shipping
     amounts = {"amount": allowed.amount, "goods": goods, "shipping": allowed.shipping, "fee": allowed.fee}
-    values = {name: show_money(amount, order.currency) for name, amount in amounts.items()}
+    values = {name: show_money(amount, order.currency, caller.language) for name, amount in amounts.items()}
     unrefunded_shipping = bool(order.shipping) and not allowed.shipping and account.are_the_last(allowed.units)
     parts: dict[str, object] = {
         kind if goods else "shipping_alone": True,
@@ -161,10 +163,12 @@ def _ended_exchanges(account: Account, item_ids: list[str] | None) -> list[Excha
 def _cancellation(
     store: Store, caller: Caller, account: Account, item_ids: list[str] | None, refund_to: str | None
 ) -> Result:
+    if asked := store.ledger.writes.waiting(account.order.id, "cancel"):
+        return change_view(store, caller, account.order, asked).model_copy(update={"outcome": "refused"})
     if isinstance(verdict := judge_cancellation(account, store.settings, item_ids), Refused):
         return refusal(store, caller, account, verdict)
     order, language = account.order, caller.language
-    values = {"id": order.id, "amount": show_money(verdict.amount, order.currency)}
+    values = {"id": order.id, "amount": show_money(verdict.amount, order.currency, language)}
     whole = account.are_the_last(verdict.units) and not has_shipped(order)
     names = item_names(verdict.items or order.items, caller)
     action = "refund_cancelled" if account.cancelled else "cancel" if whole else "cancel_items"
@@ -187,11 +191,19 @@ def _cancel(store: Store, caller: Caller, account: Account, item_ids: list[str] 
     if allowed.amount:
         refunded = _refund(store, caller, proposal, order, "cancellation", "", allowed)
     else:
-        store.ledger.change(order, "status", "cancelled")
+        store.ledger.request_change(order, "cancel", "", caller)
         refunded = Result()
+    if asked := store.ledger.writes.waiting(order.id, "cancel"):
+        return asked_in_turn(store, caller, order, asked)
     now = store.account(order.id)
-    key = "cancelled" if now.cancelled else "cancel_waits" if allowed.needs_staff else "items_cancelled"
-    text = say(caller.language, f"returns.{key}", id=order.id, items=item_names(allowed.items, caller))
+    if now.cancelled:
+        key = "returns.cancelled"
+    elif allowed.needs_staff:
+        key = "returns.cancel_waits"
+    else:
+        # A shop's system takes lines off an order only with their refund.
+        key = "writeback.items_asked" if "cancel" in store.ledger.writes.kinds else "returns.items_cancelled"
+    text = say(caller.language, key, id=order.id, items=item_names(allowed.items, caller))
     data = {"order_id": order.id, "order_status": now.current.status} | refunded.data
     return combine([about(now.current, caller, text), refunded], caller, data=data, ends=refunded.ends)
 
@@ -201,7 +213,7 @@ def cancel_tool(store: Store) -> ShopTool:
         item_ids = checked_arguments(cancel_order, proposal)["item_ids"]
         return _cancel(store, caller, confirmed_account(store, caller, proposal), item_ids, proposal)
 
-    @shop_tool(commit=commit)
+    @shop_tool(commit=commit, finish=partial(finish_change, store))
     def cancel_order(caller: Caller, order_id: OrderId, item_ids: ItemIds = None, refund_to: RefundTo = None) -> Result:
         """Cancel an order or items that have not shipped, and refund them."""
         if not (account := own_account(store, caller, order_id)):

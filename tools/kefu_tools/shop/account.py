@@ -1,7 +1,7 @@
 """One order's account: which units and how much money have gone back, by kefu's ledger and by the shop's records.
 
 The shop's figures may or may not include a refund that kefu sent it. So what is left is known between two bounds,
-which meet unless that is in doubt.
+which meet unless that is in doubt. A refund that the shop has marked with kefu's id is never in doubt.
 """
 
 from collections import Counter
@@ -103,7 +103,7 @@ class Account:
         amount = max(order.refunded, by_line - self._fees_in_unit_counts)
         units = {item.id: count for item in order.items if (count := self._shop_units(item))}
         if order.status == "refunded":
-            amount = max(order.total, order.refunded)
+            amount = max(order.total - sum(marked.amount for marked in order.marked_refunds), order.refunded)
         return ShopFigures(amount=amount, units=units)
 
     @property
@@ -129,7 +129,13 @@ class Account:
         room = self.shop_figures.amount + self._fees_in_unit_counts - sum(others)
         return not refund.item_ids or room >= refund.amount
 
+    def is_marked(self, refund: Refund) -> bool:
+        """Whether the shop has it under kefu's id. `without_marked` has then taken it out of the shop's figures."""
+        return any(marked.id == refund.id for marked in self.order.marked_refunds)
+
     def _may_be_shown(self, refund: Refund) -> bool:
+        if self.is_marked(refund):
+            return False
         return refund.status in ("held", "submitted", "approved", "paid") and self._room_for(refund)
 
     def _is_shown(self, refund: Refund) -> bool:

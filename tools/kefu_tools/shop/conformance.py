@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 
 from kefu_tools.contract.errors import KefuError, SettingsError
 from kefu_tools.shop.protocol import FindsParcels, ListsProducts, Shop
@@ -12,6 +13,7 @@ from kefu_tools.shop.records import Order, Parcel, lookup_key
 # Numbers come from customers, by way of a model, so they can be anything.
 _UNKNOWN = ("kefu-no-such-record", "000000000000000000000", "没有这个", "a b/c?d#e", "..", "%", "it's")
 _LIMIT = 20
+_PRODUCTS_CHECKED = 3
 
 
 class ConformanceError(KefuError):
@@ -34,6 +36,8 @@ def _contents(order: Order) -> Iterator[str]:
     for item in order.items:
         if item.refunded_units > item.quantity or item.discount > item.unit_price * item.quantity:
             yield f"has an item {item.id} with more refunded units than it has, or a discount above its price"
+    if sum(refund.amount for refund in order.marked_refunds) > order.refunded:
+        yield "has marked_refunds that its refunded amount does not include"
     for parcel in order.parcels:
         if lookup_key(parcel.order_id) != lookup_key(order.id):
             yield f"has a parcel {parcel.number} whose order_id is another order's"
@@ -65,7 +69,7 @@ def _listing(shop: Shop, order: Order) -> Iterator[str]:
     if not isinstance(listed, Sequence) or not all(isinstance(entry, Order) for entry in listed):
         yield f"{call} must return a list of Order"
         return
-    if any(entry.customer_id != order.customer_id for entry in listed):
+    if any(not entry.belongs_to(order.customer_id) for entry in listed):
         yield f"{call} returned another customer's order"
     if len(listed) < _LIMIT and order not in listed:
         yield f"{call} must hold order {order.id} just as order() returns it"
@@ -103,6 +107,13 @@ def _unknown(shop: Shop, name: str) -> Iterator[str]:
         yield f"orders({name!r}) must return an empty list"
 
 
+def _products(shop: ListsProducts) -> Iterator[str]:
+    for listed in islice(shop.products(), _PRODUCTS_CHECKED):
+        found = shop.product(listed.id)
+        if found is None or [one.sku for one in found.variants] != [one.sku for one in listed.variants]:
+            yield f"product({listed.id!r}) must return that Product, with the variants that products() lists"
+
+
 def _threads(shop: Shop, order_ids: Sequence[str]) -> Iterator[str]:
     expected = [shop.order(order_id) for order_id in order_ids] * 4
     with ThreadPoolExecutor(4) as pool:
@@ -134,6 +145,8 @@ def check_shop(shop: Shop, order_ids: Sequence[str], *, unreachable: Shop | None
         **{f"looking for {name!r}": partial(_unknown, shop, name) for name in _UNKNOWN},
         "reading from several threads": partial(_threads, shop, order_ids),
     }
+    if isinstance(shop, ListsProducts):
+        checks["reading products"] = partial(_products, shop)
     problems = list(_outage(unreachable, order_ids[0])) if unreachable else []
     for doing, check in checks.items():
         try:

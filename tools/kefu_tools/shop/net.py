@@ -1,10 +1,28 @@
-"""Orders that a shop's system shows net: without the units and the money that have gone back."""
+"""Keeping a refund from counting twice, where a shop's record of the order already reflects it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 
 from kefu_tools.shop.records import Item, Order, Refund
 from kefu_tools.shop.shares import ZERO
+
+
+def without_marked(order: Order, refunds: Sequence[Refund]) -> Order:
+    """The order with only the shop's own refunds in its figures, and only the ledger's in `marked_refunds`.
+
+    One that carries kefu's id is the shop's own too, if the ledger has no such refund for that amount.
+    """
+    if not order.marked_refunds:
+        return order
+    amounts = {refund.id: refund.amount for refund in refunds if refund.stands}
+    ours = list({one.id: one for one in order.marked_refunds if amounts.get(one.id) == one.amount}.values())
+    items = []
+    for item in order.items:
+        refunded = item.refunded - sum(one.amounts.get(item.id, ZERO) for one in ours)
+        units = item.refunded_units - sum(one.units.get(item.id, 0) for one in ours)
+        items.append(item.model_copy(update={"refunded": max(refunded, ZERO), "refunded_units": max(units, 0)}))
+    refunded = max(order.refunded - sum(one.amount for one in ours), ZERO)
+    return order.model_copy(update={"items": tuple(items), "refunded": refunded, "marked_refunds": tuple(ours)})
 
 
 def as_sold(order: Order, refunds: Sequence[Refund], shop_knows: Callable[[Refund], bool]) -> Order:

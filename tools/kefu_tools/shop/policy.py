@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 
 from kefu_tools.shop.account import Account, Units
 from kefu_tools.shop.account import has_shipped as has_shipped
-from kefu_tools.shop.records import Item, Order, RefundKind, lookup_key
+from kefu_tools.shop.records import Item, Order, Refund, RefundKind, lookup_key
 from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.shop.shares import ZERO
 from kefu_tools.shop.verdicts import Allowed, Refused, StaffCause
@@ -19,16 +19,38 @@ def signed_at(order: Order) -> datetime | None:
     return max(times) if times and len(times) == len(order.parcels) else order.signed_at
 
 
+def delivery_day(order: Order, settings: ShopSettings) -> date | None:
+    """The day of the signature or, where tracking has nothing against it, `delivery_days` after dispatch."""
+    if signed := signed_at(order):
+        return signed.astimezone(settings.time_zone).date()
+    days = settings.policy.delivery_days
+    may_have_arrived = all(parcel.status in ("unknown", "signed") for parcel in order.parcels)
+    if days is None or order.shipped_at is None or not may_have_arrived:
+        return None
+    return order.shipped_at.astimezone(settings.time_zone).date() + timedelta(days=days)
+
+
 def last_day(order: Order, kind: RefundKind, settings: ShopSettings) -> date | None:
     """The last day of the window, in the shop's time zone."""
-    if (signed := signed_at(order)) is None:
+    if (delivered := delivery_day(order, settings)) is None:
         return None
     days = settings.policy.no_reason_days if kind == "no_reason" else settings.policy.quality_days
-    return signed.astimezone(settings.time_zone).date() + timedelta(days=days)
+    return delivered + timedelta(days=days)
 
 
 def return_deadline(settings: ShopSettings, now: datetime) -> date:
     return now.astimezone(settings.time_zone).date() + timedelta(days=settings.policy.return_days)
+
+
+def is_paid_without_staff(refund: Refund, refunds: Sequence[Refund], settings: ShopSettings) -> bool:
+    """Whether a connected shop may pay a submitted refund now. The order's other `refunds` count towards the limit."""
+    if refund.refund_to:
+        return False
+    if refund.approved_at:
+        return True
+    limit = settings.policy.pay_up_to
+    in_all = sum(one.amount for one in refunds if one.stands)
+    return limit is not None and refund.currency == settings.currency and in_all <= limit
 
 
 def items_of(account: Account, units: Units) -> tuple[Item, ...]:

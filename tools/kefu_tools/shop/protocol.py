@@ -128,6 +128,13 @@ class ChecksAccess(Protocol):
         """Try each permission that kefu needs, and change nothing. Report a failure; do not raise it."""
 
 
+class Connector(Shop, Protocol):
+    """A shop that kefu builds from its settings, and so also closes."""
+
+    def close(self) -> None:
+        """Let go of its connections."""
+
+
 class Tracker(Protocol):
     """A live source of tracking."""
 

@@ -19,6 +19,8 @@ ConflictCause = Literal[
     "exchange_held",
     "other_route",
     "restored",
+    "cannot_pay",
+    "payment_unknown",
 ]
 
 
@@ -66,7 +68,7 @@ def _ids(entries: Collection[Entry]) -> tuple[str, ...]:
 def _another_order(account: Account, waiting: list[Entry]) -> Iterator[Conflict]:
     """The order now has another owner or currency than its entries."""
     order = account.order
-    owners = (customer_key(order.customer_id), customer_key(order.email))
+    owners = [customer_key(owner) for owner in (order.customer_id, order.customer_alias, order.email)]
     live: list[Entry] = [*account.standing, *(exchange for exchange in account.exchanges if exchange.is_open)]
     strays = [one for one in live if one.currency != order.currency or customer_key(one.customer_id) not in owners]
     if strays:
@@ -79,9 +81,9 @@ def _has_shipped_anyway(account: Account, refund: Refund) -> bool:
     if not refund.item_ids:
         return has_shipped(account.order)
     lines = [account.lines[name] for name in refund.item_ids if name in account.lines]
+    taken_off = refund.item_ids if account.is_marked(refund) else account.shop_figures.units
     return any(
-        has_shipped(account.order, line)
-        and (line.shipped or account.cancelled or not account.shop_figures.units.get(line.id))
+        has_shipped(account.order, line) and (line.shipped or account.cancelled or line.id not in taken_off)
         for line in lines
     )
 

@@ -25,6 +25,8 @@ class Policy(Record):
     goods_first: a return is refunded only once the shop has the goods, which must be sent within `return_days`.
     return_fee, refund_shipping: for no-reason returns. Faulty goods and cancellations cost the customer nothing.
     return_postage: who pays for sending goods back. Unset, the customer is told that staff will say.
+    delivery_days: an order with no delivery date counts as delivered so many days after its dispatch.
+    pay_up_to: a connected shop pays an order's refunds with no member of staff, up to this amount in all.
     """
 
     no_reason_days: int = Field(default=7, ge=0, le=3650)
@@ -39,6 +41,8 @@ class Policy(Record):
     return_days: int = Field(default=7, ge=1, le=365)
     return_fee: Decimal = Field(default=Decimal(0), ge=0, decimal_places=2)
     refund_shipping: bool = True
+    delivery_days: int | None = Field(default=None, ge=0, le=365)
+    pay_up_to: Decimal | None = Field(default=None, ge=0)
 
     def excludes(self, category: str) -> bool:
         """Whether goods of this category have no no-reason return."""

@@ -74,7 +74,7 @@ class Ledger(Books):
         refund = Refund(
             id=new_id("RF"),
             order_id=order.id,
-            customer_id=order.customer_id,
+            customer_id=self._name_in(order, thread),
             kind=kind,
             reason=reason,
             item_ids=tuple(allowed.units),
@@ -96,7 +96,7 @@ class Ledger(Books):
             self._follow(refund)
             self._announce(refund)
             self._close_reviews(refund)
-            self._reconcile(order.id)
+            self._check_out(refund, "kefu")
             return self.refund(refund.id)
 
     def set_status(
@@ -113,7 +113,7 @@ class Ledger(Books):
             old, now = self.refund(refund_id), self._clock()
             if status == old.status:
                 return old
-            check_step(old, status, NEXT_FOR_A_REFUND)
+            self._check_step(old, status)
             change: dict[str, object] = {"status": status, "updated_at": now, "return_by": return_by or old.return_by}
             if status in ("awaiting_return", "submitted"):
                 account = self._account(old.order_id)
@@ -133,7 +133,7 @@ class Ledger(Books):
             if (actor, status) != ("shop", "rejected"):
                 self._announce(refund)
             if status == "submitted":
-                self._reconcile(old.order_id)
+                self._check_out(refund, actor)
             return self.refund(refund_id)
 
     def add_exchange(self, exchange: Exchange) -> Exchange:
@@ -174,9 +174,25 @@ class Ledger(Books):
         """Whoever has the entry's thread, who may be a guest. With no such thread any more, its name is empty."""
         thread = self.thread_of(entry)
         owner = self._threads.owner(thread)
-        if owner and customer_key(owner) in (customer_key(entry.customer_id), customer_key(guest_of(entry.order_id))):
+        names = [entry.customer_id, guest_of(entry.order_id)]
+        if isinstance(entry, Exchange):
+            names.append(self._tickets.get(entry.ticket_id).customer_id)
+        if owner and customer_key(owner) in map(customer_key, names):
             return Caller(owner, thread, "en", self._clock())
         return Caller(entry.customer_id, "", "en", self._clock())
+
+    def _check_step(self, refund: Refund, status: RefundStatus) -> None:
+        check_step(refund, status, NEXT_FOR_A_REFUND)
+
+    def _check_out(self, refund: Refund, actor: str) -> None:
+        """The last step for a refund that is new, or newly submitted."""
+        self._reconcile(refund.order_id)
+
+    def _name_in(self, order: Order, thread: str) -> str:
+        """Whichever of the customer's two ids has this thread."""
+        owner = self._threads.owner(thread) if order.customer_alias else None
+        is_alias = owner is not None and customer_key(owner) == customer_key(order.customer_alias)
+        return order.customer_alias if is_alias else order.customer_id
 
     def _move(self, old: Entry, new: Entry, actor: str, thread: str | None) -> None:
         """What any change of status brings with it."""
@@ -230,9 +246,12 @@ class Ledger(Books):
             return
         waiting = any(other.status == "awaiting_approval" for other in account.refunds)
         if account.are_the_last({}) and not (waiting or has_shipped(account.order)):
-            self.change(account.order, "status", "cancelled")
+            self._cancel_order(account.order, refund)
         else:
             self._announce_items("order.items_cancelled", refund)
+
+    def _cancel_order(self, order: Order, refund: Refund) -> None:
+        self.change(order, "status", "cancelled")
 
     def _reinstate(self, refund: Refund) -> None:
         """A cancellation that is not paid does not cancel."""

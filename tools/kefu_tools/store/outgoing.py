@@ -1,7 +1,8 @@
-"""The last check before a refund or an exchange goes out. Each leaves by one route, a file or the webhook."""
+"""The last check before a refund or an exchange goes out. It leaves by one route: file, webhook or platform."""
 
 from sqlalchemy import select
 
+from kefu_tools.contract.errors import UnavailableError
 from kefu_tools.shop.account import has_shipped
 from kefu_tools.shop.reconciliation import Conflict
 from kefu_tools.shop.records import Entry, Refund
@@ -10,18 +11,27 @@ from kefu_tools.store.schema import outbox
 from kefu_tools.store.store import Store
 from kefu_tools.store.tickets import order_lock
 
+_NOT_YET_CANCELLED = "the shop has yet to cancel its order"
+
 
 def take_out(store: Store, entry: Entry, route: Route, *, has_webhook: bool = True) -> str | None:
     """Reconcile the entry's order, and give the entry to this route. Returns why not, if it must not go.
 
-    A route may repeat what it has taken, under the same id. Raises `UnavailableError` if the order cannot be read.
+    A route may repeat what it has taken, under the same id. Raises `UnavailableError` if that cannot be said yet.
     """
-    with store.database.write(order_lock(entry.order_id)):
+    with store.reading_afresh(entry.order_id), store.database.write(order_lock(entry.order_id)):
         account = store.find_account(entry.order_id)
         entry = store.ledger.find(entry.id) or entry
         if entry.status != "submitted":
             return f"it is {entry.status}"
-        delivery = store.ledger.delivery(entry)
+        delivery, writes = store.ledger.delivery(entry), store.ledger.writes
+        if isinstance(entry, Refund):
+            if "payment" in writes.kinds and route != "platform" and delivery.route != route:
+                return "the connected shop pays it"
+            if entry.cancels_goods and writes.waiting(entry.order_id, "cancel"):
+                if route == "file":
+                    return _NOT_YET_CANCELLED
+                raise UnavailableError(f"Refund {entry.id} waits: {_NOT_YET_CANCELLED}.")
         if delivery.route is None:
             store.ledger.set_route(entry, route)
             return None

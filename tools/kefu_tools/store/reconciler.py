@@ -7,8 +7,8 @@ from kefu_tools.language import Language, say
 from kefu_tools.shop.account import Account
 from kefu_tools.shop.reconciliation import Conflict, find_conflicts
 from kefu_tools.shop.records import Entry, Refund
+from kefu_tools.store.connected_ledger import ConnectedLedger
 from kefu_tools.store.database import Database
-from kefu_tools.store.ledger import Ledger
 from kefu_tools.store.restores import restored_at
 from kefu_tools.store.threads import Threads
 from kefu_tools.store.tickets import Ticket, Tickets, order_lock
@@ -21,7 +21,13 @@ def describe(conflict: Conflict, language: Language) -> str:
 
 class Reconciler:
     def __init__(
-        self, database: Database, ledger: Ledger, tickets: Tickets, threads: Threads, clock: Clock, language: Language
+        self,
+        database: Database,
+        ledger: ConnectedLedger,
+        tickets: Tickets,
+        threads: Threads,
+        clock: Clock,
+        language: Language,
     ) -> None:
         self._database = database
         self._ledger = ledger
@@ -61,7 +67,9 @@ class Reconciler:
             return self._tickets.set_conflicts(ticket, list(merged.values()))
 
     def _is_unsent(self, entry: Entry) -> bool:
-        return entry.status == "submitted" and not self._ledger.delivery(entry).arrived
+        if entry.status != "submitted" or self._ledger.writes.is_being_paid(entry.id):
+            return False
+        return not self._ledger.delivery(entry).arrived
 
     def _conflicts(self, account: Account) -> list[Conflict]:
         unsent = {entry.id for entry in account.entries if self._is_unsent(entry)}

@@ -1,0 +1,1 @@
+"""Writing to a connected shop: cancellations, addresses, payments and notes."""
