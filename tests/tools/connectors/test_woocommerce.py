@@ -446,7 +446,7 @@ def test_only_a_person_sends_a_payment_again_that_never_showed(admin, visit, ann
     relay.once(PAY, lose_request)
     here.deliver()
     here.deliver(minutes_later=6)
-    assert here.ticket().cause == "payment_unknown" and admin.paid_out(order) == []
+    assert here.ticket().cause == "payment_unconfirmed" and admin.paid_out(order) == []
 
     here.desk.approve(here.ticket().id, staff="sam")
     here.deliver()

@@ -20,7 +20,7 @@ ConflictCause = Literal[
     "other_route",
     "restored",
     "cannot_pay",
-    "payment_unknown",
+    "payment_unconfirmed",
 ]
 
 

@@ -50,7 +50,7 @@ class Payer:
         except OutcomeUnknownError as error:
             if may_still_appear:
                 raise RetryLater("it was sent, and the shop does not show it as paid yet") from None
-            raise self._hold(refund, "payment_unknown", error) from None
+            raise self._hold(refund, "payment_unconfirmed", error) from None
         except ShopRefusedError as error:
             raise self._hold(refund, "cannot_pay", error) from None
         self._record(refund, payout or self._send(refund))
