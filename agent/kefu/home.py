@@ -20,9 +20,11 @@ from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
 from kefu_tools.store.restores import notice_restore
 from kefu_tools.store.store import Store
+from kefu_tools.teaching.taught import Taught
 
 if TYPE_CHECKING:
     from kefu_tools.services.outbox import Outbox
+    from kefu_tools.teaching.lessons import Lessons
 
 _NO_DEMO_ARTICLES = "no_demo_articles"
 _CACHE_SECONDS = 5
@@ -74,6 +76,7 @@ class Home:
             self.database, settings.shop, self._now, shop, _tracker(settings), wording, self._listeners, cache_seconds
         )
         self.knowledge = Knowledge(self.database, settings.knowledge, self._now)
+        self.taught = Taught(self.database, self.knowledge)
         self.catalog = self.store.catalog
         if self.database.flag("data") is None:
             self._create(demo=not empty and shop is None)
@@ -92,6 +95,12 @@ class Home:
         from kefu_tools.writeback.destination import Platform
 
         return make_outbox(self.settings, self.store, Platform(self.store))
+
+    @cached_property
+    def lessons(self) -> "Lessons":
+        from kefu_tools.teaching.lessons import Lessons
+
+        return Lessons(self.store, self.knowledge, self.taught)
 
     @property
     def is_demo(self) -> bool:
