@@ -7,6 +7,7 @@ import pytest
 from kefu import Agent
 from kefu.testing import ScriptedModel, call
 from kefu.wording import load_wording, template
+from kefu_graphs.phrases import say as say_turn
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.language import say
 
@@ -44,7 +45,7 @@ def test_a_language_falls_back_to_the_shops_english_and_a_table_keeps_its_other_
     assert "gift" not in say.entry("en", "people.phrases")
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("language", ["en", "zh", "ja"])
 def test_the_printed_phrases_are_a_valid_file_even_as_notepad_saves_it(tmp_path, language):
     saved = template(language).replace("\n", "\r\n").encode("utf-8-sig")
     loaded = load_wording(home_with(tmp_path, f"{language.upper()}.toml", saved))
@@ -74,3 +75,18 @@ def test_the_printed_phrases_are_a_valid_file_even_as_notepad_saves_it(tmp_path,
 def test_a_bad_file_is_named_with_its_cause_when_the_agent_is_made(tmp_path, name, content, cause):
     with pytest.raises(SettingsError, match=f"{name}.*{re.escape(cause)}"):
         Agent(model=ScriptedModel(), home=home_with(tmp_path / "shop", name, content))
+
+
+def test_a_shops_own_phrase_is_laid_over_a_translation(tmp_path):
+    with load_wording(home_with(tmp_path, "es.toml", 'turn.declined = "Como guste."')).in_use():
+        assert [say_turn("es", key) for key in ("turn.declined", "turn.yes")] == ["Como guste.", "Sí"]
+
+
+def test_a_phrase_reworded_in_english_keeps_its_translations_and_the_shop_is_told(tmp_path, caplog):
+    home_with(tmp_path, "es.toml", 'turn.declined = "Como guste."')
+    english = 'turn.declined = "As you wish."\nturn.yes = "Yes"\nlanguage.date = "{month} {day}, {year}"'
+    with load_wording(home_with(tmp_path, "en.toml", english)).in_use():
+        declined = [say_turn(language, "turn.declined") for language in ("de", "it")]
+    assert declined == ["In Ordnung. Ich habe nichts geändert.", "As you wish."]
+    assert "en.toml changes turn.declined, but" in caplog.text
+    assert "in pt.toml, fr.toml, de.toml, ja.toml." in caplog.text
