@@ -75,6 +75,7 @@ def test_dates_and_money_are_written_the_languages_way(language, day, euros, yua
     assert [amount.replace("\u00a0", " ") for amount in amounts] == [euros, yuan]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("request_", "doubt", "yes", "question", "receipt"),
     [
