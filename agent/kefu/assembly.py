@@ -14,6 +14,7 @@ from kefu.models.load import hardened, load_model
 from kefu.role import remark_instructions, role_text
 from kefu.settings import Settings
 from kefu_graphs.dialogue.domain import Domain
+from kefu_graphs.middleware.images import ImageFallback
 from kefu_graphs.middleware.loading import ModelLoader
 from kefu_graphs.middleware.person import PersonRequests
 from kefu_graphs.middleware.reply_check import ComposedReplies, ReplyCheck, WrittenReplies
@@ -87,9 +88,9 @@ def assemble_decider(
     shortcuts = Shortcuts(replies, guide.is_decided if guide else None)
     visitors = Visitors(Router(domain), settings.server.visitor_tokens_per_day)
     outer, inner = _middleware_hooks(middleware, replies)
-    hooks = [
-        hook for hook in (YieldToStaff(), shortcuts, outer, first, visitors, loader, replies, guide, inner) if hook
-    ]
+    images = ImageFallback(may_see=not is_embedded)
+    before = (YieldToStaff(), shortcuts, outer, first, visitors, loader)
+    hooks = [hook for hook in (*before, replies, images, guide, inner) if hook]
     return Decider(own_strategy.name if own_strategy else settings.strategy, role, model, strategy, hooks)
 
 

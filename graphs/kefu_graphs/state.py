@@ -15,6 +15,7 @@ from langgraph.graph.message import add_messages
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic makes no schema from the one in `typing`.
 
 from kefu_graphs.dialogue_state import RouterPlan
+from kefu_graphs.images import images_of
 from kefu_graphs.outcomes import Answer, Pending, Reason, Receipt, Review, Status, Usage
 from kefu_tools.contract.results import Record, Result, Source
 from kefu_tools.language import Language
@@ -56,6 +57,7 @@ class Note(Record):
     rest: str = ""  # What it asks for besides, as in "Yes, and where is my lamp?"
     viewing: str = ""  # The product whose page it was sent from, as the page named it. No model is shown this.
     is_repeated: bool = False  # kefu has put a visitor's question again, after their sign-in.
+    images_hidden: bool = False  # The model cannot take its images, and is only told of them.
     receipt_text: str = ""  # What came of its yes or no, while the rest is being answered.
 
     # On any message that the model node wrote.
@@ -67,6 +69,7 @@ class Note(Record):
     hint: str = ""  # What a small model was told beside that message.
     strategy: str = ""
     model: str = ""
+    prompt_digest: str = ""  # Of the prompt that led to its signed reasoning, if it has any.
 
     # On a step: a message with tool calls.
     plan: tuple[str, ...] = ()
@@ -108,7 +111,9 @@ def with_note(message: _Message, *notes: Note) -> _Message:
 
 
 def with_text(message: _Message, text: str) -> _Message:
-    """A copy of the message that says something else."""
+    """A copy of the message that says something else. A customer's message keeps its images."""
+    if images := images_of(message):
+        return message.model_copy(update={"content": [{"type": "text", "text": text}, *images]})
     return message.model_copy(update={"content": text})
 
 

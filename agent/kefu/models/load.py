@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
@@ -39,23 +39,37 @@ def load_model(settings: Settings) -> BaseChatModel:
 
 
 def hardened(model: Model, settings: Settings) -> BaseChatModel:
-    """Prepare a user's own model. A plain `ChatOpenAI` becomes a `HostedModel`, also inside LangChain's wrappers.
+    """Prepare a user's own model.
+
+    A plain `ChatOpenAI` becomes a `HostedModel`, and a `ChatAnthropic` gets cache marks, even inside a wrapper.
 
     Raises:
         SettingsError: it is no chat model, or it has tools bound already.
     """
     # A wrapper has the methods that kefu calls on a chat model: invoke, bind and bind_tools.
-    return cast(BaseChatModel, rewrap(model, partial(_as_hosted, settings=settings)))
+    return cast(BaseChatModel, rewrap(model, partial(_adapted, settings=settings)))
 
 
-def _as_hosted(model: Model, settings: Settings) -> Model:
-    # By name, since importing langchain_openai is slow and the model may be of another provider.
-    if (type(model).__module__.partition(".")[0], type(model).__name__) != ("langchain_openai", "ChatOpenAI"):
-        return model
+def _adapted(model: Model, settings: Settings) -> Model:
+    # By name, since importing a provider's package is slow, and it may not be installed.
+    kind = (type(model).__module__.partition(".")[0], type(model).__name__)
+    if kind == ("langchain_openai", "ChatOpenAI"):
+        return _as_hosted(_given_fields(model), settings)
+    if kind == ("langchain_anthropic", "ChatAnthropic"):
+        from kefu.models.anthropic import CachingAnthropic
+
+        return CachingAnthropic(**_given_fields(model))
+    return model
+
+
+def _given_fields(model: Model) -> dict[str, Any]:
+    fields_set = cast(BaseChatModel, model).model_fields_set
+    return {name: getattr(model, name) for name in fields_set if getattr(model, name) is not None}
+
+
+def _as_hosted(given: dict[str, Any], settings: Settings) -> Model:
     from kefu.models.hosted import HostedModel
 
-    fields_set = cast(BaseChatModel, model).model_fields_set
-    given = {name: getattr(model, name) for name in fields_set if getattr(model, name) is not None}
     for name in ("streaming", "disable_streaming", "openai_proxy"):  # A proxy is in the HTTP clients by now.
         given.pop(name, None)
     if not isinstance(given.get("request_timeout"), int | float):

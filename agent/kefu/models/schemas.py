@@ -5,6 +5,9 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
+from langchain_core.language_models import LanguageModelInput
+from langchain_core.messages import BaseMessage, convert_to_messages
+from langchain_core.prompt_values import PromptValue
 from langchain_core.tools import BaseTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic_core import PydanticSerializationError, to_json
@@ -36,3 +39,12 @@ def encode(request: Json) -> bytes:
         return to_json(request)
     except PydanticSerializationError:  # Half a surrogate pair, from a user's own tool.
         return json.dumps(request, ensure_ascii=False).encode(errors="replace")
+
+
+def as_messages(given: LanguageModelInput) -> list[BaseMessage]:
+    """A chat model's input, in whichever form it was given, as a new list of messages."""
+    if isinstance(given, PromptValue):
+        return given.to_messages()
+    if isinstance(given, str):
+        return convert_to_messages([given])
+    return convert_to_messages(given)

@@ -48,6 +48,7 @@ class StepLog:
     rejected: list[str] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     model: str = ""
+    prompt_digest: str = ""
     in_short: str = ""
     hint: str = ""
 

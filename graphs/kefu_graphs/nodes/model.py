@@ -27,6 +27,7 @@ from kefu_graphs.runtime.deadline import OutOfTime
 from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Note, State, with_note
 from kefu_graphs.strategies import Prompt
+from kefu_graphs.strategies.reasoning import has_bound_reasoning
 from kefu_tools.contract.errors import KefuError
 from kefu_tools.contract.redact import describe_error
 
@@ -81,6 +82,7 @@ async def call_model(request: StepRequest) -> AIMessage:
         raise model_failure(error) from error
     log.usage += Usage.of(output)
     log.model = str(output.response_metadata.get("model_name") or output.response_metadata.get("model") or "")
+    log.prompt_digest = request.prompt.digest if has_bound_reasoning(output) else ""
     return output
 
 

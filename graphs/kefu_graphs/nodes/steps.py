@@ -14,7 +14,7 @@ from kefu_graphs.state import Note, calls_of, join_turns, new_message_id, with_n
 from kefu_graphs.strategies import Strategy
 from kefu_graphs.strategies.parsing import Call, FormatError, Parsed, bind_arguments
 from kefu_graphs.strategies.parsing.stop_reasons import is_complete
-from kefu_graphs.strategies.prompt import reasoning_blocks
+from kefu_graphs.strategies.reasoning import reasoning_blocks
 from kefu_tools.contract.inputs import storable
 
 # Where providers say why the output ended.

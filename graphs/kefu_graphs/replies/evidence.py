@@ -1,6 +1,6 @@
 """What a reply may draw on: results, the customer's words, what staff wrote, and the shop's own instructions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -25,6 +25,7 @@ class Evidence:
     now: the shop's time.
     is_order: says whether a number is one of the customer's orders. It may ask the shop's order system.
     receipts: what came of the confirmed writes. Their results are among the given ones.
+    dropped: the summaries of the proposals that were declined, replaced or left to expire.
     """
 
     given: Sequence[Result]
@@ -32,6 +33,7 @@ class Evidence:
     now: datetime
     is_order: Callable[[str], bool] = lambda _: False
     receipts: Sequence[Receipt] = ()
+    dropped: Collection[str] = ()
 
     @cached_property
     def results(self) -> list[Result]:

@@ -6,7 +6,7 @@ from langchain_core.messages import HumanMessage, ToolMessage
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.replies.evidence import Evidence
-from kefu_graphs.state import from_staff, join_turns, note, result_of, results_of
+from kefu_graphs.state import Messages, from_staff, join_turns, note, result_of, results_of
 from kefu_tools.contract.results import Result
 
 _ORDERS_SEARCHED = 100
@@ -41,7 +41,20 @@ def evidence_of(context: TurnContext) -> Evidence:
             return len(number) > _LONGEST_LIKELY_AMOUNT
 
     receipts = [receipt for message in messages for receipt in note(message).receipts]
-    return Evidence(results, words, store.now(), is_order, receipts)
+    return Evidence(results, words, store.now(), is_order, receipts, _no_longer_waiting(context))
+
+
+def _no_longer_waiting(context: TurnContext) -> set[str]:
+    """The summaries of earlier turns' proposals, but for those that the customer can still confirm."""
+
+    def proposed_in(messages: Messages) -> set[str]:
+        return {result.proposal.summary for result in results_of(messages) if result.proposal}
+
+    waiting = proposed_in(context.turn)
+    pending = context.dialogue.confirmation
+    if pending and pending.expires_at > context.store.now():
+        waiting.update(action.summary for action in pending.actions)
+    return proposed_in(join_turns(context.turns[:-1])) - waiting
 
 
 def unfounded_results(context: TurnContext) -> list[Result]:

@@ -17,7 +17,9 @@ def review_records(evidence: Evidence, *, embedded: bool) -> list[str]:
         later = evidence.results[position + 1 :]
         if result.proposal:
             if not _has_receipt(result.proposal, later, evidence.receipts):
-                records.append(say("en", "review.proposed", summary=result.proposal.summary))
+                summary = result.proposal.summary
+                state = "dropped" if summary in evidence.dropped else "proposed"
+                records.append(say("en", f"review.{state}", summary=summary))
         elif result in receipted:  # Only its words say that something was done, or why it was not.
             records.append(result.text or _data_as_text(result))
         elif result.outcome == "unavailable":

@@ -76,7 +76,8 @@ def review_call(reviewer: BaseChatModel, draft: str, evidence: Evidence, traced:
     notes = _notes(evidence, traced, embedded=embedded)
 
     instructions = _instructions(embedded=embedded)
-    messages = [*instructions, HumanMessage(_case_text(customer_words, records, draft_sentences, notes))]
+    case = _case_text(customer_words, records, draft_sentences, notes, records_first=not embedded)
+    messages = [*instructions, HumanMessage(case)]
     if not embedded:
         return ReviewCall(reviewer, messages, draft_sentences)
     grammar = _verdict_grammar(len(draft_sentences))
@@ -100,7 +101,8 @@ def _instructions(*, embedded: bool) -> list[BaseMessage]:
         role += say("en", "review.with_reasons") + say("en", "review.in_order")
     messages: list[BaseMessage] = [SystemMessage(role)]
     for example in say.entry("en", "review.examples"):
-        messages.append(HumanMessage(_case_text([example["customer"]], example["records"], example["reply"])))
+        case = _case_text([example["customer"]], example["records"], example["reply"], records_first=not embedded)
+        messages.append(HumanMessage(case))
         messages.append(AIMessage("\n".join(_numbered(example["verdicts"]))))
     return messages
 
@@ -130,19 +132,23 @@ def _notes(evidence: Evidence, traced: Traced, *, embedded: bool) -> list[str]:
 
 
 def _case_text(
-    customer_words: Sequence[str], records: Sequence[str], reply: Sequence[str], notes: Sequence[str] = ()
+    customer_words: Sequence[str],
+    records: Sequence[str],
+    reply: Sequence[str],
+    notes: Sequence[str] = (),
+    *,
+    records_first: bool,
 ) -> str:
-    """One case for the reviewer: what the customer said, the records, and the reply's numbered sentences."""
-    lines = [say("en", "review.customer", words=_quoted(words)) for words in customer_words]
+    """One case for the reviewer: the records, what the customer said, and the reply's numbered sentences.
+
+    The records are the longest part, and mostly grow at their end. Put first, they are read from a prefix cache.
+    """
+    said = [say("en", "review.customer", words=_quoted(words)) for words in customer_words]
+    listed = [say("en", "review.no_records")]
     if records:
-        lines.append(say("en", "review.records"))
-        lines += [f"- {_quoted(record)}" for record in records]
-    else:
-        lines.append(say("en", "review.no_records"))
-    lines += notes
-    lines.append(say("en", "review.reply"))
-    lines += _numbered(reply)
-    return "\n".join(lines)
+        listed = [say("en", "review.records"), *(f"- {_quoted(record)}" for record in records)]
+    lines = listed + said if records_first else said + listed
+    return "\n".join([*lines, *notes, say("en", "review.reply"), *_numbered(reply)])
 
 
 def _verdict_grammar(count: int) -> str:

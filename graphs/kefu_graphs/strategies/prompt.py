@@ -11,6 +11,8 @@ from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue_state import Dialogue
 from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, join_turns, note, with_text
+from kefu_graphs.strategies.reasoning import PromptDigest, has_bound_reasoning
+from kefu_graphs.strategies.reasoning import without_reasoning as without_reasoning
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Result
 
@@ -48,8 +50,20 @@ class Prompt:
 
     @property
     def conversation(self) -> list[Messages]:
-        """`turns`, with each customer's message preceded by its context. Many servers take only one system message."""
-        return [[_with_context(turn[0]), *turn[1:]] for turn in self.turns]
+        """`turns` as they are to be sent: with only the reasoning that is still valid, and each message's context.
+
+        The context is put in the customer's message, since many servers take only one system message.
+        """
+        turns = [[_with_context(turn[0]), *turn[1:]] for turn in self.turns]
+        if not any(map(has_bound_reasoning, join_turns(turns))):
+            return turns
+        digest = PromptDigest(self.tools, [self.system, *join_turns(self.examples)])
+        return [[digest.admit(message) for message in turn] for turn in turns]
+
+    @property
+    def digest(self) -> str:
+        """Identifies the whole prompt. A message with signed reasoning keeps it."""
+        return PromptDigest(self.tools, self.messages()).value
 
     def messages(self) -> Messages:
         """The whole prompt as chat messages."""
@@ -72,7 +86,8 @@ def context_text(context: TurnContext) -> str:
     """What the model is told beside a new message. It is stored with that message, so a prompt only ever grows."""
     now = note(context.turn[0]).at or context.store.now()
     lines = [say("en", "prompt.context", now=f"{now:%Y-%m-%d %H:%M}", weekday=f"{now:%A}")]
-    lines += _dialogue_lines(context.dialogue)
+    if not note(context.turn[0]).answers:  # A yes or no settles the confirmation, and the state is then out of date.
+        lines += _dialogue_lines(context.dialogue)
 
     facts = [f"- {subject}: {observation(Result.model_validate(fact))}" for subject, fact in context.facts.items()]
     facts_text = "\n".join([say("en", "prompt.facts"), *facts])
@@ -84,18 +99,6 @@ def context_text(context: TurnContext) -> str:
 def receipt_context(receipt: str) -> str:
     """What the model is told when a message held a yes or no as well as a question."""
     return say("en", "prompt.receipt", text=receipt)
-
-
-def reasoning_blocks(message: BaseMessage) -> list[str | dict[Any, Any]]:
-    """The content blocks that a provider needs back as they came, such as Anthropic's signed thinking."""
-    if isinstance(message.content, str):
-        return []
-    blocks = [block for block in message.content if isinstance(block, dict)]
-    return [block for block in blocks if "thinking" in block.get("type", "") or block.get("type") == "reasoning"]
-
-
-def without_reasoning(message: BaseMessage) -> BaseMessage:
-    return with_text(message, str(message.text)) if reasoning_blocks(message) else message
 
 
 def _dialogue_lines(dialogue: Dialogue) -> list[str]:
@@ -115,7 +118,11 @@ def _dialogue_lines(dialogue: Dialogue) -> list[str]:
 
 
 def _with_context(message: BaseMessage) -> BaseMessage:
-    context = note(message).context
-    if not context or not isinstance(message, HumanMessage):
+    details = note(message)
+    lines = details.context
+    if details.images_hidden:
+        message = message.model_copy(update={"content": str(message.text)})
+        lines += f"\n{say('en', 'prompt.images_hidden')}"
+    if not lines or not isinstance(message, HumanMessage):
         return message
-    return with_text(message, f"{say('en', 'prompt.enclosed', lines=context)}\n{message.text}")
+    return with_text(message, f"{say('en', 'prompt.enclosed', lines=lines.strip())}\n{message.text}")

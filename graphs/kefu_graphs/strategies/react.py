@@ -12,6 +12,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from langchain_core.prompts import ChatPromptTemplate, MessagesPlaceholder
 from langchain_core.runnables import Runnable, RunnablePassthrough
 
+from kefu_graphs.images import images_of
 from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, join_turns, note, tool_messages
 from kefu_graphs.strategies.parsing import FormatError, Parsed, parse_react
@@ -81,6 +82,8 @@ class ReAct(Strategy):
         """A stored turn as this strategy's model would have seen and written it."""
         messages: Messages = []
         if isinstance(turn[0], HumanMessage):
+            if images := images_of(turn[0]):  # In a message of their own, since the template's input is only text.
+                messages.append(HumanMessage([*images]))
             messages.append(HumanMessage(turn[0].text))
         for written, observation in self._written_steps(turn):
             messages.append(AIMessage(written))

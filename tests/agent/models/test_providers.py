@@ -103,3 +103,19 @@ def test_a_refusal_by_moderation_is_told_from_other_errors_and_is_not_sent_again
         hosted(server).invoke("Hello", stop=["Observation:"])
     assert getattr(raised.value, "refused_content", False) is refused
     assert (len(server.requests) == 1) is refused
+
+
+def test_a_message_that_moderation_refuses_does_not_fail_the_turns_after_it(serve):
+    def moderated(request):
+        if "FORBIDDEN" in json.dumps(request):
+            return Response({"error": {"code": "data_inspection_failed", "message": "Inappropriate content."}}, 400)
+        return "Hello."
+
+    agent, _ = serve(respond=moderated)
+    assert [agent.ask(text).status for text in ("Hi", "FORBIDDEN", "Hi again")] == ["answered", "stopped", "answered"]
+
+
+@pytest.mark.parametrize("reason", ["refusal", "repetition", "a_reason_of_next_year"])
+def test_half_a_sentence_is_not_sent_whatever_the_reason_that_it_stopped(serve, reason):
+    agent, _ = serve(completion("You can send it back if", finish_reason=reason), "Hello.")
+    assert agent.ask("Hi").text == "Hello."

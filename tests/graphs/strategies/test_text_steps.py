@@ -67,3 +67,11 @@ def test_half_a_step_is_sent_back_with_the_cause_and_then_the_turn_stops(start):
     assert "incomplete" in agent.model.requests[-1].text
     assert "person" in reply.text
     assert "Thought" not in reply.text
+
+
+def test_a_thought_marker_that_the_model_repeats_is_not_doubled_in_the_history(start):
+    step = 'Thought: Thought: I must look.\nAction: query_order\nAction Input: {"order_id": "88231"}'
+    agent = start("Thought: hm", step, "Final Answer: It has arrived.")
+    assert agent.ask("Where is 88231?").text == "It has arrived."
+    assert "Thought: I must look." in agent.model.requests[-1].text
+    assert "Thought: Thought" not in agent.model.requests[-1].text

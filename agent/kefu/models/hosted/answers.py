@@ -12,15 +12,14 @@ from kefu_graphs.strategies.parsing import FormatError, bind_arguments
 from kefu_graphs.strategies.parsing.markup import reasoning_end
 from kefu_graphs.strategies.parsing.step import named_call
 from kefu_graphs.strategies.parsing.stop_reasons import is_complete
+from kefu_graphs.strategies.reasoning import REASONING_DETAILS, THINKING_CHUNKS
 
 # What a server may put beside the content, and want back: DeepSeek, vLLM and Ollama, OpenRouter, Gemini.
-REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "extra_content")
+REASONING_FIELDS = ("reasoning_content", "reasoning", REASONING_DETAILS, "extra_content")
 # In `additional_kwargs`: what came with each call, such as Gemini's signature. By position, since ids may be replaced.
 CALL_EXTRAS = "call_extras"
 # In `additional_kwargs`: the Responses API's encrypted reasoning that led to the message's calls.
 REASONING_ITEMS = "reasoning_items"
-# In `additional_kwargs`: Mistral's reasoning, which comes as chunks of the content.
-THINKING_CHUNKS = "thinking_chunks"
 
 _STANDARD_CALL_FIELDS = {"id", "type", "index", "function", "name", "arguments", "parameters"}
 _TEXT_BLOCK_TYPES = ("text", "output_text", "refusal")

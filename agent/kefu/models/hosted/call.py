@@ -4,8 +4,7 @@ from typing import Any
 
 import openai
 from langchain_core.language_models import LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
-from langchain_core.prompt_values import PromptValue
+from langchain_core.messages import AIMessage, BaseMessage
 from langchain_openai import ChatOpenAI
 
 from kefu.models.hosted.answers import (
@@ -19,7 +18,7 @@ from kefu.models.hosted.answers import (
 from kefu.models.hosted.dialect import Dialect
 from kefu.models.hosted.failures import is_content_refusal
 from kefu.models.hosted.history import as_responses_input, replay_reasoning
-from kefu.models.schemas import Json, parameters_by_name
+from kefu.models.schemas import Json, as_messages, parameters_by_name
 
 
 class HostedCall:
@@ -29,8 +28,11 @@ class HostedCall:
     `rewrite_request`, and each answer through `read_answer`. `finish` completes the message that LangChain returns.
     """
 
-    def __init__(self, model: ChatOpenAI, given: LanguageModelInput, options: dict[str, Any], dialect: Dialect) -> None:
-        self._history = [_encodable(message) for message in _as_messages(given)]
+    def __init__(
+        self, model: ChatOpenAI, given: LanguageModelInput, options: dict[str, Any], dialect: Dialect, *, review: bool
+    ) -> None:
+        self._review = review
+        self._history = [_encodable(message) for message in as_messages(given)]
         self._model = model
         self._options = dict(options)
         self._tools: list[Json] = self._options.pop("tools", None) or []
@@ -76,7 +78,7 @@ class HostedCall:
         if "messages" in request:
             replay_reasoning(self._history, request["messages"])
         self._last_request = request
-        return self.dialect.rewrite(request)
+        return self.dialect.rewrite(request, review=self._review)
 
     def read_answer(self, body: Json) -> Json | None:
         """The server's answer as LangChain expects it. None if it holds no answer, whatever its status was."""
@@ -129,14 +131,6 @@ class HostedCall:
     def _stop_sequences(self) -> list[str]:
         stop = self._options.get("stop") or self._model.stop or []
         return [stop] if isinstance(stop, str) else list(stop)
-
-
-def _as_messages(given: LanguageModelInput) -> list[BaseMessage]:
-    if isinstance(given, PromptValue):
-        return given.to_messages()
-    if isinstance(given, str):
-        return convert_to_messages([given])
-    return convert_to_messages(given)
 
 
 def _encodable(message: BaseMessage) -> BaseMessage:

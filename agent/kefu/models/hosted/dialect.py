@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from kefu.models.cache_marks import CACHE_CONTROL
 from kefu.models.hosted.answers import REASONING_FIELDS
-from kefu.models.hosted.history import with_alternating_roles, with_short_ids, without_thinking_chunks
+from kefu.models.hosted.history import with_alternating_roles, with_cache_marks, with_short_ids, without_thinking_chunks
 from kefu.models.schemas import Json
 
 # What a request can do without, if the server's refusal names it.
@@ -34,6 +35,7 @@ class Dialect:
     thinking_off: `enable_thinking` must be false when the answer is not streamed, as on DashScope.
     alternating: user and assistant must take turns.
     short_ids: a call's id must be nine letters or digits, as on Mistral.
+    cache_marks: its model caches only what is marked, as Claude does.
     """
 
     omitted: frozenset[str] = frozenset()
@@ -43,14 +45,17 @@ class Dialect:
     thinking_off: bool = False
     alternating: bool = False
     short_ids: bool = False
+    cache_marks: bool = False
 
-    def rewrite(self, request: Json) -> Json:
-        """The request as this server wants it."""
+    def rewrite(self, request: Json, *, review: bool = False) -> Json:
+        """The request as this server wants it. A `review` is cached differently."""
         rewritten = self._without_omitted(request)
         if self.thinking_off:
             rewritten["enable_thinking"] = False
         if "messages" in request:
             rewritten["messages"] = self._rewrite_messages(request["messages"])
+            if self.cache_marks:
+                rewritten = with_cache_marks(rewritten, review=review)
         elif self.omitted:
             items = [item for item in request["input"] if item.get("type") not in self.omitted]
             rewritten["input"] = [self._without_omitted(item) for item in items]
@@ -78,6 +83,8 @@ class Dialect:
             guesses.append(replace(self, signature_everywhere=True))
         if "enable_thinking" in refusal:
             guesses.append(replace(self, thinking_off=True))
+        if CACHE_CONTROL in refusal:
+            guesses.append(replace(self, cache_marks=False))
         if "alternate" in refusal:
             guesses.append(replace(self, alternating=True))
         if _MENTIONS_CALL_ID.search(refusal):
@@ -85,7 +92,7 @@ class Dialect:
         if status in _BAD_REQUEST:
             guesses += [self._omitting(name) for name in _OPTIONAL if re.search(rf"\b{name}\b", refusal)]
             # Not every server says what it minds, so these are the last guesses whatever it said.
-            guesses += [replace(self, alternating=True), self._omitting("stop")]
+            guesses += [replace(self, alternating=True), self._omitting("stop"), replace(self, cache_marks=False)]
         return guesses
 
     def _omitting(self, name: str) -> "Dialect":

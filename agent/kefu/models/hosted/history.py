@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage
 
-from kefu.models.hosted.answers import CALL_EXTRAS, REASONING_FIELDS, REASONING_ITEMS, THINKING_CHUNKS
+from kefu.models.cache_marks import CACHE_CONTROL, EPHEMERAL, end_of_shared_prefix, has_marks, marked
+from kefu.models.hosted.answers import CALL_EXTRAS, REASONING_FIELDS, REASONING_ITEMS
 from kefu.models.schemas import Json
+from kefu_graphs.strategies.reasoning import THINKING_CHUNKS
 
 _SHORT_ID = re.compile(r"[A-Za-z0-9]{9}")
 
@@ -46,6 +48,18 @@ def replay_reasoning(messages: Sequence[BaseMessage], wire_messages: Sequence[Js
             # Servers parse the history's arguments, and would refuse every later request.
             for call in calls[len(message.tool_calls) :]:
                 call["function"]["arguments"] = "{}"
+
+
+def with_cache_marks(request: Json, *, review: bool) -> Json:
+    """A Chat Completions request with marks in the form that OpenRouter passes on to Claude."""
+    messages = list(request["messages"])
+    if CACHE_CONTROL in request or has_marks(*(message.get("content") for message in messages)):
+        return request
+    end = end_of_shared_prefix(len(messages), review=review)
+    messages[end] = messages[end] | {"content": marked(messages[end].get("content"))}
+    if review:
+        return request | {"messages": messages}
+    return request | {"messages": messages, CACHE_CONTROL: EPHEMERAL}
 
 
 def without_thinking_chunks(message: Json) -> Json:

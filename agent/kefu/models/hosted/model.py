@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal, Self
+from urllib.parse import urlsplit
 
 import openai
 from langchain_core.language_models import LanguageModelInput
@@ -12,6 +14,7 @@ from langchain_core.runnables.config import run_in_executor
 from langchain_openai import ChatOpenAI
 from pydantic import Field, PrivateAttr, model_validator
 
+from kefu.models.cache_marks import is_review
 from kefu.models.hosted.call import HostedCall
 from kefu.models.hosted.clients import AsyncClient, Client, sending
 from kefu.models.hosted.dialect import Dialect
@@ -52,11 +55,18 @@ class HostedModel(ChatOpenAI):
         self.async_client = self.root_async_client.chat.completions
         return self
 
+    @model_validator(mode="after")
+    def _mark_prompts_for_claude(self) -> Self:
+        # Anthropic's own OpenAI-compatible address has no cache. A gateway reaches the API that has.
+        is_direct = urlsplit(self.openai_api_base or "").hostname == "api.anthropic.com"
+        self._dialect = replace(self._dialect, cache_marks="claude" in self.model_name.lower() and not is_direct)
+        return self
+
     def bind_tools(self, tools: Sequence[Tool], **options: Any) -> Runnable[LanguageModelInput, AIMessage]:
         return super().bind_tools([tool_schema(tool) for tool in tools], **options)
 
     def invoke(self, input: LanguageModelInput, config: RunnableConfig | None = None, **options: Any) -> AIMessage:
-        call = HostedCall(self, input, options, self._dialect)
+        call = HostedCall(self, input, options, self._dialect, review=is_review(config))
         while True:
             try:
                 with sending(call):
@@ -71,7 +81,7 @@ class HostedModel(ChatOpenAI):
     ) -> AIMessage:
         if self.http_client and not self.http_async_client:  # The caller's own client may be the only way there.
             return await run_in_executor(None, self.invoke, input, config, **options)
-        call = HostedCall(self, input, options, self._dialect)
+        call = HostedCall(self, input, options, self._dialect, review=is_review(config))
         while True:
             try:
                 with sending(call):

@@ -75,7 +75,7 @@ def _from_text(text: str, schema: Schema) -> dict[str, object]:
         return {}
     if QUOTED_STRING.fullmatch(text):
         inner = str(decode(text)).strip()
-        if _is_encoded_twice(inner, schema):
+        if _is_encoded_twice(inner, schema) or (means_nothing(inner) and not schema.get("required")):
             return _from_text(inner, schema)
         return _from_bare_value(inner, schema)
     if _is_json(text):
