@@ -89,9 +89,13 @@ FIGURE = re.compile(
     f"(?P<date>{_DATE})|(?P<time>{_TIME})|(?P<id>{_DIGIT_ID})|(?P<number>{_NUMBER})|(?P<code>{_CODE})", _FLAGS
 )
 
+_REST_OF_GERMAN_DATE = (
+    r"(?<=\b\d\d\.) (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|Oktober|(?:Septem|Novem|Dezem)ber)\b"
+)
 SENTENCE_END = re.compile(
     _any_of(
-        r"(?<=[.!?])(?<!\b\d\.)\s(?![a-z\d])",  # Not after a list's "1.", nor inside "e.g. this" or "No. 5".
+        # Not after a list's "1.", nor inside "e.g. this", "No. 5" or "22. Juni".
+        rf"(?<=[.!?])(?<!\b\d\.)(?!{_REST_OF_GERMAN_DATE})\s(?![a-z\d])",
         r"(?<=[。！？])",
         r"\n",
     )

@@ -27,6 +27,7 @@ _UNITLESS = "unitless"  # A number on record with no unit. It supports the same 
 _ID_ENDING = "id ending"  # An id, or its last few characters, as in "the card ending 4242".
 
 _EXAMPLE_WORDS = r"e\.g\.|example|such as|(?<!'d )(?<!would )\blike|[例比形式(]如|类似"
+_EXAMPLE_WORDS += r"|ejemplo|exempl[eo]|beispiel|\be[jx]\.|\bz\. ?b\.|例えば|例:"
 _INTRODUCES_EXAMPLE = re.compile(rf"(?:{_EXAMPLE_WORDS})[^\d.;。]{{0,12}}$", re.IGNORECASE)
 
 
