@@ -139,3 +139,8 @@ def test_etsys_adjusted_total_shows_a_refund_in_its_british_headers_too(store, l
     load(f"{head}\n22/06/2026,1,ann,24/06/2026,4,30,20,\n22/06/2026,2,bob,,4,30,0.00,")
     orders = map(store.order, "12")
     assert [(one.status, one.shipping, one.refunded) for one in orders] == [("shipped", 4, 10), ("paid", 4, 0)]
+
+
+def test_an_items_name_is_one_line(store, load):
+    load(f'{HEAD}\n1,c,shipped,20,"Wool cap\n\tsecond line",20,')
+    assert store.order("1").items[0].name == "Wool cap second line"

@@ -256,7 +256,7 @@ class LineReader:
             price = amount = NOTHING  # Amazon prices a line only once it is charged.
         sku, category = row.id("item_id"), row.text("category")
         return Goods(
-            name=row.text("item_name") or row.text("item_summary") or sku,
+            name=re.sub(r"\s*[\n\t]\s*", " ", row.text("item_name") or row.text("item_summary") or sku),
             sku=sku,
             line_id=row.id("sub_order_id" if sub_order else "line_id"),
             name_en=row.text("item_name_en"),

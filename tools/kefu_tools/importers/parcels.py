@@ -11,7 +11,6 @@ from kefu_tools.importers.rows import Row
 from kefu_tools.shop.records import Order, Parcel, lookup_key
 
 _NUMBER_LABEL = re.compile(r"(?:no\.?|运单号|物流单号|单号) ?[:：] ?", re.IGNORECASE)
-_WEB_LINK = re.compile(r"https?://[^\s/@<>\"\\]+(?:[/?#][^\s<>\"]{0,2000})?", re.IGNORECASE)
 BAD_LINK = "a tracking link was left out, as it is not an http or https address"
 
 
@@ -39,7 +38,7 @@ def read_links(row: Row) -> tuple[list[str], bool]:
     """The row's tracking pages, and whether it has another link that is no web address."""
     cell = row.link("tracking_url") or row.parse("tracking_url", str) or row.link("tracking_number")
     links = re.split(r"[\s,;|，；]+(?=https?://)", cell.strip()) if cell else []
-    pages = list(filter(_WEB_LINK.fullmatch, links))
+    pages = list(filter(values.is_web_link, links))
     return pages, len(pages) < len(links)
 
 

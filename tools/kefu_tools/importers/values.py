@@ -60,6 +60,7 @@ _EXPONENT = re.compile(r"\d(?:[.,]\d+)?E\+\d{1,3}|\d[.,]\d+E\d{1,3}", re.IGNOREC
 _FORMATTED_ID = re.compile(r"([1-9]\d{0,2}(?:[, ]\d{3})+|\d+)(?:[.,]00?)?")
 _POINTED_ID = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,00?)?")
 _MAX_ID = 200
+_WEB_LINK = re.compile(r"https?://[^\s/@<>\"\\]+(?:[/?#][^\s<>\"]{0,2000})?", re.IGNORECASE)
 
 
 def _narrow(text: str) -> str:
@@ -135,6 +136,11 @@ def parse_id(text: str) -> str:
     if len(text) > _MAX_ID:
         raise ValueError(f"is longer than {_MAX_ID} characters")
     return text
+
+
+def is_web_link(text: str) -> bool:
+    """Whether it is an http or https address, with no user name in front of its host."""
+    return bool(_WEB_LINK.fullmatch(text))
 
 
 def parse_zone(text: str) -> tzinfo:
