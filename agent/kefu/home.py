@@ -38,6 +38,10 @@ def connect(settings: Settings) -> Connector | None:
         from kefu_tools.connectors.woocommerce.shop import WooCommerce
 
         return WooCommerce(settings.woocommerce)
+    if settings.shopify.shop:
+        from kefu_tools.connectors.shopify.shop import Shopify
+
+        return Shopify(settings.shopify)
     return None
 
 
