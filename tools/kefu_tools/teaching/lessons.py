@@ -80,9 +80,7 @@ class Lessons:
             return Answer("article", title)
         if (spelled := name.casefold().replace(" ", "_")) in self.intents():
             return Answer("intent", spelled)
-        raise DataError(
-            f"{name!r} is neither an article's title nor an intent in `kefu lessons --intents`."
-        )
+        raise DataError(f"{name!r} is neither an article's title nor an intent in `kefu lessons --intents`.")
 
     def teach(self, examples: Sequence[Example | str], answer_with: str | Answer, *, staff: str = "shop") -> Lesson:
         """Have these messages, and those like them, answered with an article or an intent."""
