@@ -27,6 +27,7 @@ _FIXED = (
     ("review",),
     ("clauses",),
     ("answers", "own_yes"),
+    ("answers", "conjunctions"),
     ("knowledge", "stop_words"),
     ("knowledge", "joiners"),
     ("products", "specs"),

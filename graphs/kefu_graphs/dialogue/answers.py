@@ -153,6 +153,9 @@ class _Vocabulary:
             return False
         if not is_punctuated and self._has("conditions", folded(opening)):  # Spanish "si" is "yes", and also "if".
             return False
+        if conjunction := any_of(self._words["conjunctions"]).match(rest):
+            rest, is_punctuated = rest[conjunction.end() :].lstrip("¿ "), True
+            is_a_question = is_a_question or self._is_a_question(rest)
         adds_a_matter = self._opens_with("also", rest)
         if not adds_a_matter and (not is_punctuated or any_of(self._other_verbs).search(rest)):
             return False

@@ -12,7 +12,7 @@ CONFIRM = {
     "|Sí, reembólsalo|sí, es correcto|Sí, ¿cuándo recibiré el dinero?|Sí. ¿Y dónde está mi lámpara?"
     "|sí, y cancela también el pedido 70002|Confirmo, ¿cuánto tarda?|yes, please",
     "pt": "Sim|sim, por favor|pode sim|Sim, pode reembolsar|confirmo, obrigada|ok obrigado|isso mesmo|tá bom"
-    "|Sim, quando vou receber o dinheiro?|Sim. E onde está a minha luminária?|sim, e cancele o pedido 70002 também",
+    "|Sim, quando vou receber o dinheiro?|Sim. E onde está a minha luminária?|sim, e cancele também o 70002",
     "fr": "Oui|oui merci|Oui, s’il vous plaît|d'accord|« oui »|Je confirme !|oui c'est bon|ok, allez-y|ça marche"
     "|Oui, remboursez-moi|Oui, quand serai-je remboursé ?|Oui. Et où est ma lampe ?|oui, et annulez aussi la 70002",
     "de": "Ja|ja bitte|Ja, gerne!|„ja“|ok danke|Ich bestätige|bestatigen|passt, danke|Ja, bitte erstatten"
@@ -32,19 +32,24 @@ NEITHER = {
     "|sí, si es gratis|sí, pero solo la mitad|sí, cuando llegue el nuevo|sí, y que sea a otra tarjeta|sí, como vale"
     "|sí, y no devuelvas la lámpara|vale, ¿quién paga el envío?|sí, siempre y cuando sea hoy"
     "|sí, si es correcto|creo que sí"
-    "|y|¿y?|ya|ya está bien|ja ja ja|y gracias|así está bien|gracias|sí, cámbialo|sí, espera|sí no|bueno",
+    "|y|¿y?|ya|ya está bien|ja ja ja|y gracias|así está bien|gracias|sí, cámbialo|sí, espera|sí no|bueno"
+    "|y si|el vale por favor|el correcto|sí, y a mi otra cuenta|sí, y el resto déjalo|vale y cuánto me devuelven",
     "pt": "sim, se for grátis|sim, mas só metade|sim, é para outro endereço|sim e melhor trocar|sim, quando chegar"
     "|pode ser que sim|acho que sim|tudo bem|tudo bem?|pode deixar|pode reembolsar?|já|vale|vale, por favor|dá"
-    "|no cartão|certo, quem paga o frete?|sim, também quero que seja em outro cartão|obrigado|pode trocar",
+    "|no cartão|certo, quem paga o frete?|sim, também quero que seja em outro cartão|obrigado|pode trocar"
+    "|o certo|está certo isso|sim, aproveitando, no pix",
     "fr": "oui, plus tard|ok, plus tard|oui plus les frais de port|oui, si c'est gratuit|oui mais la moitié|oui ?"
     "|oui, quand je l'aurai reçu|oui, ou un échange|oui, et gardez la lampe|oui, et sur une autre carte|merci"
-    "|c'est bon merci|d'accord, qui paie le retour ?|pas tout à fait|je pense que oui|oui, attendez|oui, échangez-le",
+    "|c'est bon merci|d'accord, qui paie le retour ?|pas tout à fait|je pense que oui|oui, attendez|oui, échangez-le"
+    "|oui, et à mon nouveau compte|ok et combien je récupère",
     "de": "ja, also nur wenn es kostenlos ist|ok, also nein|ja also eigentlich nicht|ja, wenn es kostenlos ist|ja?"
     "|ja, aber nur die Hälfte|ja, und zwar auf ein anderes Konto|ja, und die Lampe bleibt aber hier|ja ja|ja nicht"
-    "|jein|passt schon|danke|da|doch|alles klar, wer zahlt den Versand?|genau wie viel?|ja, Moment|ja, umtauschen",
+    "|jein|passt schon|danke|da|doch|alles klar, wer zahlt den Versand?|genau wie viel?|ja, Moment|ja, umtauschen"
+    "|stimmt das|passt das|ja und|ja, und auf mein Sparkonto",
     "ja": "大丈夫です|結構です|いいです|はい、結構です|はい、大丈夫です|はい？|そうですか|ええと|ばいばい|確認します"
     "|はい、でも半分だけ|はい、無料なら|はい、あとで|はい、あと別のカードにしてください|はい、ちょっと待って"
-    "|はい、送料はいくらですか|返金できますか|交換でお願いします|そのままでお願いします|ありがとうございます",
+    "|はい、送料はいくらですか|返金できますか|交換でお願いします|そのままでお願いします|ありがとうございます"
+    "|はい、あとは結構です|はい、それとも交換|はい、ちなみにPayPalでお願いします",
 }
 
 
