@@ -98,6 +98,7 @@ def test_thinking_that_followed_a_rejected_draft_is_not_sent_back(claude):
     assert (mock.refusals, mock.accepted[-1] > 0) == (0, True)
 
 
+@pytest.mark.slow
 def test_a_thread_goes_on_after_the_shop_has_changed_its_instructions(claude):
     claude(ORDER, "It has arrived.")[0].ask("Where is 88231?")
     agent, mock, _ = claude("Bye.", shop={"instructions": "Be brief."})
@@ -118,6 +119,7 @@ def test_the_shared_prefix_and_the_conversation_are_marked_for_the_cache(claude)
         assert (system.startswith("You are the customer-service agent"), request["cache_control"]) == (True, MARK)
 
 
+@pytest.mark.slow
 def test_a_review_is_marked_only_after_its_instructions(opened):
     server = opened.enter_context(Loopback(["1 true"]))
     settings = {"base_url": server.url, "replies": {"mode": "reviewed", "reviewer": "anthropic/claude-haiku-5-5"}}
@@ -128,6 +130,7 @@ def test_a_review_is_marked_only_after_its_instructions(opened):
 
 
 @pytest.mark.parametrize(("model", "marked"), [("gpt-6-luna", [False] * 3), ("claude-opus-5-5", [True, False, False])])
+@pytest.mark.slow
 def test_no_marks_go_to_another_model_or_to_a_server_that_refuses_them(opened, model, marked):
     def strict(request):
         return failure(400, "Unknown field: cache_control") if "cache_control" in json.dumps(request) else "Hello."
@@ -151,6 +154,7 @@ def test_no_marks_go_to_another_model_or_to_a_server_that_refuses_them(opened, m
     ],
     ids=["mistral", "gemini", "deepseek"],
 )
+@pytest.mark.slow
 def test_other_reasoning_outlasts_the_turns_before_it_only_where_its_provider_needs_it(serve, reasoning, is_kept):
     step = completion(calls=[wire_call("query_order", ORDER)], **reasoning)
     agent, server = serve("Hello.", step, "It has arrived.", "Bye.", window_turns=2)

@@ -116,6 +116,7 @@ def test_a_message_that_moderation_refuses_does_not_fail_the_turns_after_it(serv
 
 
 @pytest.mark.parametrize("reason", ["refusal", "repetition", "a_reason_of_next_year"])
+@pytest.mark.slow
 def test_half_a_sentence_is_not_sent_whatever_the_reason_that_it_stopped(serve, reason):
     agent, _ = serve(completion("You can send it back if", finish_reason=reason), "Hello.")
     assert agent.ask("Hi").text == "Hello."

@@ -62,6 +62,14 @@ def test_the_catalogue_that_an_exchange_was_chosen_from_is_never_pasted(start, s
     assert len(agent.model.requests) == (2 if strategy == "tools" else 3)
 
 
+@only("tools")
+@pytest.mark.parametrize(("message", "model_calls"), [("Cancel 70001, the 1000-lumen lamp", 1), (BOTH, 2)])
+@pytest.mark.slow
+def test_after_words_beside_a_write_only_an_order_that_was_passed_over_takes_another_call(start, message, model_calls):
+    agent = start(beside("tools", "Sorry to hear it.", CANCEL), "I could not look at the other one.")
+    assert agent.ask(message).usage.model_calls == model_calls
+
+
 def test_a_model_that_said_nothing_of_another_question_is_asked_for_its_reply(start):
     reply = start(LOOK_UP, CANCEL, SIGNED, settings=reviewed("1 true")).ask("Where is my vacuum? And cancel 70001.")
     assert before_the_confirmation(reply) == SIGNED
@@ -89,6 +97,7 @@ def test_a_reply_that_the_model_was_called_again_for_is_kept(start):
 
 
 @only("tools")
+@pytest.mark.slow
 def test_the_refusal_of_a_write_is_told_if_the_model_has_not_seen_it(start):
     calls = [{"name": "cancel_order", "args": {"order_id": order}, "id": order} for order in ("70001", "88231")]
     agent = start(AIMessage("Sorry to hear it.", tool_calls=calls), settings=reviewed("1 true"))
@@ -110,6 +119,7 @@ def test_a_say_line_is_read_wherever_it_stands_before_an_observation(output, rem
 
 
 @only("react")
+@pytest.mark.slow
 def test_an_answer_may_have_a_line_that_starts_with_say(start):
     answer = "Tell the courier.\nSay: it is for me."
     assert start(f"Thought: t\nFinal Answer: {answer}").ask("What do I tell the courier?").text == answer
@@ -118,6 +128,7 @@ def test_an_answer_may_have_a_line_that_starts_with_say(start):
 @pytest.mark.parametrize(
     ("shop", "named"), [({}, "of an online shop."), ({"name": "Dock"}, "of the online shop Dock.")]
 )
+@pytest.mark.slow
 def test_a_real_shop_is_never_introduced_as_the_demo(shop, named):
     class NoOrders:
         def order(self, order_id): ...

@@ -17,6 +17,7 @@ from kefu_graphs.phrases import say
         ("zh", "取消订单70001", "好的"),
     ],
 )
+@pytest.mark.slow
 def test_the_language_outlasts_a_products_name_and_a_yes(start, language, asked, yes):
     agent = start("?", call("cancel_order", order_id="70001"))
     agent.ask(asked)
