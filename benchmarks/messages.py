@@ -50,6 +50,7 @@ class Need(Record):
     requests: tuple[str, ...] = ()
     person: bool = False
     declines: bool = False
+    taught_as: str = ""
 
 
 class MessageSet(Record):
@@ -57,6 +58,7 @@ class MessageSet(Record):
 
     file: str
     asking_for_a_write: tuple[str, ...]
+    not_taught: tuple[int, ...] = ()
     answers: dict[str, str]
     needs: dict[str, Need]
 

@@ -36,7 +36,7 @@ def domain_of(home: Home, tools: Toolset) -> Domain:
     cache = home.settings.embedded.cache_folder / "intents"
     classifier = IntentClassifier(training_examples, {intent.name: intent.examples for intent in own}, cache)
     knowledge = home.knowledge if tools.get("search_knowledge") else None
-    return Domain(intents, slot_rules, classifier, ShopReferences(home.store, knowledge))
+    return Domain(intents, slot_rules, classifier, ShopReferences(home.store, knowledge, home.taught))
 
 
 def _is_built_in(tool: BaseTool | None) -> bool:

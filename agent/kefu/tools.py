@@ -12,6 +12,7 @@ from kefu.sandbox import current_sandbox
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.errors import SettingsError
 from kefu_tools.contract.user_tools import is_mcp
+from kefu_tools.references import ShopReferences
 from kefu_tools.subject import Services
 from kefu_tools.subjects import SUBJECTS
 
@@ -46,7 +47,8 @@ def assemble_tools(
     settings = home.settings
     if settings.strategy == "cot":
         return Toolset(())
-    services = Services(home.store, home.knowledge, settings.weather, settings.web)
+    references = ShopReferences(home.store, home.knowledge, home.taught)
+    services = Services(home.store, home.knowledge, settings.weather, settings.web, references)
     built_in = [tool for subject in SUBJECTS for tool in subject.tools(services)]
     known = {tool.name for tool in built_in} | _NEED_SETTING_UP
     if unknown := sorted(set(settings.tools.off) - known):

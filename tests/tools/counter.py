@@ -39,7 +39,7 @@ def sale(*items, number="A1", customer="c1001", status="delivered", shipping=0, 
 
 def store_tools(store):
     """The tools that need nothing but the store."""
-    services = Services(store, knowledge=None, weather=None, web=None)
+    services = Services(store, knowledge=None, weather=None, web=None, references=None)
     names = ("orders", "returns", "addresses", "exchanges", "requests")
     return [tool for subject in SUBJECTS if subject.name in names for tool in subject.tools(services)]
 

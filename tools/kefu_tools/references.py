@@ -1,6 +1,7 @@
 """Find what a message refers to among one shop's orders, products and articles."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,8 +14,11 @@ from kefu_tools.orders.references import ask_which, latest_orders, listed_orders
 from kefu_tools.products.naming import codes
 from kefu_tools.products.records import Product
 from kefu_tools.store.store import Store
+from kefu_tools.teaching.masking import without_details
+from kefu_tools.teaching.taught import Taught
 
 _MOST_PRODUCTS, _MOST_ARTICLES = 6, 8
+_ANY_ARTICLE = "shop_question"
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class ShopReferences:
 
     store: Store
     knowledge: Knowledge | None
+    taught: Taught
 
     def orders(self, caller: Caller, also: Sequence[str] = ()) -> Sequence[ListedOrder]:
         return listed_orders(self.store, caller, also)
@@ -79,6 +84,25 @@ class ShopReferences:
             is_title_unique = sum(other.title == hit.title for other in hits) == 1
             articles.append(Article(hit.title, hit.text, hit.title if is_title_unique else hit.text))
         return articles
+
+    def pattern_of(self, caller: Caller, text: str) -> str:
+        """The text as a lesson has it: with its ids, contact details and goods masked."""
+        text = without_details(text)
+        orders = latest_orders(self.store, caller) if caller.customer else []
+        bought = named_items([item for order in orders for item in order.items], text)
+        return _masked(text, [*(place for _, place in bought), *self._named_products(text, ())[1]])
+
+    def taught_intents(self, caller: Caller, text: str) -> dict[str, float]:
+        intents: dict[str, float] = defaultdict(float)
+        if self.taught.has_lessons():
+            for answer, probability in self.taught.answers(self.pattern_of(caller, text)).items():
+                intents[answer.name if answer.kind == "intent" else _ANY_ARTICLE] += probability
+        return intents
+
+    def taught_article(self, caller: Caller, text: str) -> str | None:
+        if self.knowledge is None or not self.taught.has_lessons():
+            return None
+        return self.taught.article(self.pattern_of(caller, text))
 
     def _products_with(self, skus: Sequence[str]) -> list[Product]:
         return [product for sku in skus for product, _ in self.store.catalog.variants(sku)]

@@ -6,6 +6,7 @@ from typing import Any
 
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.intents import Intent, Slot
+from kefu_tools.contract.references import References
 from kefu_tools.contract.results import Caller
 from kefu_tools.desk.decision import TicketKinds
 from kefu_tools.knowledge.base import Knowledge
@@ -21,6 +22,7 @@ class Services:
     knowledge: Knowledge
     weather: WeatherSettings
     web: WebSettings
+    references: References
 
 
 @dataclass(frozen=True)

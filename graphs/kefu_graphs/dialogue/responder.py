@@ -90,6 +90,8 @@ class Responder:
         return is_about_the_proposal or not has_fitting_order(heard, intent)
 
     def _from_articles(self, intent: Intent, heard: Understanding) -> Move:
+        if title := self._domain.references.taught_article(self._context.caller, heard.text):
+            return self.quote(title, heard.text)
         article = find_article(self._context, self._domain, heard.text, intent)
         names_an_order = bool(heard.mentions.numbered) and intent.phrase == "cannot"
         if article and not names_an_order:

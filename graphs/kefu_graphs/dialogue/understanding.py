@@ -101,7 +101,20 @@ def understand(context: TurnContext, domain: Domain, text: str, expected: Collec
     """Understand the text as one request. `expected` names the intents that are likely to come next."""
     mentions, orders = find_mentions(context, domain, text)
     [probabilities] = domain.classifier.probabilities([mentions.masked])
+    probabilities = _with_lessons(context, domain, text, probabilities)
     return weigh(context, domain, text, probabilities, mentions, orders, expected)
+
+
+def _with_lessons(context: TurnContext, domain: Domain, text: str, built_in: Probabilities) -> Probabilities:
+    """The owner's lessons take their share, and the built-in classifier decides on what is left."""
+    try:
+        taught = domain.references.taught_intents(context.caller, text)
+    except Exception as error:  # Masking the goods reads the shop's system, which may be down.
+        log_failure("Comparing a message with the lessons", error)
+        return built_in
+    shares = {name: share for name, share in taught.items() if name in domain.intents}
+    left = max(1 - sum(shares.values()), 0.0)
+    return {name: built_in.get(name, 0.0) * left + shares.get(name, 0.0) for name in built_in | shares}
 
 
 def split_requests(context: TurnContext, domain: Domain, whole: Understanding) -> list[Understanding]:

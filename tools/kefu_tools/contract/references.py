@@ -1,6 +1,6 @@
 """The things that a message can refer to: the customer's orders, the shop's products, and its help articles."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from kefu_tools.contract.results import Caller, Record, Result
@@ -87,3 +87,9 @@ class References(Protocol):
 
     def articles(self, caller: Caller, query: str, *, only_close: bool) -> list[Article]:
         """The best passages for the query: those that are close enough to answer it, or simply the nearest."""
+
+    def taught_intents(self, caller: Caller, text: str) -> Mapping[str, float]:
+        """The probability of each intent by the owner's lessons. They sum to the chance that any lesson applies."""
+
+    def taught_article(self, caller: Caller, text: str) -> str | None:
+        """The title of the article that the owner has taught for messages like this one."""

@@ -1,6 +1,7 @@
 """The tool that answers from the shop's help articles."""
 
 import re
+from collections.abc import Callable
 
 from kefu_tools.contract.declare import ShopTool, Words, shop_tool
 from kefu_tools.contract.results import Caller, Line, Result, Source
@@ -52,10 +53,16 @@ def _lines(hits: list[Hit], language: Language) -> list[Line]:
     return [*quoted, Line(text=source, gist="source", always=True)]
 
 
-def knowledge_tools(knowledge: Knowledge) -> list[ShopTool]:
+def knowledge_tools(
+    knowledge: Knowledge, taught_article: Callable[[Caller, str], str | None] = lambda caller, query: None
+) -> list[ShopTool]:
+    """`taught_article` gives the title that the owner's lessons have for a query, which is then searched for."""
+
     @shop_tool()
     def search_knowledge(caller: Caller, query: Words) -> Result:
         """Search the shop's help articles: policies, returns, delivery times, membership, payment, troubleshooting."""
+        if knowledge.own_question(query) is None:
+            query = taught_article(caller, query) or query
         hits = knowledge.search(query, language=caller.language)
         if not hits:
             return Result(outcome="not_found", text=say(caller.language, "knowledge.not_found"))

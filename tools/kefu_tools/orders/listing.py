@@ -89,8 +89,8 @@ def orders_view(store: Store, caller: Caller, others: Mapping[str, Entries], mat
     orders, paging = page_of(found, page, _PAGE)
     reach = {"searched": f"only the latest {_SEARCHED} orders"} if matching and len(latest) == _SEARCHED else {}
     if not orders:
-        text = say(caller.language, "orders.none_matching" if latest else "orders.none", count=len(latest))
-        return told(caller, [Line(text=text, gist="no orders", always=True)], data={"orders": []} | reach)
+        none = say(caller.language, "orders.none_matching" if latest else "orders.none", count=len(latest))
+        return told(caller, [Line(text=none, gist="no orders", always=True)], data={"orders": []} | reach)
 
     views = [order_view(order, caller) for order in orders]
     are_the_latest = page == 1 and not matching

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from kefu_tools.knowledge.own_questions import question_key
 from kefu_tools.mentions.features import features_of
 
-_OTHERS_FOR_EACH_INTENT = 40
-_WEIGHT_OF_A_LESSON = 3.0
+_OTHERS_FOR_EACH_INTENT = 200
+# Chosen on the half of the public messages that may be read. More weight, or fewer others, draws in unrelated messages.
+_WEIGHT_OF_A_LESSON = 100.0
 _NO_LESSON = -1
 
 
@@ -42,7 +43,7 @@ class LessonModel:
         vectors = self._vectorizer.fit_transform([*(text for text, _ in taught), *others])
         labels = [self._answers.index(answer) for _, answer in taught] + [_NO_LESSON] * len(others)
         weights = [_WEIGHT_OF_A_LESSON] * len(taught) + [1.0] * len(others)
-        self._model = LogisticRegression(C=30, max_iter=200).fit(vectors, labels, sample_weight=weights)
+        self._model = LogisticRegression(C=2, max_iter=200).fit(vectors, labels, sample_weight=weights)
 
     def probabilities(self, text: str) -> dict[Answer, float]:
         """They sum to less than 1 by the chance that no lesson applies. A taught message itself is certain."""
