@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from kefu.cli.options import HomeOption, open_home
+from kefu.cli.options import HomeOption, open_home, open_without_model
 from kefu_tools.contract.errors import SettingsError, UnavailableError
 
 app = typer.Typer()
@@ -52,8 +52,8 @@ def deliver(
     home: HomeOption = None,
 ) -> None:
     """Send what is due. Fails if an event is left that its destination did not accept."""
-    with open_home(home) as opened:
-        box = opened.outbox
+    with open_without_model(home) as agent:  # A connected shop's answers are posted to conversations.
+        box = agent.home.outbox
         if not box.destinations:
             raise SettingsError("No webhook is set. Give url and secret under [webhook] in kefu.toml.")
         delivered, left = box.deliver_due(retry_now=now), len(list(box.waiting()))

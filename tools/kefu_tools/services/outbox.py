@@ -4,7 +4,7 @@ import logging
 import random
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -12,12 +12,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, false, select, update
 
-from kefu_tools.contract.event_types import INSTRUCTIONS, LEDGER_EVENTS
+from kefu_tools.contract.event_types import INSTRUCTIONS, LEDGER_EVENTS, NeverSend, RetryLater
 from kefu_tools.contract.results import Clock
 from kefu_tools.shop.records import lookup_key
 from kefu_tools.store.books import NOT_SENT
 from kefu_tools.store.database import Database
 from kefu_tools.store.schema import outbox
+
+__all__ = ["Destination", "Event", "NeverSend", "Outbox", "RetryLater", "real_time"]
 
 logger = logging.getLogger(__name__)
 
@@ -51,23 +53,6 @@ class Event:
         if self.thread:
             return f"thread:{self.thread}"
         return f"order:{lookup_key(self.payload.get('order_id') or self.id)}"
-
-
-class RetryLater(Exception):
-    """The destination did not take the event. `cause` is logged and stored, so it must hold nothing private."""
-
-    def __init__(self, cause: str, seconds: float = 0) -> None:
-        super().__init__(cause)
-        self.cause = cause
-        self.seconds = seconds
-
-
-class NeverSend(Exception):
-    """The event must not be sent, or never can be. The next one in its queue goes ahead."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(cause)
-        self.cause = cause.removeprefix(f"{NOT_SENT}: ")
 
 
 class Destination(ABC):
@@ -116,6 +101,8 @@ class Outbox:
 
     def __init__(self, database: Database, destinations: Sequence[Destination], clock: Clock = real_time) -> None:
         self.destinations = list(destinations)
+        # By a destination's name, what starts its next round at once. `keep_delivering` fills this in.
+        self.wakers: dict[str, Callable[[], object]] = {}
         self._database = database
         self._clock = clock
         self._interrupted = threading.Event()
@@ -165,6 +152,13 @@ class Outbox:
         with ThreadPoolExecutor(_QUEUES_AT_ONCE, "kefu-outbox") as pool:
             return sum(pool.map(lambda events: self._deliver_in_turn(destination, events, retry_now, interrupted), due))
 
+    def hurry(self, destination: str, threads: Sequence[str]) -> None:
+        """Send these threads' events now, whatever backoff they are in."""
+        refused = (outbox.c.destination == destination, outbox.c.thread.in_(threads), outbox.c.last_error.is_not(None))
+        self._database.execute(update(outbox).where(*refused).values(next_attempt_at=self._clock()))
+        if wake := self.wakers.get(destination):
+            wake()
+
     def interrupt(self) -> None:
         """Have the deliveries that are under way end after their present request. The rest stays in the outbox."""
         self._interrupted.set()
@@ -198,8 +192,9 @@ class Outbox:
             try:
                 destination.send(event)
             except NeverSend as refusal:
-                logger.warning("Event %s was not sent to %s: %s.", event.id, destination.name, refusal.cause)
-                self._finish(event, f"{NOT_SENT}: {refusal.cause}")
+                cause = refusal.cause.removeprefix(f"{NOT_SENT}: ")
+                logger.warning("Event %s was not sent to %s: %s.", event.id, destination.name, cause)
+                self._finish(event, f"{NOT_SENT}: {cause}")
             except RetryLater as refusal:
                 self._postpone(destination, event, refusal)
                 break

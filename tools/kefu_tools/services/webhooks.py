@@ -8,7 +8,6 @@ import logging
 
 from kefu_tools.contract.results import Clock
 from kefu_tools.services.outbox import Destination, Event, NeverSend, RetryLater, real_time
-from kefu_tools.services.outbox import Outbox as Outbox
 from kefu_tools.services.shop_settings import WebhookSettings
 from kefu_tools.store.outgoing import hold_back
 from kefu_tools.store.store import Store

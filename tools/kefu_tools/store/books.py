@@ -50,8 +50,8 @@ def book_of(entry: Refund | Exchange) -> Book:
 class Books:
     """Reads and writes with no rules. An event is queued in the transaction of the entry that it tells of."""
 
-    def __init__(self, database: Database, clock: Clock, events: Events | None = None) -> None:
-        self.events = events or Events(database, clock)
+    def __init__(self, database: Database, clock: Clock, events: Events) -> None:
+        self.events = events
         self._database = database
         self._clock = clock
 

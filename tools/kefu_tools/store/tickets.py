@@ -91,8 +91,8 @@ def tickets_lock(thread: str) -> str:
 
 
 class Tickets:
-    def __init__(self, database: Database, audit: Audit, clock: Clock, events: Events | None = None) -> None:
-        self.events = events or Events(database, clock)
+    def __init__(self, database: Database, audit: Audit, clock: Clock, events: Events) -> None:
+        self.events = events
         self._database = database
         self._audit = audit
         self._clock = clock

@@ -1,0 +1,1 @@
+"""WeChat Customer Service (微信客服)."""
