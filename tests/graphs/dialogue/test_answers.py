@@ -60,6 +60,7 @@ def test_a_yes_with_a_condition_a_change_or_a_doubt_does_not():
         *("Exactly how much will I get back?", "Please confirm how much I'll get", "Confirm which order?"),
         *("Oh ok, what are my other options?", "ok and how much do I get back?", "Yes, how about an exchange?"),
         *("Yes, and keep the lamp", "Yes, and don't refund the lamp", "Yes, and make that 21 Garden Road"),
+        *("Yes, and to my PayPal", "yes, and in cash", "Yes, and as store credit"),
     ],
 )
 def test_a_greeting_a_question_or_a_retraction_with_a_yes_word_in_it_does_not_confirm(message):

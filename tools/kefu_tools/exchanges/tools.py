@@ -122,7 +122,9 @@ class _Planner:
             if not variant.sold_out and variant is not lacking and lookup_key(product.code_of(variant)) != own
         }
         shown = dict(list(others.items())[:_SHOWN_VARIANTS])
-        listed = [f"{one.label or code} ({show_money(one.price, one.currency)})" for code, one in shown.items()]
+        listed = [
+            f"{one.label or code} ({show_money(one.price, one.currency, language)})" for code, one in shown.items()
+        ]
         values = {"id": self._order.id, "items": item_name(item, self._caller), "variants": show_list(listed, language)}
         wanted = (lacking.label or lacking.sku) if lacking else ""
         text = say(language, f"exchanges.refused.{cause}", wanted=wanted, **values)
@@ -197,7 +199,7 @@ def exchange_tool(store: Store) -> ShopTool:
             return plan
         order, language = account.order, caller.language
         summary = say(language, "exchanges.exchange", id=order.id, swaps=show_swaps(plan.swaps, order, caller))
-        amount = show_money(abs(plan.difference), order.currency)
+        amount = show_money(abs(plan.difference), order.currency, language)
         summary += say(language, f"exchanges.costs.{direction(plan.difference)}", amount=amount)
         if plan.after_delivery:
             goods_first = store.settings.policy.goods_first

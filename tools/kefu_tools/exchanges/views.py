@@ -41,7 +41,8 @@ def exchange_view(exchange: Exchange, order: Order, caller: Caller, settings: Sh
     new = ", ".join(dict.fromkeys(swap.new_sku for swap in exchange.swaps))
     lines = [Line(text=text, gist=f"exchange for {new}: {exchange.status.replace('_', ' ')}")]
     if exchange.is_open:
-        amount, way = show_money(abs(exchange.difference), exchange.currency), direction(exchange.difference)
+        amount = show_money(abs(exchange.difference), exchange.currency, language)
+        way = direction(exchange.difference)
         gist = f"costs {amount} {way}" if exchange.difference else "same price"
         lines.append(Line(text=say(language, f"exchanges.difference.{way}", id=exchange.id, amount=amount), gist=gist))
     sending = sending_back(exchange, caller, settings)

@@ -21,7 +21,7 @@ def _shop_refund_view(account: Account, caller: Caller) -> Result:
     order = account.order
     if not order.refunded:
         return Result()
-    amount = show_money(order.refunded, order.currency)
+    amount = show_money(order.refunded, order.currency, caller.language)
     line = Line(
         text=say(caller.language, "orders.refunded_by_shop", id=order.id, amount=amount),
         gist=f"the shop shows {amount} refunded",
@@ -33,7 +33,7 @@ def _owed_view(account: Account, caller: Caller) -> Result:
     """Money of a cancelled order that is not on its way back."""
     if not (account.cancelled and (due := account.balance - account.kept) > 0):
         return Result()
-    amount = show_money(due, account.order.currency)
+    amount = show_money(due, account.order.currency, caller.language)
     line = Line(
         text=say(caller.language, "orders.still_due", amount=amount), gist=f"{amount} not refunded", always=True
     )

@@ -75,7 +75,7 @@ def _spent_view(orders: Sequence[Order], caller: Caller) -> Result:
         totals[order.currency] = totals.get(order.currency, Decimal(0)) + order.total
     if len(orders) < 2 or not totals:
         return Result()
-    amounts = [show_money(total, currency) for currency, total in totals.items()]
+    amounts = [show_money(total, currency, caller.language) for currency, total in totals.items()]
     key = "orders.spent" if len(kept) == len(orders) else "orders.spent_on_some"
     text = say(caller.language, key, count=len(orders), total=show_list(amounts, caller.language))
     line = Line(text=text, gist=f"{len(orders)} orders, total spent {' + '.join(amounts)}")

@@ -95,7 +95,7 @@ def total_of(store: Store, caller: Caller, order_ids: Sequence[str]) -> Result |
         if (order := own_order_or_parcel(store, caller, order_id)) is None:
             return None
         totals[order.currency] += order.total
-    amounts = [show_money(total, currency) for currency, total in totals.items()]
+    amounts = [show_money(total, currency, caller.language) for currency, total in totals.items()]
     return Result(text=say(caller.language, "orders.together", total=show_list(amounts, caller.language)))
 
 

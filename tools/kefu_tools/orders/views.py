@@ -120,8 +120,11 @@ def _item_data(order: Order, item: Item, paid: Decimal, line: LinePrice, caller:
 
 
 def _item_line(order: Order, item: Item, line: LinePrice, caller: Caller) -> Line:
-    price = show_money(item.unit_price, order.currency)
-    values = {"discount": show_money(line.discount, order.currency), "paid": show_money(line.price, order.currency)}
+    price = show_money(item.unit_price, order.currency, caller.language)
+    values = {
+        "discount": show_money(line.discount, order.currency, caller.language),
+        "paid": show_money(line.price, order.currency, caller.language),
+    }
     key = "discounted" if line.discount else "several" if item.quantity > 1 else "one"
     name = item_names([item], caller)
     sentences = [say(caller.language, f"orders.item.{key}", name=name, id=item.id, price=price, **values)]
@@ -129,7 +132,7 @@ def _item_line(order: Order, item: Item, line: LinePrice, caller: Caller) -> Lin
     gist += f"{item.quantity} × {price}" if item.quantity > 1 else price
     gist += f", {values['discount']} off, paid {values['paid']}" if line.discount else ", no discount"
     if line.tax:
-        tax = show_money(line.tax, order.currency)
+        tax = show_money(line.tax, order.currency, caller.language)
         sentences.append(say(caller.language, "orders.item.tax", tax=tax))
         gist += f", plus {tax} tax"
     if item.shipped is not None:
@@ -151,7 +154,7 @@ def detail_lines(order: Order, caller: Caller) -> list[Line]:
         lines.append(Line(text=text, gist="payment method", topic="payment"))
     for key, amount in {"shipping": order.shipping, "owed": order.owed}.items():
         if amount:
-            shown = show_money(amount, order.currency)
+            shown = show_money(amount, order.currency, caller.language)
             phrase = "all_owed" if key == "owed" and not order.total else key
             text = say(caller.language, f"orders.{phrase}", amount=shown)
             lines.append(Line(text=text, gist=f"{key} {shown}", topic="price"))
@@ -176,7 +179,7 @@ def order_view(order: Order, caller: Caller) -> Result:
         "owed": order.owed,
     }
     extras = {name: str(amount) for name, amount in amounts.items() if amount}
-    names, total = first_item_names(order.items, caller), show_money(cost, order.currency)
+    names, total = first_item_names(order.items, caller), show_money(cost, order.currency, caller.language)
     text = say(caller.language, "orders.order", id=order.id, items=names, total=total, status=status)
     state = "not shipped" if order.status == "paid" else order.status
     gist = f"order {order.id}: {goods_gist(order.items[:_MOST_NAMED])}, {total}, {state}"

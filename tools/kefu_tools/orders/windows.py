@@ -44,7 +44,7 @@ def _window_view(account: Account, kind: ReturnKind, caller: Caller, settings: S
     gist = _WINDOW_GISTS[kind, key].format(day=day and day_gist(day, caller), items=goods_gist(barred))
     lines = [Line(text=text, gist=gist)]
     if isinstance(verdict, Allowed) and verdict.fee:
-        fee = show_money(verdict.fee, account.order.currency)
+        fee = show_money(verdict.fee, account.order.currency, caller.language)
         lines.append(Line(text=say(caller.language, "orders.return_fee", fee=fee), gist=f"return fee {fee}"))
         data["return_fee"] = str(verdict.fee)
     return told(caller, lines, data=data)

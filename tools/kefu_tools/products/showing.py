@@ -135,7 +135,8 @@ class Showing:
     def _facts(self, candidate: Candidate) -> list[str]:
         specs = self._specs(candidate).items()
         news = [self._spec(spec, values[0]) for spec, values in specs if self._is_news(candidate, values)]
-        return [show_money(candidate.offer.price, candidate.offer.currency), *news, self.stock(candidate)]
+        price = show_money(candidate.offer.price, candidate.offer.currency, self.language)
+        return [price, *news, self.stock(candidate)]
 
     def _local(self, moment: datetime) -> str:
         return f"{moment.astimezone(self.zone):%Y-%m-%d %H:%M}"
@@ -171,7 +172,7 @@ class Showing:
     def _reason(self, candidate: Candidate, condition: Condition) -> str:
         side = {"<": "over", ">": "under"}.get(condition.relation[0], "other")
         if condition.spec == "price":
-            value = show_money(candidate.offer.price, candidate.offer.currency)
+            value = show_money(candidate.offer.price, candidate.offer.currency, self.language)
             return self.say("missed.budget" if side == "over" else f"missed.{side}", value=value)
         value = self._spec(
             condition.spec, self.say("and").join(v[:_MAX_VALUE] for v in candidate.specs[condition.spec])

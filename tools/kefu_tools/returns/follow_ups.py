@@ -118,7 +118,7 @@ def withdraw_tool(store: Store) -> ShopTool:
         return _receipt(store, caller, withdrawn)
 
     def name(caller: Caller, entry: Entry) -> str:
-        amount = show_money(entry.amount, entry.currency) if isinstance(entry, Refund) else ""
+        amount = show_money(entry.amount, entry.currency, caller.language) if isinstance(entry, Refund) else ""
         return say(caller.language, f"returns.withdraw_{book_of(entry)}", id=entry.id, amount=amount)
 
     @shop_tool(commit=commit)

@@ -96,7 +96,8 @@ def refund_view(refund: Refund, caller: Caller, settings: ShopSettings) -> Resul
     language, (least, most) = caller.language, settings.policy.refund_working_days
     # Staff's yes is the approval, although the shop has yet to say what it did with the refund.
     stage = "approved" if refund.status == "submitted" and refund.approved_at else refund.status
-    amount, fee = show_money(refund.amount, refund.currency), show_money(refund.fee, refund.currency)
+    amount = show_money(refund.amount, refund.currency, language)
+    fee = show_money(refund.fee, refund.currency, language)
     key = "accepted" if stage != refund.status else stage
     route = say(language, "returns.route.chosen_by_staff" if refund.refund_to else "returns.route.original")
     values = {"id": refund.id, "order": refund.order_id, "amount": amount, "least": least, "most": most}
