@@ -33,7 +33,6 @@ from kefu.turn_runner import TurnRunner
 from kefu_graphs.call import with_configurable
 from kefu_graphs.context import Resources
 from kefu_graphs.graph import build_graph
-from kefu_graphs.middleware.person import asks_for_a_person
 from kefu_graphs.outcomes import Answer, Pending
 from kefu_graphs.runtime.workers import in_thread, start_thread
 from kefu_graphs.state import Messages, join_turns
@@ -151,7 +150,9 @@ class Agent:
             self.graph = build_graph(resources, self._decider, gate, saver, store)
 
             self._running = opened.enter_context(closing(RunningWork()))
-            self._conversations = Conversations(self.graph, saver, resources, self._running)
+            self._conversations = Conversations(
+                self.graph, saver, resources, self._running, self._domain.classifier, self._deliver_events
+            )
             self.desk = Desk(self._conversations, self.shop, self._deliver_events)
             self._opened = opened.pop_all()
 
@@ -198,16 +199,21 @@ class Agent:
         """Turn down what is pending under this id."""
         return self._running.run(self._answer_job(Answer(id=str(id), confirm=False), who))
 
-    def sign_in(self, visitor: str, *, customer: str, thread: str | None = None) -> Reply | None:
+    def sign_in(self, visitor: str, *, customer: str, thread: str | None = None, answer: bool = True) -> Reply | None:
         """Pass a visitor's thread to the customer or guest that they have proved to be. Calling it again is safe.
 
         Returns:
-            The reply to the question that was waiting for the sign-in, if there was one.
+            The reply to the question that was waiting for the sign-in, if there was one. Without `answer`, that is
+            left for `resume`.
 
         Raises:
             ThreadAccessError: The thread is not this visitor's.
         """
-        return self._running.run(self._sign_in_job(visitor, customer, thread))
+        return self._running.run(self._sign_in_job(visitor, customer, thread, answer))
+
+    def resume(self, **who: Unpack[Who]) -> Reply | None:
+        """Answer the message that a crash or a sign-in has left waiting. None if none is, or a turn is running."""
+        return self._running.run(self._resume_job(who))
 
     def hand_off(
         self,
@@ -215,16 +221,19 @@ class Agent:
         language: Language | None = None,
         text: str | None = None,
         message_id: str | None = None,
+        across_threads: bool = False,
         **who: Unpack[Who],
     ) -> Reply:
-        """Ask for a person, as a button does, or in the customer's own `text`. It waits for no model and no turn."""
-        reply = self._conversations.hand_off(self._config(**who), language, text, message_id)
-        self._deliver_events()
-        return reply
+        """Ask for a person, as a button does, or in the customer's own `text`. It waits for no model and no turn.
+
+        With `across_threads`, a customer who asks again in a new thread is pointed to the one where they are waiting.
+        """
+        config = self._config(**who)
+        return self._conversations.hand_off(config, language, text, message_id, across_threads=across_threads)
 
     def asks_for_a_person(self, text: str) -> bool:
         """Whether a message plainly asks for a person, so that it can go to `hand_off` past any running turn."""
-        return asks_for_a_person(self._domain.classifier, text)
+        return self._conversations.asks_for_a_person(text)
 
     def pending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
         """What the thread is waiting to have confirmed."""
@@ -290,8 +299,13 @@ class Agent:
         job = await self._in_thread(self._answer_job, Answer(id=str(id), confirm=False), who)
         return await asyncio.shield(self._running.start_task(job))
 
-    async def asign_in(self, visitor: str, *, customer: str, thread: str | None = None) -> Reply | None:
-        return await asyncio.shield(self._running.start_task(self._sign_in_job(visitor, customer, thread)))
+    async def asign_in(
+        self, visitor: str, *, customer: str, thread: str | None = None, answer: bool = True
+    ) -> Reply | None:
+        return await asyncio.shield(self._running.start_task(self._sign_in_job(visitor, customer, thread, answer)))
+
+    async def aresume(self, **who: Unpack[Who]) -> Reply | None:
+        return await asyncio.shield(self._running.start_task(self._resume_job(who)))
 
     async def ahand_off(
         self,
@@ -299,11 +313,11 @@ class Agent:
         language: Language | None = None,
         text: str | None = None,
         message_id: str | None = None,
+        across_threads: bool = False,
         **who: Unpack[Who],
     ) -> Reply:
-        return await asyncio.shield(
-            self._in_thread(self.hand_off, language=language, text=text, message_id=message_id, **who)
-        )
+        hand_off = partial(self.hand_off, language=language, text=text, message_id=message_id, **who)
+        return await asyncio.shield(self._in_thread(hand_off, across_threads=across_threads))
 
     async def apending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
         return await self._in_thread(self.pending, thread, customer=customer)
@@ -391,13 +405,17 @@ class Agent:
         runner = TurnRunner(self.graph, self._conversations, with_configurable(config, thread_id=confirmation.thread))
         return TurnJob(partial(runner.answer, answer), runner.lock)
 
-    def _sign_in_job(self, visitor: str, customer: str, thread: str | None) -> TurnJob[Reply | None]:
+    def _sign_in_job(self, visitor: str, customer: str, thread: str | None, answer: bool) -> TurnJob[Reply | None]:
         visitor, customer = check_id("visitor", visitor), check_id("customer", customer)
         if not is_visitor(visitor) or is_visitor(customer):
             raise MessageError("A thread passes only from a visitor, and only to a customer or a guest.")
         thread = self._config(thread, visitor)["configurable"]["thread_id"]
         runner = TurnRunner(self.graph, self._conversations, self._config(thread, customer))
-        return TurnJob(partial(runner.sign_in, visitor), runner.lock)
+        return TurnJob(partial(runner.sign_in, visitor, answer=answer), runner.lock)
+
+    def _resume_job(self, who: Who) -> TurnJob[Reply | None]:
+        runner = TurnRunner(self.graph, self._conversations, self._config(**who))
+        return TurnJob(runner.resume, runner.lock)
 
     def _count_turn(self, thread: str, turn: Messages) -> None:
         count_turn(self.shop, thread, turn_of(turn))

@@ -1,10 +1,10 @@
 """Read, post to and erase threads, without running the graph."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall
+from langchain_core.messages import AIMessage, HumanMessage, ToolCall
 from langchain_core.runnables import RunnableConfig
 
 from kefu.delivery import publish_turn
@@ -14,7 +14,9 @@ from kefu.running import RunningWork
 from kefu.transcript import stored_reply, turn_of
 from kefu_graphs.call import CALL_KEY, GraphCall, with_configurable
 from kefu_graphs.context import Resources, TurnContext
+from kefu_graphs.dialogue.classifier import IntentClassifier
 from kefu_graphs.dialogue.confirmations import open_confirmation
+from kefu_graphs.middleware.person import asks_for_a_person
 from kefu_graphs.middleware.visitors import is_open_to_visitors
 from kefu_graphs.outcomes import Pending, Receipt
 from kefu_graphs.replies.endings import render
@@ -37,7 +39,7 @@ from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Result, acting_for
 from kefu_tools.contract.user_tools import as_reply, run_tool
 from kefu_tools.language import Language, detect_language, say
-from kefu_tools.people.tools import ticket_view
+from kefu_tools.people.tools import awaited_elsewhere, ticket_view
 from kefu_tools.people.visitors import asks_to_sign_in, sign_in_result
 from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.database import empty_log
@@ -51,7 +53,17 @@ OWN_CHECKPOINTER_FLAG = "own_checkpointer"
 class Conversations:
     """An agent's threads. Nothing here checks who is asking."""
 
-    def __init__(self, graph: GuardedGraph, saver: CheckedSaver, resources: Resources, running: RunningWork) -> None:
+    def __init__(
+        self,
+        graph: GuardedGraph,
+        saver: CheckedSaver,
+        resources: Resources,
+        running: RunningWork,
+        classifier: IntentClassifier,
+        after_post: Callable[[], None],
+    ) -> None:
+        self._classifier = classifier
+        self._after_post = after_post
         self._graph = graph
         self._saver = saver
         self._resources = resources
@@ -60,6 +72,9 @@ class Conversations:
 
     def check_text(self, text: str) -> str:
         return self._graph.gate.check_text(text)
+
+    def asks_for_a_person(self, text: str) -> bool:
+        return asks_for_a_person(self._classifier, text)
 
     def window(self, thread: str) -> Messages:
         """The checkpoint's messages, and those that have been posted since."""
@@ -88,13 +103,6 @@ class Conversations:
         if pending and self._store.confirmations.get(pending.id, customer).status == "pending":
             return pending
         return None
-
-    def waiting_for_sign_in(self, thread: str) -> BaseMessage | None:
-        """The latest recent message that a visitor was asked to sign in for. None while a person has the thread."""
-        asked = [turn[0] for turn in split_turns(self.window(thread)) if note(turn[-1]).needs_sign_in]
-        if not asked or self._store.tickets.is_taken(thread):
-            return None
-        return asked[-1]
 
     def latest(self, customer: str) -> list[ThreadSummary]:
         """The customer's latest threads. One that was stored in format 1 gets its title now."""
@@ -136,10 +144,29 @@ class Conversations:
                 publish_turn(self._store, thread, turn_of(turn))
             return is_new
 
+    def pass_to_staff(self, thread: str, customer: str, message: HumanMessage) -> Reply:
+        """Post the customer's message for the person who has the thread. It waits for no running turn."""
+        language = self._language_of(thread, message.text)
+        turn: Messages = [with_note(message, Note(language=language, status="handed_off"))]
+        with self._store.database.write(f"tickets:{thread}"):
+            if self._post(thread, customer, turn, title=message.text):
+                count_turn(self._store, thread, turn_of(turn))
+        self._after_post()
+        return stored_reply(turn)
+
     def hand_off(
-        self, config: RunnableConfig, language: Language | None, text: str | None, message_id: str | None
+        self,
+        config: RunnableConfig,
+        language: Language | None,
+        text: str | None,
+        message_id: str | None,
+        *,
+        across_threads: bool = False,
     ) -> Reply:
-        """Post the customer's request for a person as a whole turn. It waits for no running turn."""
+        """Post the customer's request for a person as a whole turn. It waits for no running turn.
+
+        With `across_threads`, a thread that has nothing else to show staff points to one where a person is awaited.
+        """
         store, given = self._store, config["configurable"]
         thread, customer = given["thread_id"], given["customer_id"]
         text = None if text is None else self.check_text(text)
@@ -149,7 +176,7 @@ class Conversations:
             return stored_reply(earlier)
 
         with self._running.counted(), store.wording.in_use():
-            language = language or detect_language(text or "", self.language(thread))
+            language = language or self._language_of(thread, text or "")
             text = text or say(language, "people.request")
             stamp = Note(at=store.now(), actor=f"customer:{customer}")
             call = ToolCall(name="hand_off", args={"reason": text}, id=f"call_{new_message_id()}")
@@ -159,13 +186,16 @@ class Conversations:
             with_call = with_configurable(config, **{CALL_KEY: graph_call})
             context = TurnContext(self._resources, {"messages": [request, step]}, with_call)
 
-            users_result = self._call_users_hand_off(context, call)
+            ready = self._call_users_hand_off(context, call)
+            if ready is None and across_threads and self._has_only_hand_offs(thread):
+                ready = awaited_elsewhere(store, context.caller)
             with store.database.write(f"tickets:{thread}"):
-                result = users_result or ticket_view(store, context.caller, text, cause="asked")
+                result = ready or ticket_view(store, context.caller, text, cause="asked")
                 reply = with_note(render(context, [result]), Note(needs_sign_in=asks_to_sign_in(result)))
                 turn = [request, step, context.tool_message(call, result), reply]
                 if self._post(thread, customer, turn, title=text):
                     count_turn(store, thread, turn_of(turn))
+        self._after_post()
         return stored_reply(turn)
 
     def erase(self, threads: Iterable[str], *, idle_since: datetime | None = None) -> int:
@@ -195,6 +225,13 @@ class Conversations:
                 " Erase with the agent that has it, or name that agent in the `agent` setting."
             )
         return erased
+
+    def _language_of(self, thread: str, text: str) -> Language:
+        earlier = [message.text for message in self.window(thread) if isinstance(message, HumanMessage)]
+        return detect_language(text, self.language(thread), earlier=earlier)
+
+    def _has_only_hand_offs(self, thread: str) -> bool:
+        return all(note(turn[-1]).status == "handed_off" for turn in split_turns(self.window(thread)))
 
     def _is_kept_elsewhere(self, thread: str) -> bool:
         """Whether the thread's checkpoints may be in a user's checkpointer, which this agent was not given."""

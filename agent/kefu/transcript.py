@@ -9,8 +9,10 @@ from kefu.reply import Reply, Step, Turn
 from kefu_graphs.state import Note, from_staff, note, result_of, results_of, usage_of
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.errors import MessageError
+from kefu_tools.shop.visitors import is_visitor
 
 _UNDATED = datetime.fromtimestamp(0, UTC)  # For messages that the calling program wrote into the thread.
+_TURNS_THAT_A_QUESTION_WAITS = 3
 
 
 def _thought(noted: Note) -> str:
@@ -80,3 +82,20 @@ def turn_of(turn: Sequence[BaseMessage]) -> Turn:
         reply=None if from_staff(first) else reply_of(turn),
         is_repeated=note(first).is_repeated,
     )
+
+
+def is_unanswered(turn: Sequence[BaseMessage]) -> bool:
+    """Whether a customer's message has no reply: its turn is running, or a crash cut it short."""
+    return note(turn[0]).actor.startswith("customer:") and note(turn[-1]).status is None
+
+
+def waiting_for_sign_in(turns: Sequence[Turn], customer: str) -> Turn | None:
+    """The question that a visitor was just asked to sign in for, if they now have, and nobody has spoken since."""
+    if is_visitor(customer) or not turns or not is_visitor(turns[-1].actor.removeprefix("customer:")):
+        return None
+    for turn in reversed(turns[-_TURNS_THAT_A_QUESTION_WAITS:]):
+        if turn.reply is None or turn.reply.status == "handed_off":
+            return None
+        if turn.reply.needs_sign_in:
+            return turn
+    return None

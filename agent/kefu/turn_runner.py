@@ -1,7 +1,7 @@
 """Run one turn on the graph for `Agent`, and return its `Reply`."""
 
-import hashlib
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import HumanMessage
@@ -10,7 +10,7 @@ from langgraph.types import Command
 
 from kefu.conversations import Conversations
 from kefu.reply import Reply, Step
-from kefu.transcript import steps_of, stored_reply
+from kefu.transcript import is_unanswered, reply_of, steps_of, stored_reply, turn_of, waiting_for_sign_in
 from kefu_graphs.call import with_configurable
 from kefu_graphs.outcomes import Answer
 from kefu_graphs.runtime.workers import in_thread
@@ -49,6 +49,9 @@ class TurnRunner:
         return with_note(message, self._stamp(), Note(viewing=viewing))
 
     async def ask(self, message: HumanMessage) -> Reply:
+        self._graph.gate.locks.add_turn(self.lock)
+        if reply := await self.lock.acquire(unless=partial(self._past_the_running_turn, message)):
+            return reply
         window = await self._run_graph({"messages": [message]})
         turn: Messages | None = split_turns(window)[-1]
         if turn and turn[0].id != message.id:  # It was sent before, and the thread has moved on.
@@ -57,17 +60,47 @@ class TurnRunner:
             raise MessageError(f"The message_id {message.id} was already used for another message.")
         return stored_reply(turn)
 
-    async def sign_in(self, visitor: str) -> Reply | None:
-        """Take the thread over from a visitor, and answer the question that waited for that, if there is one."""
+    async def sign_in(self, visitor: str, *, answer: bool) -> Reply | None:
+        """Take the thread over from a visitor, and `answer` the question that waited for that, if there is one."""
         await in_thread(self._check_owner, visitor)
         await self.lock.acquire()
         await in_thread(pass_thread, self._store, self._thread, visitor, self._customer)
-        waiting = await in_thread(self._conversations.waiting_for_sign_in, self._thread)
-        if waiting is None:
+        if not answer:
             return None
-        # Its id follows from the first one's, so that a second call gives the stored reply.
-        again = HumanMessage(waiting.text, id=f"again-{hashlib.sha256(str(waiting.id).encode()).hexdigest()[:16]}")
-        return await self.ask(with_note(again, self._stamp(), Note(is_repeated=True)))
+        if reply := await self._answer_what_waits():
+            return reply
+        turns = split_turns(await in_thread(self._conversations.window, self._thread))
+        return next((reply_of(turn) for turn in turns if note(turn[0]).is_repeated), None)
+
+    async def resume(self) -> Reply | None:
+        """Answer what waits, unless a turn is running."""
+        await in_thread(self._store.threads.check, self._thread, self._customer)
+        return await self._answer_what_waits() if await in_thread(self.lock.try_acquire) else None
+
+    async def _answer_what_waits(self) -> Reply | None:
+        """Finish a turn that a crash cut short, or put again the question that waited for a sign-in."""
+        turns = split_turns(await in_thread(self._conversations.window, self._thread))
+        reply = None
+        if any(map(is_unanswered, turns)):
+            turns = split_turns(await self._run_graph(None))
+            reply = reply_of(turns[-1]) if turns else None
+        if waiting := waiting_for_sign_in([turn_of(turn) for turn in turns], self._customer):
+            again = HumanMessage(waiting.text, id=new_message_id())
+            reply = await self.ask(with_note(again, self._stamp(), Note(is_repeated=True)))
+        return reply
+
+    def _past_the_running_turn(self, message: HumanMessage) -> Reply | None:
+        """Deliver a message that is for staff, or asks for them. None for one that has to wait for the agent."""
+        self._store.threads.check(self._thread, self._customer)  # A stranger is refused at once, and does not queue.
+        is_with_staff, text = self._store.tickets.is_taken(self._thread), str(message.text)
+        if not is_with_staff and not self._conversations.asks_for_a_person(text):
+            return None
+        window = self._conversations.window(self._thread)
+        if earlier := find_turn(self._store, self._thread, window, message.id or ""):
+            return reply_of(earlier) if text_digest(earlier[0]) == text_digest(message) else None
+        if is_with_staff:
+            return self._conversations.pass_to_staff(self._thread, self._customer, message)
+        return self._conversations.hand_off(self._config, None, text, message.id)
 
     def _check_owner(self, visitor: str) -> None:
         """A stranger is refused at once, and does not queue for the lock."""

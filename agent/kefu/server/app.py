@@ -57,5 +57,5 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     async with asyncio.TaskGroup() as background:
         background.create_task(keep_delivering(agent.home.outbox, stopping))
         yield
-        await asyncio.gather(*service.streamed_turns)
+        await asyncio.gather(*service.background)
         stopping.set()

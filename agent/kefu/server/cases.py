@@ -8,6 +8,7 @@ from typing import Any
 from kefu.reply import Turn
 from kefu.server.service import Service
 from kefu.server.views import Message, messages_of
+from kefu_graphs.threads.staff import holding_tickets
 from kefu_tools.contract.errors import NotFoundError, UnavailableError
 from kefu_tools.contract.results import Caller, Record
 from kefu_tools.desk.deciding import ledger_state, version_of
@@ -18,6 +19,7 @@ from kefu_tools.returns.grants import units_in_question, waiting_refunds
 from kefu_tools.shop.records import Exchange, Item, Refund
 from kefu_tools.store.reconciler import describe
 from kefu_tools.store.store import Store
+from kefu_tools.store.ticket_search import News
 from kefu_tools.store.tickets import Ticket
 
 
@@ -38,6 +40,7 @@ class InboxPage(Inbox):
     total: int
     next_offset: int | None
     unread: int
+    news: list[News]
 
 
 class OrderCase(Record):
@@ -55,6 +58,8 @@ class OrderCase(Record):
     units_left: dict[str, int]
     units: dict[str, int]
     tickets: list[Ticket]
+    email: str
+    phone: str
 
 
 class CaseFile(Case):
@@ -63,6 +68,7 @@ class CaseFile(Case):
     `request` is a request's card, with its title and its details' labels. `differences` are its conflicts in words.
     `version` goes with a decision, which is then refused if the ticket or the order has changed since.
     `order_ids` are the customer's latest. It is null, and so is `order`, while the order system does not answer.
+    `held_by` is the member of staff who has the conversation, by this ticket or another. Null means the agent.
     """
 
     facts: list[str]
@@ -75,6 +81,7 @@ class CaseFile(Case):
     order_ids: list[str] | None
     differences: list[str]
     version: str
+    held_by: str | None
 
 
 def case_of(store: Store, ticket: Ticket) -> Case:
@@ -123,6 +130,7 @@ def case_file(
         order_ids=order_ids,
         differences=differences,
         version=version,
+        held_by=None if erased else next((ticket.staff for ticket in holding_tickets(store, case.thread)), None),
     )
 
 
@@ -145,4 +153,6 @@ def _order_case(store: Store, case: Case, chosen: str | None, language: Language
         units_left=account.left,
         units=units_in_question(account, case, waiting),
         tickets=[ticket for ticket in store.tickets.of_order(order.id) if ticket.id != case.id],
+        email=order.email,
+        phone=order.phone,
     )

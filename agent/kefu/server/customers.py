@@ -5,15 +5,17 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Annotated, Literal
 
-from fastapi import Header, Path, Request, Response
+from fastapi import BackgroundTasks, Header, Request, Response
 from pydantic import Field
 
-from kefu.reply import Reply, Step
-from kefu.server import guests
+from kefu.reply import Reply, Step, Turn
+from kefu.server import guests, visitors
+from kefu.server.cards import with_current_cards
 from kefu.server.events import Event, stream_turn
 from kefu.server.photos import FORMATS, as_jpeg, photo_response
-from kefu.server.service import Service, Shared, Subject, router_for
+from kefu.server.service import Id, Service, Shared, Subject, router_for
 from kefu.server.views import Conversation, CustomerReply, messages_of, photo_phrase, wording
+from kefu.transcript import waiting_for_sign_in
 from kefu_graphs.runtime.workers import in_thread
 from kefu_tools.contract.errors import ConfirmationError, MessageError
 from kefu_tools.contract.inputs import check_id
@@ -22,13 +24,12 @@ from kefu_tools.language import Language, detect_language, say
 from kefu_tools.store.threads import ThreadSummary
 from kefu_tools.subjects import progress_keys
 
-Id = Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 router = router_for("customer", "/v1/threads", "customers")
 # Each has its own rate, so that a customer who has written too fast can still reach a person.
 _person = router_for("customer", "/v1/threads", "customers", rate="person")
 _reading = router_for("customer", "/v1", "customers", rate="reading")
 _photos = router_for("customer", "/v1/threads", "customers", rate="photos", photos=True)
-routers = [router, _person, _reading, _photos, guests.router]
+routers = [router, _person, _reading, _photos, guests.router, *visitors.routers]
 
 _IMAGE = {"content": {f"image/{name.lower()}": {"schema": {"type": "string", "format": "binary"}} for name in FORMATS}}
 
@@ -49,10 +50,18 @@ class NewMessage(Words):
     )
     photos: list[Annotated[str, Field(pattern=r"^[0-9a-f]+$")]] = Field(default=[], examples=[[]])
     language: Language | None = Field(default=None, description="For a message that is only photos.", examples=[None])
+    product: str | None = Field(
+        default=None,
+        min_length=1,
+        max_length=200,
+        description="The id, SKU, link or name of the product whose page the customer is on.",
+        examples=[None],
+    )
 
 
 class HandOffRequest(Record):
     language: Language | None = None
+    message_id: str | None = Field(default=None, min_length=1, description="As for a message.")
 
 
 class Progress(Record):
@@ -104,9 +113,14 @@ async def take_turn(service: Service, thread: str, customer: str, message: NewMe
     )
     sent = await in_thread(lambda: _with_photos(service, thread, customer, message)) if message.photos else message
     if for_a_person:
-        yield await agent.ahand_off(text=sent.text, thread=thread, customer=customer, message_id=sent.message_id)
+        # Staff see a photo only in its own thread.
+        yield await agent.ahand_off(
+            text=sent.text, thread=thread, customer=customer, message_id=sent.message_id, across_threads=not sent.photos
+        )
         return
-    async for item in agent.astream(sent.text, thread=thread, customer=customer, message_id=sent.message_id):
+    async for item in agent.astream(
+        sent.text, thread=thread, customer=customer, message_id=sent.message_id, product=sent.product
+    ):
         yield item
 
 
@@ -138,22 +152,46 @@ def _is_current(etag: str, version: int, now: datetime) -> bool:
 
 @router.get("/{thread}/messages", response_model=Conversation, responses={304: {"description": "Nothing is new."}})
 def read_conversation(
-    thread: Id, customer: Subject, service: Shared, response: Response, if_none_match: Annotated[str, Header()] = ""
+    thread: Id,
+    customer: Subject,
+    service: Shared,
+    response: Response,
+    afterwards: BackgroundTasks,
+    if_none_match: Annotated[str, Header()] = "",
 ) -> Conversation | Response:
-    """A thread that nobody has written to is empty."""
+    """A thread that nobody has written to is empty. Reading one also finishes a turn that a crash cut short."""
     agent = service.agent
     version = agent.shop.threads.version(thread, customer)
     if _is_current(if_none_match, version, agent.shop.now()):
         return Response(status_code=304, headers={"ETag": if_none_match, "Cache-Control": "no-store"})
     turns, pending = agent.turns(thread, customer=customer), agent.pending(thread, customer=customer)
-    ticket = agent.shop.tickets.hand_off_of(thread) if turns else None
-    etag = f'"{version}-{int(pending.expires_at.timestamp())}"' if pending else f'"{version}"'
+    answering = _awaits_the_agent(turns, customer)
+    if answering:
+        afterwards.add_task(service.resume, thread, customer)
+        etag = f'"{version}-0"'  # It is never current, so that the next read can resume the turn if this one cannot.
+    else:
+        etag = f'"{version}-{int(pending.expires_at.timestamp())}"' if pending else f'"{version}"'
     response.headers.update({"ETag": etag, "Cache-Control": "no-store"})
+    turns = with_current_cards(agent.shop, thread, customer, turns)
     return Conversation(
         messages=list(messages_of(turns, service.photos.by_message(thread))),
         pending=pending,
-        hand_off=ticket.status if ticket and ticket.status != "closed" else None,
+        hand_off=_hand_off_state(service, thread) if turns else None,
+        answering=answering,
     )
+
+
+def _awaits_the_agent(turns: list[Turn], customer: str) -> bool:
+    is_unanswered = any(turn.reply is None and turn.actor.startswith("customer:") for turn in turns)
+    return is_unanswered or waiting_for_sign_in(turns, customer) is not None
+
+
+def _hand_off_state(service: Service, thread: str) -> Literal["open", "taken"] | None:
+    """Staff also have the thread once they write on a ticket of another kind."""
+    tickets = service.agent.shop.tickets
+    if tickets.is_taken(thread):
+        return "taken"
+    return "open" if tickets.hand_off_of(thread) else None
 
 
 @router.get("/{thread}/pending/{pending_id}")
@@ -181,8 +219,11 @@ async def hand_off(
     thread: Id, customer: Subject, service: Shared, wanted: HandOffRequest | None = None
 ) -> CustomerReply:
     """Ask for a person. No model is involved, and asking again opens no second ticket."""
-    language = wanted.language if wanted else None
-    return service.give(await service.agent.ahand_off(thread=thread, customer=customer, language=language))
+    wanted = wanted or HandOffRequest()
+    reply = await service.agent.ahand_off(
+        thread=thread, customer=customer, language=wanted.language, message_id=wanted.message_id, across_threads=True
+    )
+    return service.give(reply)
 
 
 @_reading.post("/asks-for-a-person")

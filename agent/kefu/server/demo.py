@@ -6,9 +6,9 @@ from typing import Literal
 from fastapi import APIRouter, Response
 
 from kefu.reply import Turn
-from kefu.server.customers import Id, NewMessage, progress, take_turn
+from kefu.server.customers import NewMessage, progress, take_turn
 from kefu.server.events import stream_turn
-from kefu.server.service import Shared, Subject, router_for
+from kefu.server.service import Id, Shared, Subject, router_for
 from kefu.server.tokens import Role, sign_token
 from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.shop.demo import DEMO_CUSTOMERS

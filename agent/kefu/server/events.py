@@ -31,9 +31,7 @@ async def stream_turn(
             events.put_nowait(("error", describe(error)))
 
     # A task of its own, so that the turn is still counted, and waited for at shutdown, after the client has left.
-    task = asyncio.create_task(follow())
-    service.streamed_turns.add(task)
-    task.add_done_callback(service.streamed_turns.discard)
+    service.in_background(follow())
 
     # Holding back the headers for the first event lets a refusal have its own status.
     first = await _next(events)

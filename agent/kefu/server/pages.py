@@ -1,6 +1,7 @@
 """The chat page, the staff inbox and the owner's overview."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from kefu.server.photos import FORMATS
 from kefu.server.service import Service, Shared
 from kefu.server.views import photo_phrase, wording
-from kefu_tools.language import BUILT_IN, Language, shop_languages
+from kefu_tools.language import BUILT_IN, Language, phrase_languages, shop_languages
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.records import GUEST
+from kefu_tools.shop.visitors import VISITOR
 
 STATIC = Path(__file__).with_name("static")
 _POLICY = (
@@ -43,7 +45,7 @@ async def launcher(service: Shared) -> Response:
     with service.agent.shop.wording.in_use():
         words = {
             language: {name: wording(language, f"pages.chat.{name}") for name in ("title", "new_reply")}
-            for language in (*BUILT_IN, *shop_languages())
+            for language in phrase_languages()
         }
     return Response(_templates().get_template("embed.js").render(wording=words), media_type="text/javascript")
 
@@ -54,10 +56,10 @@ def _templates() -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
-def _language(request: Request, default: Language) -> Language:
+def _language(request: Request, spoken: Sequence[Language], default: Language) -> Language:
     """The `lang` in the address, or else the browser's first choice that kefu speaks."""
     for tag in [request.query_params.get("lang", ""), *request.headers.get("accept-language", "").split(",")]:
-        for language in (*BUILT_IN, *shop_languages()):
+        for language in spoken:
             if re.split(r"[-_;]", tag.strip().lower())[0] == language:
                 return language
     return default
@@ -72,7 +74,8 @@ async def _page(name: str, request: Request, service: Service, framed_by: list[s
 
 def _render(name: str, request: Request, service: Service) -> str:
     settings = service.agent.settings
-    language = _language(request, settings.shop.language)
+    spoken = phrase_languages() if name == "chat" else (*BUILT_IN, *shop_languages())
+    language = _language(request, spoken, settings.shop.language if settings.shop.language in spoken else "en")
     page = {
         "words": wording.entry(language, "pages") | (wording.entry(language, "staff") if name != "chat" else {}),
         "demo": DEMO_CUSTOMERS if service.demo else None,
@@ -80,6 +83,9 @@ def _render(name: str, request: Request, service: Service) -> str:
         "messageChars": settings.limits.message_chars,
         "guests": settings.server.guests,
         "guestPrefix": GUEST,
+        "visitors": settings.server.visitors,
+        "visitorPrefix": VISITOR,
+        "signInUrl": settings.server.sign_in_url,
         "photos": {
             "taken": settings.server.photos_per_day > 0,
             "bytes": settings.server.photo_bytes,

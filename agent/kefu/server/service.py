@@ -6,24 +6,28 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response, Security
+from fastapi import APIRouter, Depends, HTTPException, Path, Request, Response, Security
 from fastapi.concurrency import run_in_threadpool
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
-from limits import RateLimitItemPerMinute
+from limits import RateLimitItemPerMinute, RateLimitItemPerSecond
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 from starlette.types import Message
 
 from kefu.agent import Agent
 from kefu.reply import Reply
+from kefu.server.clients import ClientLimits
 from kefu.server.metrics import Metrics
 from kefu.server.photos import Photos
 from kefu.server.problems import Problem, log
-from kefu.server.tokens import Role, TokenError, read_token, signing_secret
+from kefu.server.tokens import Claims, Role, TokenError, read_token, signing_secret
 from kefu.server.views import CustomerReply
+from kefu_tools.shop.visitors import is_visitor
 
 NOT_A_DEMO = "This home holds a real shop's data, and --demo lets anyone be any customer. Serve it without --demo."
+# A turn that fails each time is not run again at every poll.
+_RESUMING = RateLimitItemPerSecond(1, 10)
 _bearer = HTTPBearer(bearerFormat="JWT", description="From `kefu token`, or the shop's backend.", auto_error=False)
 
 
@@ -36,7 +40,8 @@ class Service:
         self.photos = Photos(agent.shop, agent.settings.server.photos_per_day)
         # A decoded photo can take 200 MB, so they take turns.
         self.decoding = asyncio.Lock()
-        self.streamed_turns: set[asyncio.Task[None]] = set()
+        self.clients = ClientLimits(agent.home.database, self.secret)
+        self.background: set[asyncio.Task[None]] = set()
         self._rates = FixedWindowRateLimiter(MemoryStorage())
 
     async def admit(self, request: Request, role: Role, rate: str) -> str:
@@ -44,14 +49,42 @@ class Service:
         credentials = await _bearer(request)
         if credentials is None:
             raise TokenError("Send a token in the header Authorization: Bearer TOKEN.")
-        claims = read_token(self.secret, credentials.credentials)
-        if claims.demo and not self.demo:
-            raise TokenError("The token is from a demo, and this server is not one.")
+        claims = self.read_token(credentials.credentials)
         if claims.role != role:
             raise HTTPException(403, f"This needs a {role} token.")
         if role == "customer":
             self._count(claims.sub, request.method, rate)
+            if is_visitor(claims.sub) and request.method == "POST":
+                await run_in_threadpool(self._count_for_client, request, rate)
         return claims.sub
+
+    def read_token(self, token: str) -> Claims:
+        """Raises `TokenError` unless this server takes the token."""
+        claims = read_token(self.secret, token)
+        if claims.demo and not self.demo:
+            raise TokenError("The token is from a demo, and this server is not one.")
+        if is_visitor(claims.sub) and not self.agent.settings.server.visitors:
+            raise TokenError("The token is a visitor's, and this shop takes no visitors.")
+        return claims
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run work that outlasts its request. Shutting down waits for it."""
+        task = asyncio.create_task(work)
+        self.background.add(task)
+        task.add_done_callback(self.background.discard)
+
+    async def resume(self, thread: str, customer: str) -> None:
+        """Begin to answer the thread's waiting message, though nobody sends it again."""
+
+        async def answer() -> None:
+            try:
+                if reply := await self.agent.aresume(thread=thread, customer=customer):
+                    self.give(reply)
+            except Exception as error:
+                log.error("Resuming a turn failed with %s.", type(error).__name__)
+
+        if self._rates.hit(_RESUMING, "resume", thread, customer):
+            self.in_background(answer())
 
     async def refuse_real_data(self) -> None:
         """Asked on every request to a demo, because data can be imported while it runs."""
@@ -65,6 +98,14 @@ class Service:
             hint = " kefu doctor checks the model." if reply.reason == "model_error" else ""
             log.warning("A turn stopped: %s.%s", reply.reason, hint)
         return CustomerReply.of(reply)
+
+    def _count_for_client(self, request: Request, kind: str) -> None:
+        """Anyone can be a new visitor, so what visitors send is counted by their address too."""
+        settings = self.agent.settings.server
+        if kind == "photos":
+            raise HTTPException(403, "Sign in to send a photo.")
+        limit = settings.visitors_per_client if kind == "person" else settings.visitor_messages_per_client
+        self.clients.count(request, kind, limit)
 
     def _count(self, customer: str, method: str, kind: str) -> None:
         settings = self.agent.settings.server
@@ -103,6 +144,7 @@ async def _subject(request: Request) -> str:
     return str(request.state.subject)
 
 
+Id = Annotated[str, Path(max_length=200, pattern=r"^[^\x00-\x1f]+$")]
 Shared = Annotated[Service, Depends(_service)]
 Subject = Annotated[str, Depends(_subject)]
 

@@ -9,17 +9,17 @@ from fastapi.security.utils import get_authorization_scheme_param
 from pydantic import Field, StringConstraints
 
 from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of, case_tag
-from kefu.server.customers import Id
 from kefu.server.photos import photo_response
-from kefu.server.service import Shared, Subject, router_for
+from kefu.server.service import Id, Shared, Subject, router_for
 from kefu.server.tokens import read_token
 from kefu_tools.contract.errors import NotFoundError
 from kefu_tools.contract.results import Record
 from kefu_tools.desk.decision import Grant
 from kefu_tools.desk.preview import Preview
+from kefu_tools.language import Language
 from kefu_tools.shop.records import Refund, lookup_key
 from kefu_tools.store.counts import Overview, overview
-from kefu_tools.store.ticket_search import TicketSearch, count_unread, search_tickets
+from kefu_tools.store.ticket_search import TicketSearch, count_unread, latest_news, search_tickets
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00]*$")]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]+$")]
@@ -81,6 +81,7 @@ def list_tickets(
         total=total,
         next_offset=end if end < total else None,
         unread=count_unread(store.database, staff),
+        news=latest_news(store.database, staff),
     )
 
 
@@ -90,7 +91,7 @@ def read_ticket(
     service: Shared,
     request: Request,
     response: Response,
-    lang: Literal["zh", "en"] | None = None,
+    lang: Language | None = None,
     order: Name | None = None,
 ) -> CaseFile | Response:
     """`order` shows another of the customer's orders in place of the ticket's own. `lang` is its language.
@@ -162,7 +163,7 @@ def _add_decision(name: str, description: str) -> None:
         staff: Subject,
         limit: Limit,
         service: Shared,
-        lang: Literal["zh", "en"] | None = None,
+        lang: Language | None = None,
     ) -> Preview:
         return service.agent.desk.preview(ticket_id, name, staff=staff, language=lang, **arguments(decision, limit))
 

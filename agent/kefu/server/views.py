@@ -10,6 +10,7 @@ from pydantic import Field
 
 from kefu.reply import Reply, Status, Turn
 from kefu.server.markup import Markup, markup_of
+from kefu_graphs.dialogue.confirmations import confirmation_question
 from kefu_graphs.outcomes import Pending, Reason, Usage
 from kefu_tools.contract.results import Record, Source
 from kefu_tools.language import Language, Phrasebook
@@ -30,6 +31,7 @@ class CustomerReply(Record):
     cards: list[dict[str, Any]]
     usage: Usage
     choices: list[str] = Field(default=[], exclude_if=lambda choices: not choices)
+    needs_sign_in: bool = Field(default=False, exclude_if=lambda needs: not needs)
 
     @classmethod
     def of(cls, reply: Reply) -> Self:
@@ -37,7 +39,10 @@ class CustomerReply(Record):
 
 
 class Message(Record):
-    """A message and its reply share an `id`. Only a customer's has `photos`, and only the assistant's the rest."""
+    """A message and its reply share an `id`. Only a customer's has `photos`, and only the assistant's the rest.
+
+    `asks` is the id of the confirmation that it asks for. `preface` is its markup without that question.
+    """
 
     id: str
     role: Literal["customer", "assistant", "staff"]
@@ -49,14 +54,21 @@ class Message(Record):
     choices: list[str] = []
     sources: list[Source] = []
     cards: list[dict[str, Any]] = []
+    needs_sign_in: bool = False
+    asks: str | None = None
+    preface: list[Markup] = []
 
 
 class Conversation(Record):
-    """`pending` is the confirmation that is still open. `hand_off` says whether a person is awaited or has come."""
+    """`pending` is the confirmation that is still open. `hand_off` says whether a person is awaited or has come.
+
+    With `answering`, a reply is on its way.
+    """
 
     messages: list[Message]
     pending: Pending | None
     hand_off: Literal["open", "taken"] | None
+    answering: bool = Field(default=False, exclude_if=lambda answering: not answering)
 
 
 def photo_phrase(language: Language) -> str:
@@ -67,7 +79,7 @@ def photo_phrase(language: Language) -> str:
 def messages_of(turns: list[Turn], photos: Mapping[str, list[str]] = {}) -> Iterator[Message]:
     """`photos` are those of each message, by its id."""
     for turn in turns:
-        if turn.text:
+        if turn.text and not turn.is_repeated:
             yield Message(
                 id=turn.id,
                 role="customer" if turn.actor.startswith("customer:") else "staff",
@@ -76,5 +88,17 @@ def messages_of(turns: list[Turn], photos: Mapping[str, list[str]] = {}) -> Iter
                 photos=photos.get(turn.id, []),
             )
         if (reply := turn.reply) and reply.text:
-            shown = {name: getattr(reply, name) for name in ("text", "status", "choices", "sources", "cards")}
+            shown = {
+                name: getattr(reply, name)
+                for name in ("text", "status", "choices", "sources", "cards", "needs_sign_in")
+            }
+            if reply.pending:
+                shown |= {"asks": reply.pending.id, "preface": markup_of(_without_question(reply, reply.pending))}
             yield Message(id=turn.id, role="assistant", at=turn.at, markup=markup_of(reply.text), **shown)
+
+
+def _without_question(reply: Reply, pending: Pending) -> str:
+    text = reply.text
+    for after_staff in (False, True):
+        text = text.replace(confirmation_question(pending, reply.language, after_staff=after_staff), "")
+    return text.strip()

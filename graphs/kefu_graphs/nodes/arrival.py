@@ -13,6 +13,7 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Messages, Note, calls_of, note, tool_messages, with_note
 from kefu_graphs.strategies.prompt import context_text
 from kefu_graphs.threads.history import archive_old_turns
+from kefu_graphs.threads.staff import is_for_staff
 from kefu_tools.language import say
 from kefu_tools.shop.visitors import is_visitor
 
@@ -72,7 +73,7 @@ def _read_message(context: TurnContext) -> HumanMessage | None:
     turn[0] = _stamped(context, turn[0])
     store.threads.heard(caller.thread, turn[0].text, caller.now)
     _focus_on_viewed_product(context)
-    is_with_staff = store.tickets.is_taken(caller.thread)
+    is_with_staff = is_for_staff(context)
     said = read_customers_answer(context, is_with_staff=is_with_staff)
 
     if said.answer:

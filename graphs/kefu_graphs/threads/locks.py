@@ -2,8 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from kefu_graphs.limits import Limits
 from kefu_graphs.runtime.deadline import Deadline
@@ -12,6 +13,7 @@ from kefu_graphs.runtime.workers import in_thread
 from kefu_tools.contract.errors import ThreadBusyError, TooManyTurnsError
 from kefu_tools.store.locks import AdvisoryLocks, FileLocks, Release
 
+T = TypeVar("T")
 _POLL_SECONDS = 0.02
 
 
@@ -66,13 +68,21 @@ class ThreadLock:
             self._release = self._release or self._locks.backend.attempt(self._thread)
             return self._release is not None
 
-    async def acquire(self) -> None:
-        """Wait for as long as two turns may take, and then raise `ThreadBusyError`."""
-        patience = Deadline(2 * self._locks.limits.turn_seconds + 30)
+    async def acquire(self, unless: Callable[[], T | None] | None = None) -> T | None:
+        """Wait for as long as two turns may take, and then raise `ThreadBusyError`.
+
+        While the thread is busy, `unless` is called each second. If it returns something, so does this, with no lock.
+        """
+        patience, next_look = Deadline(2 * self._locks.limits.turn_seconds + 30), Deadline(0)
         while not await in_thread(self.try_acquire):
+            if unless and next_look.has_passed:
+                if (instead := await in_thread(unless)) is not None:
+                    return instead
+                next_look = Deadline(1)
             if patience.has_passed:
                 raise ThreadBusyError(f"Thread {self._thread} is busy with another message. Send this one again.")
             await asyncio.sleep(_POLL_SECONDS)
+        return None
 
     def release(self) -> None:
         """Safe to repeat."""

@@ -7,6 +7,8 @@ import pytest
 from kefu import Agent
 from kefu.testing import ScriptedModel
 from tests.agent.server.serving import Site
+from tests.agent.server.shop_page import ShopPage
+from tests.loopback import Loopback
 
 LOCAL = ("http://127.0.0.1:", "data:", "blob:")
 FLAGS = [
@@ -60,3 +62,15 @@ def visit(serve, browser):
     for context in contexts:
         context.close()
     assert faults == []
+
+
+@pytest.fixture
+def embed(serve, visit):
+    with Loopback() as host:
+        origin = f"http://127.0.0.1:{host.server_port}"
+
+        def open_shop(script=(), *, prepare=None, viewport=None, **server):
+            site = serve(script, settings={"server": {"allowed_origins": [origin], **server}})
+            return ShopPage(site, visit(origin, prepare=prepare, viewport=viewport))
+
+        yield open_shop

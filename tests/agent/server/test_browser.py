@@ -1,6 +1,7 @@
 """The chat page in headless Chromium: what it draws."""
 
 import pytest
+from langchain_core.messages import AIMessage
 
 from kefu.testing import call
 from kefu_tools.contract.declare import shop_tool
@@ -175,3 +176,14 @@ def test_a_guest_proves_an_order_in_the_form_and_can_sign_out(serve, visit):
     expect(page.locator(".bubble")).to_have_count(0)
     page.reload()
     expect(page.get_by_label("Order number")).to_be_visible()
+
+
+def test_a_confirmation_is_shown_once_under_the_models_own_words(serve, visit):
+    step = {"name": REFUND.tool, "args": REFUND.args, "id": "c1"}
+    page = chat(visit, serve([AIMessage("I am sorry about the dock.", tool_calls=[step])]))
+    say(page, "Refund 88231, it no longer docks")
+    expect(page.locator(".card")).to_have_class("card confirmation")
+    expect(page.locator(".assistant .bubble")).to_have_text("I am sorry about the dock.")
+    press(page, "Not now")
+    expect(page.locator(".assistant .bubble").first).to_contain_text("¥1,999")
+    expect(page.locator(".card")).to_have_count(0)

@@ -93,7 +93,7 @@ def test_a_message_that_failed_never_looks_sent(serve, visit):
     expect(page.get_by_role("alert")).to_contain_text("can't reach")
     press(page, "Talk to a person")
     expect(page.locator("#hand-off")).not_to_be_empty()
-    expect(page.locator(".message", has_text="Hi there")).to_contain_text("Not sent")
+    expect(page.locator(".message", has_text="Hi there")).to_contain_text("may have arrived")
     page.unroute("**/messages")
     expect(page.locator(".bubble").last).to_have_text("Hello.")
     expect(page.locator("#problem")).to_be_empty()
@@ -175,3 +175,71 @@ def test_an_idle_page_asks_seldom_and_only_whether_anything_has_changed(serve, v
     wait_until(lambda: page.clock.run_for(1000) or len(asked) >= 3)
     assert set(asked) == {f"{site.url}/v1/threads"}
     assert page.evaluate("Date.now()") - began > 40_000
+
+
+def test_a_slow_turn_says_so_and_an_answer_to_staff_does_not_wait_for_it(serve, visit):
+    hung = Gate("Too late.")
+    site = serve([hung])
+    page = chat(visit, site, prepare=with_clock)
+    say(page, "Hi there")
+    assert hung.reached.wait(60)
+    try:
+        page.clock.fast_forward(16_000)
+        expect(page.locator("#progress")).to_contain_text("longer than usual")
+        page.get_by_role("button", name="Talk to a person").click()
+        site.staff.post(f"{site.ticket()}/reply", json={"text": "Which order?"}).raise_for_status()
+        expect(page.locator("#hand-off")).to_contain_text("talking with our support team")
+        expect(page.locator("#progress")).to_be_empty()
+        type_and_enter(page, "The lamp")
+        wait_until(lambda: page.wait_for_timeout(50) or "The lamp" in heard(site), seconds=20)
+    finally:
+        hung.opened.set()
+    expect(page.locator("body.busy")).to_have_count(0)
+    expect(page.get_by_text("Too late.")).to_have_count(0)
+
+
+def test_a_second_tap_for_a_person_hits_no_other_button_and_a_new_chat_leads_back(serve, visit):
+    site = serve()
+    page = chat(visit, site)
+    person = page.get_by_role("button", name="Talk to a person")
+    expect(person).to_be_visible()
+    place = person.bounding_box()
+    person.click()
+    expect(page.locator("#hand-off")).not_to_be_empty()
+    page.mouse.click(place["x"] + 20, place["y"] + 10)
+    expect(page.locator(".message")).to_have_count(2)
+    press(page, "New chat")
+    press(page, "Talk to a person")
+    expect(page.locator("#hand-off")).not_to_be_empty()
+    assert len(site.agent.desk.waiting()) == 1
+
+
+def test_a_confirmation_whose_answer_is_lost_is_never_called_unsent(serve, visit):
+    site = serve([REFUND])
+    page = chat(visit, site)
+    say(page, "Refund 88231, it no longer docks")
+    page.route("**/confirm", lambda route: route.fetch() and route.abort())
+    press(page, "Confirm")
+    expect(page.locator("[data-state=failed] .state")).to_have_text("This may have arrived. We are checking")
+    page.unroute("**/confirm")
+    expect(page.locator(".card.refund")).to_be_visible()
+    expect(page.locator(".customer")).to_have_count(2)
+    assert len(site.agent.shop.refunds("88231")) == 1
+
+
+def test_each_tab_keeps_its_conversation_and_each_conversation_its_draft(serve, visit):
+    site = serve(["Hello."])
+    site.say("Hi there")
+    page = chat(visit, site)
+    expect(page.locator(".bubble")).to_have_count(2)
+    other = page.context.new_page()
+    other.goto(f"{site.url}/#token={site.token('c1001')}")
+    expect(other.locator(".bubble")).to_have_count(2)
+    other.locator("textarea").fill("Half a thou")
+    press(other, "New chat")
+    expect(other.locator("textarea")).to_have_value("")
+    page.reload()
+    expect(page.locator(".bubble")).to_have_count(2)
+    press(other, "History")
+    other.get_by_role("button", name="Hi there").click()
+    expect(other.locator("textarea")).to_have_value("Half a thou")

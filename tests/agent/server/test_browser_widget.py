@@ -1,59 +1,14 @@
 """The chat inside a shop's page, in headless Chromium."""
 
-import time
-
-import jwt
 import pytest
 
 from tests.agent.server.browsing import expect, press, say, type_and_enter
 from tests.agent.server.serving import REFUND, Gate
-from tests.loopback import Loopback
 
 pytestmark = pytest.mark.browser
 NO_STORAGE_IN_FRAMES = """if (window !== top) for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw new DOMException("Denied", "SecurityError") } })"""
 NEWS = "Customer service · New reply"
-
-
-class ShopPage:
-    """A page of a shop's site, which `load` writes anew as its backend would."""
-
-    def __init__(self, site, page):
-        self.site, self.page, self.chat = site, page, page.frame_locator("iframe")
-
-    def load(self, token, *, opened=True):
-        self.page.reload()
-        self.page.set_content(f'<script src="{self.site.url}/embed.js" data-token="{token}"></script>')
-        if opened:
-            self.page.get_by_role("button", name="Customer service").click()
-        return self.chat
-
-    def expire(self):
-        """From now on the server refuses the page's token, as it would once the hour is up."""
-        expired = jwt.encode({"sub": "c1001", "exp": time.time() - 1}, self.site.secret)
-
-        def late(route):
-            headers = route.request.headers
-            stale = jwt.decode(headers["authorization"][7:], options={"verify_signature": False}).get("fresh") is None
-            route.continue_(headers=headers | {"authorization": f"Bearer {expired}"} if stale else headers)
-
-        self.page.route("**/v1/**", late)
-
-    def renew(self):
-        token = jwt.encode({"sub": "c1001", "exp": time.time() + 600, "fresh": True}, self.site.secret)
-        self.page.evaluate("token => kefu.setToken(token)", token)
-
-
-@pytest.fixture
-def embed(serve, visit):
-    with Loopback() as host:
-        origin = f"http://127.0.0.1:{host.server_port}"
-
-        def open_shop(script=(), *, prepare=None, **server):
-            site = serve(script, settings={"server": {"allowed_origins": [origin], **server}})
-            return ShopPage(site, visit(origin, prepare=prepare))
-
-        yield open_shop
 
 
 @pytest.mark.parametrize("log_out", ["on the next page", "by script", "by another's login", "in a plain frame"])
@@ -165,3 +120,29 @@ def test_a_guest_stays_signed_in_from_page_to_page_and_across_languages(embed):
     chat.get_by_role("link", name="中文").click()
     expect(chat.get_by_role("button", name="转人工")).to_be_visible()
     expect(chat.locator(".bubble")).to_have_text(["Hi there", "Hello."])
+
+
+def test_an_empty_answer_to_a_renewal_is_no_logout_and_loses_no_message(embed):
+    shop = embed(["Hello."])
+    chat = shop.load(shop.site.token("c1001"))
+    expect(chat.locator("textarea")).to_be_visible()
+    shop.page.evaluate("addEventListener('kefu:expired', () => { kefu.setToken(''); window.asked = true })")
+    shop.expire()
+    say(chat, "Hi there")
+    shop.page.wait_for_function("window.asked")
+    shop.renew()
+    expect(chat.locator(".bubble")).to_have_text(["Hi there", "Hello."])
+
+
+def test_on_a_phone_the_chat_has_a_close_button_and_back_closes_it(embed):
+    shop = embed(viewport={"width": 360, "height": 640})
+    page, chat = shop.page, shop.load(shop.site.token("c1001"))
+    address = page.url
+    assert page.locator("iframe").bounding_box() == {"x": 0, "y": 0, "width": 360, "height": 640}
+    press(chat, "Close the chat")
+    expect(page.locator("iframe")).to_be_hidden()
+    page.wait_for_function("!history.state")
+    press(page, "Customer service")
+    page.evaluate("history.back()")
+    expect(page.locator("iframe")).to_be_hidden()
+    assert page.url == address

@@ -6,9 +6,18 @@ from decimal import Decimal
 import pytest
 
 from kefu.testing import call
-from tests.agent.server.browsing import chat, expect, press, say
-from tests.agent.server.serving import LARGE_REFUND, picture
-from tests.agent.server.staffing import awaiting_approval, exchanging, from_staff, handed_off, late_claim, many_tickets
+from tests.agent.server.browsing import chat, expect, inbox, press, say
+from tests.agent.server.serving import LARGE_REFUND, REFUND, picture
+from tests.agent.server.staffing import (
+    GOODS_FIRST,
+    awaiting_approval,
+    confirmed,
+    exchanging,
+    from_staff,
+    handed_off,
+    late_claim,
+    many_tickets,
+)
 
 pytestmark = pytest.mark.browser
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
@@ -210,3 +219,37 @@ def test_the_owner_reads_the_share_the_causes_and_what_to_write_next(serve, visi
     expect(page.locator(".figure").nth(1)).to_have_text("50%")
     expect(page.locator("#questions li")).to_have_text([f"zebra {MARKUP}1"])
     expect(page.locator("#hand_offs li")).to_have_text(["The customer asked for a person1"])
+
+
+def test_staff_are_notified_of_what_is_new_and_a_click_opens_it(serve, visit):
+    site = serve(["Hello."])
+    many_tickets(site, 1)
+    record = """window.shown = []; window.Notification = class {
+        static permission = "default"; static async requestPermission() { return (this.permission = "granted") }
+        constructor(title) { shown.push(Object.assign(this, { title })) } close() {} }"""
+    url = f"{site.url}/inbox#token={site.token('lin', role='staff')}"
+    page = visit(url, prepare=lambda page: page.add_init_script(record))
+    expect(page.locator(".ticket")).to_have_count(1)
+    press(page, "Notify me")
+    site.agent.hand_off(thread="t1")
+    ticket = site.agent.shop.tickets.hand_off_of("t1").id
+    page.wait_for_function("() => shown.length === 1")
+    site.say("Hi there")
+    page.wait_for_function("() => shown.length === 2")
+    assert page.evaluate("shown.map((each) => each.title)") == [
+        f"New ticket {ticket}",
+        f"A customer has written on {ticket}",
+    ]
+    page.evaluate("shown[1].onclick()")
+    expect(page.locator("#summary")).to_contain_text(ticket)
+
+
+def test_a_return_shows_its_goods_deadline_and_contact_and_who_has_the_conversation(serve, visit):
+    site, _ = confirmed(serve, REFUND, "Refund 88231, it no longer docks", settings=GOODS_FIRST)
+    page = inbox(visit, site)
+    page.locator(".ticket").click()
+    for fact in ("robot vacuum", "× 1", "to be sent by", "c1001@example.com"):
+        expect(page.locator("#summary")).to_contain_text(fact)
+    expect(page.locator("#holder")).to_contain_text("The agent is answering")
+    say(page, "Have you sent it?")
+    expect(page.locator("#holder")).to_contain_text("You have this conversation")

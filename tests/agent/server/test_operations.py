@@ -160,8 +160,9 @@ def test_a_page_speaks_the_language_asked_for_then_the_browsers_then_the_shops(s
         return re.search(r'<html lang="(\w+)', site.anyone.get(path, headers={"Accept-Language": accepted}).text)[1]
 
     assert language("/?lang=zh", "en-GB,en;q=0.9") == "zh"
-    assert language("/", "de-DE, en-GB;q=0.9") == "en"
-    assert language("/?lang=../x", "de") == "zh"
+    assert language("/", "it-IT, en-GB;q=0.9") == "en"
+    assert (language("/", "de-DE"), language("/inbox", "de-DE, en")) == ("de", "en")
+    assert language("/?lang=../x", "it") == "zh"
 
 
 def test_both_languages_have_every_phrase_with_the_same_blanks():

@@ -30,7 +30,7 @@ def test_the_owner_sees_what_all_workers_did_and_a_retry_counts_once(each_databa
     replies.append(second.agent.ask("Hi there", thread="e"))
 
     seen = overview(first)
-    assert (seen["conversations"], seen["settled"], seen["turns"], seen["blocked_replies"]) == (5, 2, 8, 1)
+    assert (seen["conversations"], seen["settled"], seen["turns"], seen["blocked_replies"]) == (5, 1, 8, 1)
     assert seen["input_tokens"] == sum(reply.usage.input_tokens for reply in replies) > 0
     assert (seen["hand_offs"], seen["stopped"]) == ({"asked": 1}, {"model_error": 1})
     assert seen["tickets"] == {"approval": 1, "hand_off": 1}

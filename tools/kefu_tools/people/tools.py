@@ -39,6 +39,22 @@ def ticket_view(
     )
 
 
+def awaited_elsewhere(store: Store, caller: Caller) -> Result | None:
+    """Point to the customer's call for a person in another thread, if one is waiting and this thread has none."""
+    if store.tickets.hand_off_of(caller.thread):
+        return None
+    for ticket in store.tickets.of_customer(caller.customer):
+        if ticket.kind == "hand_off" and ticket.status != "closed" and ticket.order_id is None:
+            return Result(
+                data={"ticket_id": ticket.id},
+                text=say(caller.language, "people.open_elsewhere", ticket=ticket.id),
+                card={"type": "hand_off", "ticket_id": ticket.id, "thread": ticket.thread},
+                sources=(Source(kind="ticket", ref=ticket.id, at=ticket.created_at),),
+                ends="handed_off",
+            )
+    return None
+
+
 def people_tools(store: Store) -> list[ShopTool]:
     @shop_tool(speaks="question")
     def ask_customer(caller: Caller, question: Annotated[str, Field(min_length=1, max_length=2000)]) -> Result:

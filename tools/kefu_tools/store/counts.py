@@ -4,15 +4,16 @@ from collections import Counter
 from datetime import datetime
 
 from pydantic import AwareDatetime
-from sqlalchemy import Connection, bindparam, exists, func, select, update
+from sqlalchemy import Connection, bindparam, case, exists, func, select, update
 
 from kefu_tools.contract.results import Record
 from kefu_tools.store.database import Database
-from kefu_tools.store.schema.operations import counts, tickets
+from kefu_tools.store.schema.operations import audit, counts, tickets
 from kefu_tools.store.threads import touch
 
 _QUESTIONS_SHOWN = 50
 _GOODS = ("return", "exchange")  # Staff handle a parcel for these, but not the conversation.
+_DECIDED_BY_STAFF = ("refused", "granted")
 _SUMS = ("blocked_replies", "input_tokens", "output_tokens")
 _MARK_UNREAD = (
     update(tickets)
@@ -22,10 +23,13 @@ _MARK_UNREAD = (
 
 
 class TurnCount(Record):
+    """`unresolved` says whether the turn left its question open. It is None for small talk, which settles nothing."""
+
     thread: str
     turn: str
     at: AwareDatetime
     stopped: str | None
+    unresolved: bool | None = None
     blocked_replies: int
     input_tokens: int
     output_tokens: int
@@ -38,7 +42,7 @@ class Question(Record):
 
 
 class Overview(Record):
-    """`settled` conversations needed no person and did not end on a stopped turn. `questions` found no article."""
+    """`settled` conversations needed no person and ended on an answer. `questions` found no article."""
 
     since: AwareDatetime
     conversations: int
@@ -69,13 +73,18 @@ def add_count(database: Database, count: TurnCount) -> bool:
 
 def overview(database: Database, since: datetime) -> Overview:
     recent, opened = counts.c.at >= since, tickets.c.created_at >= since
-    last_turns = select(func.max(counts.c.seq)).where(recent).group_by(counts.c.thread)
+    was_a_request = counts.c.unresolved.is_not(None) | counts.c.stopped.is_not(None)
+    last_request = func.max(case((was_a_request, counts.c.seq)))
+    last_turns = select(func.coalesce(last_request, func.max(counts.c.seq))).where(recent).group_by(counts.c.thread)
+    was_taken = exists().where(audit.c.thread == tickets.c.thread, audit.c.event == "ticket.taken")
     needed_staff = exists().where(
         tickets.c.thread == counts.c.thread,
-        tickets.c.kind.not_in(_GOODS),
+        tickets.c.kind.not_in(_GOODS) | tickets.c.outcome.in_(_DECIDED_BY_STAFF) | was_taken,
         (tickets.c.updated_at >= since) | (tickets.c.status != "closed"),
     )
-    settled = select(func.count()).where(counts.c.seq.in_(last_turns), counts.c.stopped.is_(None), ~needed_staff)
+    settled = select(func.count()).where(
+        counts.c.seq.in_(last_turns), counts.c.stopped.is_(None), counts.c.unresolved.is_not(True), ~needed_staff
+    )
     totals = select(
         func.count(counts.c.thread.distinct()).label("conversations"),
         func.count().label("turns"),

@@ -163,7 +163,10 @@ export async function poll(refresh, seconds) {
   document.addEventListener("visibilitychange", once);
   for (;;) {
     // Asked each second, so that a long wait ends as soon as a shorter one is wanted.
-    for (let waited = 0; waited < seconds(); waited++) await new Promise((wake) => setTimeout(wake, 1000));
+    // The clock decides, as a browser may wake a background tab only once a minute.
+    const began = performance.now();
+    do await new Promise((wake) => setTimeout(wake, 1000));
+    while (performance.now() - began < seconds() * 1000 - 100);
     await once();
   }
 }

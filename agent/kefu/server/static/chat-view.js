@@ -3,7 +3,9 @@
 import { Problem } from "./api.js";
 import { drawMessages } from "./conversation.js";
 import * as dom from "./dom.js";
+import { drawOffer, isVisitor } from "./visitor.js";
 
+const SLOW_MS = 15_000;
 const { button, byId, drawIfChanged, el, fill, words } = dom;
 const nameOf = (message) => (message.role === "customer" ? words.chat.you : words.roles[message.role]);
 
@@ -18,32 +20,45 @@ export function drawChat(threads, takeBack) {
   document.body.classList.toggle("busy", working || items.some((item) => thread.outbox.stateOf(item) === "queued"));
   document.body.classList.toggle("opening", !thread);
   dom.following(byId("scroller"), () => {
-    drawLog(thread, takeBack);
-    drawIfChanged(byId("progress"), working && handOff !== "taken" && thread.progress, drawProgress);
+    drawLog(thread, pending, takeBack);
+    drawIfChanged(byId("progress"), progressOf(thread), drawProgress);
     drawIfChanged(byId("pending"), pending, () => pending && drawPending(thread));
     drawIfChanged(byId("choices"), !items.length && last?.choices && [thread.id, last.choices], (offered) => {
       return offered && last.choices.map((text) => button("button", text, () => thread.say(text, { tapped: true })));
     });
     drawIfChanged(byId("hand-off"), handOff, (state) => words.chat.hand_off[state]);
-    byId("person").hidden = Boolean(handOff);
+    // It keeps its place, or a second tap would land on the button beside it.
+    byId("person").setAttribute("aria-disabled", Boolean(handOff));
+    const asVisitor = isVisitor(thread?.session.token);
+    drawOffer(asVisitor, threads?.offersSignIn ?? (!items.length && last?.needs_sign_in));
+    byId("attach").hidden = asVisitor || !dom.page.photos.taken;
   });
 }
 
-function drawLog(thread, takeBack) {
+function drawLog(thread, pending, takeBack) {
   const log = byId("messages");
   // Message ids are unique only within a thread.
   drawIfChanged(log, thread?.id, () => []);
   if (!thread) return;
   const { unsent, conversation } = thread;
   const asMessage = (item) => ({ ...item, role: "customer", text: item.file ? words.chat.photo : item.text });
-  const messages = [...conversation.messages, ...unsent.map(asMessage)];
+  const stored = conversation.messages.map((message) => besideItsCard(message, pending)).filter(Boolean);
+  const messages = [...stored, ...unsent.map(asMessage)];
   drawMessages(log, messages, ["customer"], nameOf, (id) => thread.session.blob(thread.path(`photos/${id}`)));
   [...log.children].forEach((node, index) => {
-    const item = unsent[index - conversation.messages.length];
+    const item = unsent[index - stored.length];
     const state = item ? thread.outbox.stateOf(item) : "";
     node.dataset.state = state;
-    drawIfChanged(node.lastChild, state, () => item && drawState(thread, item, state, takeBack));
+    drawIfChanged(node.lastChild, [state, item?.mayHaveArrived], () => item && drawState(thread, item, state, takeBack));
   });
+}
+
+/** A confirmation is shown once: as its card while it is open, and as words afterwards. */
+function besideItsCard(message, pending) {
+  if (!message.asks) return message;
+  const cards = message.cards.filter((card) => card.type !== "order");
+  if (message.asks !== pending?.id) return { ...message, cards };
+  return (message.preface.length > 0 || cards.length > 0) && { ...message, cards, text: "", markup: message.preface };
 }
 
 function drawState(thread, item, state, takeBack) {
@@ -53,6 +68,11 @@ function drawState(thread, item, state, takeBack) {
     outbox.remove(item);
     if (item.kind === "message") takeBack(item.text);
   };
+  if (item.mayHaveArrived && ["failed", "queued"].includes(state)) {
+    // It cannot be taken back, and only the server can say what came of an answer.
+    const giveUp = item.kind === "message" && button("button.quiet", words.chat.give_up, withdraw);
+    return [el("small", words.chat.states.unsure), giveUp];
+  }
   return [
     el("small", words.chat.states[state], state === "refused" && ` ${dom.phraseOf(new Problem(item.problem))}`),
     state === "held" && button("button.quiet", words.chat.send_now, release),
@@ -60,8 +80,15 @@ function drawState(thread, item, state, takeBack) {
   ];
 }
 
-function drawProgress(labels) {
-  return labels && [...labels.map((label) => el("p.done", label)), el("p.working", words.chat.working)];
+function progressOf(thread) {
+  const since = thread?.waitingSince;
+  if (!since) return null;
+  const slowly = thread.conversation.hand_off ? words.chat.slow : `${words.chat.slow} ${words.chat.slow_more}`;
+  return { done: thread.progress, working: Date.now() - since < SLOW_MS ? words.chat.working : slowly };
+}
+
+function drawProgress(progress) {
+  return progress && [...progress.done.map((label) => el("p.done", label)), el("p.working", progress.working)];
 }
 
 function drawPending(thread) {

@@ -14,6 +14,7 @@ const field = composer(byId("composer"), submit);
 let threads = null;
 let shownProblem = null;
 let givenThread = null;
+let draftOf = null;
 let scrollerHeight = 0;
 
 function onSignIn(given) {
@@ -21,7 +22,7 @@ function onSignIn(given) {
   if (!renewed) {
     threads?.close();
     threads = new Threads(session, draw);
-    field.value = threads.draft;
+    field.value = "";
     showHistory(false);
   }
   // A renewal names the thread again, and must not take the customer back to it.
@@ -47,6 +48,10 @@ function onShown() {
 
 function draw() {
   if (threads?.current && !widget.closed && !document.hidden && byId("history").hidden) threads.markRead();
+  if (threads?.current && draftOf !== threads.current) {
+    field.value = threads.draft;
+    draftOf = threads.current;
+  }
   const hadFocus = byId("signed-in").contains(document.activeElement);
   drawChat(threads, takeBack);
   drawHistory(threads, choose);
@@ -86,6 +91,7 @@ function retry() {
 /** Do something in the open thread, and show its end. */
 function act(action) {
   if (!threads?.current) return;
+  threads.offersSignIn = null;
   threads.tell(null);
   showHistory(false);
   action(threads.current);
@@ -114,7 +120,7 @@ function submit(text) {
 }
 
 function attach(files) {
-  if (!page.photos.taken) return;
+  if (byId("attach").hidden) return;
   act((thread) => {
     for (const file of files) {
       if (file.size > page.photos.bytes) threads.tell(new Problem("bad_photo"));
@@ -137,7 +143,7 @@ function showHistory(shown) {
 
 function secondsToNextPoll() {
   const thread = threads?.current;
-  if (thread?.conversation.hand_off) return 2;
+  if (thread?.conversation.hand_off || thread?.conversation.answering) return 2;
   if (threads?.unreadable || thread?.outbox.items.length || thread?.awaitsAnswer || threads?.hasJustChanged) return 5;
   // Staff write only where a ticket is open, so a page at rest can hardly miss anything.
   return threads?.list.length ? 20 : 60;
@@ -158,7 +164,12 @@ byId("files").onchange = ({ target }) => {
   attach([...target.files]);
   target.value = "";
 };
-byId("person").onclick = () => act((thread) => thread.askForPerson(words.chat.person));
+byId("person").onclick = () => act((thread) => thread.conversation.hand_off || thread.askForPerson(words.chat.person));
+byId("offer-sign-in").onclick = () =>
+  act(() => {
+    threads.offersSignIn = byId("identify").hidden;
+    threads.changed();
+  });
 byId("restart").onclick = () => choose();
 byId("earlier").onclick = () => showHistory(byId("history").hidden);
 // A notice or a phone's keyboard takes room from the conversation, and must not cover its end.
@@ -172,3 +183,5 @@ document.addEventListener("keydown", (event) => {
 });
 session.start(page.demo && startDemo(session, (text) => act((thread) => thread.say(text, { tapped: true }))));
 poll(refresh, secondsToNextPoll);
+// A wait that grows long says so, even while no request comes back.
+setInterval(() => threads?.current?.since && draw(), 1000);

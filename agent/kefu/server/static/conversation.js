@@ -41,7 +41,9 @@ export function drawMessages(node, messages, mine, nameOf, loadPhoto) {
       drawSources(message.sources ?? []),
       el("div.state"),
     );
-  drawList(node, messages, (message) => `${message.role} ${message.id}`, draw);
+  // Its cards are kept up to date, and its words change when the confirmation in them is answered.
+  const keyOf = ({ role, id, asks, text, cards }) => JSON.stringify([role, id, Boolean(asks) && !text, cards ?? []]);
+  drawList(node, messages, keyOf, draw);
   // A message that is on its way gets its time only once the server has it.
   messages.forEach((message, index) => {
     const who = (at) => [nameOf(message), at && ` · ${showTime(at)}`];

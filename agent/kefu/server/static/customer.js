@@ -1,17 +1,22 @@
-// Who the customer is: by a token in the address, from the shop's page around the widget, or as a guest.
+// Who the customer is: by a token in the address, from the shop's page around the widget, as a guest, or a visitor.
 
 import { Problem, Session, subjectOf } from "./api.js";
 import { byId, page, showProblem } from "./dom.js";
 import { refused, tabStore } from "./storage.js";
+import { forgetVisitor, isVisitor } from "./visitor.js";
 
 const framed = window.parent !== window;
 const isGuest = (token) => Boolean(subjectOf(token)?.startsWith(page.guestPrefix));
+/** A token that this page got for itself, and not from the shop. */
+const isOwn = (token) => isGuest(token) || isVisitor(token);
 // How long the chat stays in use while the shop renews a token. A renewal sooner after the last one has failed.
 const RENEWAL_MS = 10_000;
 
 /** Only sites in `server.allowed_origins` can frame this page, so the parent is one of them. */
 export const tellShop = (message) => framed && window.parent.postMessage(message, "*");
-export const widget = { present: framed && new URLSearchParams(location.search).has("widget"), closed: false };
+const query = new URLSearchParams(location.search);
+/** `product` names the product whose page the chat is on. */
+export const widget = { present: framed && query.has("widget"), closed: false, product: query.get("product") };
 
 export class CustomerSession extends Session {
   /** `onLogOut` must leave nothing of the customer in the page. `onShown` runs when the widget opens or closes. */
@@ -20,12 +25,15 @@ export class CustomerSession extends Session {
     Object.assign(this, { onLogOut, onShown, renewals: 0, askedAt: -Infinity });
     byId("guest")?.addEventListener("submit", (event) => this.signInAsGuest(event));
     byId("sign-out").onclick = () => this.signOut();
-    byId("token").form.hidden = widget.present || page.guests;
+    byId("as-visitor").onclick = () => this.signInAsVisitor();
+    byId("close").hidden = !widget.present;
+    byId("close").onclick = () => tellShop("kefu:close");
+    byId("token").form.hidden = widget.present || page.guests || page.visitors;
     byId("language").onclick = (event) => this.changeLanguage(event);
   }
 
   async start(demoUser) {
-    if (framed && !isGuest(tabStore.get(this.role))) tabStore.set(this.role, null);
+    if (framed && !isOwn(tabStore.get(this.role))) tabStore.set(this.role, null);
     if (!widget.present) return super.start(demoUser);
     window.addEventListener("message", ({ source, data }) => source === window.parent && this.hear(data, demoUser));
     tellShop("kefu:ready");
@@ -35,9 +43,10 @@ export class CustomerSession extends Session {
     if (message?.kefu === "start") {
       refused.values = message.kept ?? {};
       refused.onChange = () => tellShop({ kefu: "keep", kept: refused.values });
-      // The shop's pages have no token for a guest, who stays signed in from one to the next.
+      // The shop's pages have no token for a guest or a visitor, who stays signed in from one to the next.
       message.token ||= tabStore.get(this.role) ?? message.token;
     }
+    if (["start", "product"].includes(message?.kefu)) widget.product = message.product;
     if (["start", "shown"].includes(message?.kefu)) {
       widget.closed = !message.open;
       this.onShown();
@@ -61,25 +70,41 @@ export class CustomerSession extends Session {
     }
   }
 
+  async signInAsVisitor() {
+    if (this.isAdmitting) return;
+    this.isAdmitting = true;
+    byId("sign-in").hidden = true;
+    const admitted = await this.call("POST", "v1/visitors").catch((problem) => ({ problem }));
+    this.isAdmitting = false;
+    if (this.token) return; // The shop's token came first.
+    if (admitted.token) this.signIn(admitted.token);
+    else super.signOut(admitted.problem);
+  }
+
   keep(token) {
     clearTimeout(this.renewing);
     clearTimeout(this.hiding);
     super.keep(token);
     // A frame never stores the shop's token: it would outlive the shop's own logout.
-    const shops = framed && !isGuest(token);
+    const shops = framed && !isOwn(token);
     if (shops) tabStore.set(this.role, null);
-    byId("sign-out").hidden = !token || shops || Boolean(page.demo);
+    byId("sign-out").hidden = !token || shops || isVisitor(token) || Boolean(page.demo);
+    byId("offer-sign-in").hidden = !isVisitor(token);
+    if (!token) byId("sign-in-guest").append(byId("guest") ?? "");
   }
 
   /** With a problem the token is no good, and what the customer wrote waits for their next one. */
   signOut(problem) {
+    if (!problem && isVisitor(this.token)) return; // They have nothing to log out of.
     super.signOut(problem);
-    if (problem) this.askForToken();
-    else this.onLogOut();
+    if (problem) return this.askForToken();
+    this.onLogOut();
+    forgetVisitor();
+    if (page.visitors) this.signInAsVisitor();
   }
 
   expire(problem) {
-    if (isGuest(this.token)) return super.signOut(problem);
+    if (isOwn(this.token)) return super.signOut(problem);
     if (!framed || this.justAsked()) return this.signOut(problem);
     this.token = null;
     this.hiding = setTimeout(() => this.signOut(problem), RENEWAL_MS);

@@ -6,15 +6,33 @@ import { drawState, reasonOf } from "./inbox-queue.js";
 import { nameCause, nameCustomer } from "./staff.js";
 import { drawTrace } from "./trace.js";
 
+const language = document.documentElement.lang.split("-")[0];
 const listed = (...parts) => parts.filter(Boolean).join(" · ");
 
-function drawRefund(refund) {
+/** A line with no count is refunded whole. */
+function drawGoods({ order_id, item_ids, quantities }, order) {
+  const items = order?.id === order_id ? order.items : [];
+  return item_ids.map((id) => {
+    const item = items.find((each) => each.id === id);
+    const name = (language !== "zh" && item?.name_en) || item?.name || id;
+    const count = quantities[id] ?? item?.quantity;
+    return el("p", listed(name, item?.variant, item?.sku), count && ` × ${count}`);
+  });
+}
+
+function drawContact({ order, order_id }) {
+  const contact = order?.id === order_id && listed(order.phone, order.email);
+  return contact && el("p", el("span.muted", words.inbox.contact), " ", contact);
+}
+
+function drawRefund(refund, order) {
   const about = listed(
     fill(words.cards.order, { id: refund.order_id }),
     words.inbox.refund_kinds[refund.kind],
     words.inbox.refund_states[refund.status],
   );
-  return [el("p", el("strong.amount", showMoney(refund.amount, refund.currency)), " ", about), drawReturn(refund)];
+  const amount = el("strong.amount", showMoney(refund.amount, refund.currency));
+  return [el("p", amount, " ", about), ...drawGoods(refund, order), drawReturn(refund)];
 }
 
 function drawExchange(exchange, order) {
@@ -49,9 +67,10 @@ function drawSummary(ticket) {
   const outcome = words.inbox.outcomes[ticket.outcome];
   return [
     el("p", drawState(ticket), " ", outcome && el("span.badge", outcome), " ", el("small.muted", link, " · ", references)),
-    ...(ticket.refund ? drawRefund(ticket.refund) : []),
+    ...(ticket.refund ? drawRefund(ticket.refund, ticket.order) : []),
     ...(ticket.exchange ? drawExchange(ticket.exchange, ticket.order) : []),
     ...(ticket.request ? drawRequest(ticket.request) : drawReason(ticket)),
+    drawContact(ticket),
   ];
 }
 
@@ -122,6 +141,14 @@ function drawControls(ticket, me, decisions) {
   byId("composer").hidden = (!open || ticket.erased) && !byId("reply").value;
 }
 
+/** Who the customer's next message goes to. */
+function drawHolder({ held_by, status, erased }, me) {
+  const phrases = words.inbox.holder;
+  const others = held_by ? fill(phrases.colleague, { staff: held_by }) : status !== "closed" && phrases.agent;
+  drawIfChanged(byId("holder"), !erased && (held_by === me ? phrases.you : others), (phrase) => phrase);
+  byId("holder").classList.toggle("held", Boolean(held_by));
+}
+
 export function drawCase({ turns, facts, messages, ...ticket }, me, loadPhoto) {
   const decisions = !ticket.staff || ticket.staff === me ? ticket.decisions : [];
   const staffNames = new Map(turns.map((turn) => [turn.id, turn.actor.replace("staff:", "")]));
@@ -135,6 +162,7 @@ export function drawCase({ turns, facts, messages, ...ticket }, me, loadPhoto) {
   following(byId("scroller"), () => {
     drawIfChanged(byId("summary"), { ...ticket, unread: 0 }, drawSummary);
     drawControls(ticket, me, decisions);
+    drawHolder(ticket, me);
     drawMessages(byId("messages"), messages, ["staff", "assistant"], writerOf, loadPhoto);
   });
 }

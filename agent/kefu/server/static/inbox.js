@@ -5,6 +5,7 @@ import { byId, composer, fill, page, showProblem, words } from "./dom.js";
 import { clearCase, drawCase, drawGrantKind } from "./inbox-case.js";
 import { confirmed } from "./inbox-confirm.js";
 import { Drafts } from "./inbox-drafts.js";
+import { Notifier } from "./inbox-notify.js";
 import { Queue } from "./inbox-queue.js";
 import { showFailure, staffSession } from "./staff.js";
 
@@ -20,6 +21,7 @@ const session = staffSession((given) => {
 });
 const drafts = new Drafts(session);
 const queue = new Queue(refresh, choose);
+const notifier = new Notifier(choose);
 
 let chosen = null;
 let shown = null;
@@ -53,6 +55,7 @@ async function refresh({ anew = false } = {}) {
     if (read !== reads) return;
     byId("offline").textContent = "";
     queue.draw(tickets, chosen);
+    notifier.hear(tickets.news);
     shown = file;
     if (file) drawCase(file.data, session.subject, (id) => session.blob(`${pathOf(file.data.id)}/photos/${id}`));
     else clearCase();

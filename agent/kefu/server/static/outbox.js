@@ -11,6 +11,8 @@ const PAUSE_MS = 1200;
 const TYPING_MS = 2500;
 const LONGEST_PAUSE_MS = 8000;
 const FINAL = ["invalid", "too_large", "forbidden", "bad_photo", "many_photos"];
+// After any other failure, the server may have acted and only its answer been lost.
+const TURNED_AWAY = [...FINAL, "unauthorized", "rate_limited"];
 
 export class Outbox {
   /** `thread` delivers the items, and knows what awaits confirmation. `saved` are the items from before a reload. */
@@ -75,7 +77,8 @@ export class Outbox {
   /** Send whatever may go now, and come back for what has to wait. */
   advance() {
     clearTimeout(this.timer);
-    const live = this.items.filter((item) => this.thread.isReady && item.state !== "refused" && !this.isHeld(item));
+    const isLive = (item) => item.state !== "refused" && !this.isHeld(item) && !this.thread.isOvertaken(item);
+    const live = this.thread.isReady ? this.items.filter(isLive) : [];
     const inLine = live.filter((item) => !item.urgent);
     // Words wait for the photos that are being uploaded, and go with them.
     const holdsUp = (item) => item.state === "sending" && (!item.urgent || item.kind === "photo");
@@ -106,7 +109,8 @@ export class Outbox {
   async send(item) {
     const request = new AbortController();
     this.sending.set(item, request);
-    item.state = "sending";
+    const before = item.mayHaveArrived;
+    Object.assign(item, { state: "sending", mayHaveArrived: item.kind !== "photo" });
     try {
       await this.thread.deliver(item, request.signal);
       this.items = this.items.filter((each) => each !== item);
@@ -115,7 +119,8 @@ export class Outbox {
       // The session has dealt with an expired token, and the item goes with the next.
       const state = FINAL.includes(problem.code) ? "refused" : problem.code === "unauthorized" ? "queued" : "failed";
       const due = state === "failed" ? Date.now() + Math.min(30, 3 * 2 ** item.failures++) * 1000 : 0;
-      this.change(item, { state, due, problem: problem.code ?? "other" });
+      const mayHaveArrived = TURNED_AWAY.includes(problem.code) ? before : item.mayHaveArrived;
+      this.change(item, { state, due, mayHaveArrived, problem: problem.code ?? "other" });
     } finally {
       this.sending.delete(item);
     }

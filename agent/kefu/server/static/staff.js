@@ -24,5 +24,7 @@ export function showFailure(session, problem) {
 /** A shop's own tool may bring a cause that has no wording here. */
 export const nameCause = (cause) => (Object.hasOwn(words.causes, cause) ? words.causes[cause] : cause.replaceAll("_", " "));
 
-export const nameCustomer = (id) =>
-  id.startsWith(page.guestPrefix) ? fill(words.inbox.guest, { id: id.slice(page.guestPrefix.length) }) : id;
+export function nameCustomer(id) {
+  if (id.startsWith(page.visitorPrefix)) return fill(words.inbox.visitor, { id: id.slice(-4) });
+  return id.startsWith(page.guestPrefix) ? fill(words.inbox.guest, { id: id.slice(page.guestPrefix.length) }) : id;
+}

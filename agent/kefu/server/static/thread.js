@@ -1,10 +1,12 @@
 // One conversation. The server's history is the truth: after each delivery it is read again.
 
 import { Problem } from "./api.js";
+import { widget } from "./customer.js";
 import { page } from "./dom.js";
 import { Outbox } from "./outbox.js";
 
 const EMPTY = { messages: [], pending: null, hand_off: null };
+const LONGEST_ID = 200;
 const language = document.documentElement.lang.split("-")[0];
 
 export class Thread {
@@ -39,6 +41,18 @@ export class Thread {
     return this.outbox.items.filter((item) => !this.conversation.messages.some((message) => message.id === item.id));
   }
 
+  /** A message that the agent was already answering holds nothing up once a person has the thread. */
+  isOvertaken(item) {
+    return this.conversation.hand_off === "taken" && item.state === "sending" && !this.unsent.includes(item);
+  }
+
+  /** When the customer began to wait for the agent, or null if they are not waiting. */
+  get waitingSince() {
+    const isWaiting = this.conversation.answering || this.outbox.items.some((item) => item.state === "sending");
+    this.since = isWaiting && this.conversation.hand_off !== "taken" ? (this.since ?? Date.now()) : null;
+    return this.since;
+  }
+
   path(rest, root = "v1") {
     return `${root}/threads/${encodeURIComponent(this.id)}/${rest}`;
   }
@@ -66,7 +80,8 @@ export class Thread {
 
   say(text, { tapped = false } = {}) {
     const pause = !tapped && !this.pending && this.conversation.hand_off !== "taken";
-    const item = this.outbox.add({ kind: "message", text, language }, { pause });
+    const product = widget.product?.length <= LONGEST_ID ? widget.product.trim() || undefined : undefined;
+    const item = this.outbox.add({ kind: "message", text, language, product }, { pause });
     const hurry = ({ person }) => person && !item.sealed && this.outbox.change(item, { urgent: true, due: 0 });
     // If this fails, the server still knows the request for what it is when the message gets there.
     if (!item.sealed) this.session.call("POST", "v1/asks-for-a-person", { text }).then(hurry, () => {});
@@ -89,8 +104,14 @@ export class Thread {
     if (item.kind === "photo") return this.upload(item);
     if (item.kind === "message") await this.post(item, cancelled);
     if (item.kind === "answer") await this.postAnswer(item);
-    if (item.kind === "person") await this.session.call("POST", this.path("hand-off"), { language });
+    if (item.kind === "person") await this.session.call("POST", this.path("hand-off"), { language, message_id: item.id });
     await this.threads.refresh(this);
+    // They are waiting for a person already, in another conversation.
+    const last = this.conversation.messages.at(-1);
+    const elsewhere = last?.id === item.id && last.cards.find((card) => card.type === "hand_off");
+    if (!elsewhere || this.threads.current !== this) return;
+    this.threads.open(elsewhere.thread);
+    await this.threads.refresh();
   }
 
   async upload(item) {
@@ -102,7 +123,8 @@ export class Thread {
   }
 
   async post(item, cancelled) {
-    const message = { text: item.text, message_id: item.id, photos: item.photos, language: item.language };
+    const { text, photos, language, product } = item;
+    const message = { text, message_id: item.id, photos, language, product };
     const [steps, progress] = [[], []];
     if (!item.urgent) Object.assign(this, { steps, progress });
     const onEvent = (name, data) => {

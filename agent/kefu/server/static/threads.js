@@ -3,6 +3,9 @@
 import { randomId } from "./api.js";
 import { lastingStore, tabStore } from "./storage.js";
 import { Thread } from "./thread.js";
+import { isVisitor, isVisitorId, passVisitorsThreads, rememberVisitor } from "./visitor.js";
+
+const NOTHING_UNSENT = { drafts: [], items: [] };
 
 export const forgetUnsent = () => tabStore.set("unsent", null);
 
@@ -11,14 +14,34 @@ export class Threads {
   constructor(session, onChange) {
     Object.assign(this, { session, onChange, customer: session.subject, list: [], opened: new Map() });
     const saved = tabStore.get("unsent");
-    const own = saved?.customer === this.customer ? saved : { draft: "", items: [] };
-    this.draft = own.draft;
+    // What a visitor had yet to send goes on under the name that they sign in with.
+    const isTheirs = saved?.customer === this.customer || (isVisitorId(saved?.customer) && !isVisitorId(this.customer));
+    const own = isTheirs ? saved : NOTHING_UNSENT;
+    this.drafts = new Map(own.drafts);
     for (const [id, items] of own.items) this.opened.set(id, new Thread(this, id, items));
   }
 
-  /** Open the thread that was asked for, or was open last, or else the latest that the server has. */
+  /** What is typed and not sent in the open thread. */
+  get draft() {
+    return this.drafts.get(this.current?.id) ?? "";
+  }
+
+  set draft(text) {
+    if (text) this.drafts.set(this.current.id, text);
+    else this.drafts.delete(this.current.id);
+  }
+
+  /** A visitor is forgotten with their tab. */
+  get store() {
+    return isVisitorId(this.customer) ? tabStore : lastingStore;
+  }
+
+  /** Open the thread that was asked for, or was open last in this tab or any, or else the server's latest. */
   async start(wanted) {
-    const known = wanted || this.current?.id || lastingStore.get(`thread.${this.customer}`);
+    const key = `thread.${this.customer}`;
+    const passed = await passVisitorsThreads(this.session);
+    if (this.closed) return;
+    const known = wanted || passed || this.current?.id || tabStore.get(key) || lastingStore.get(key);
     if (known) this.open(known);
     try {
       await this.readList();
@@ -31,7 +54,7 @@ export class Threads {
   open(id = randomId()) {
     if (!this.opened.has(id)) this.opened.set(id, new Thread(this, id));
     this.current = this.opened.get(id);
-    lastingStore.set(`thread.${this.customer}`, id);
+    for (const store of [tabStore, this.store]) store.set(`thread.${this.customer}`, id);
     this.changed();
   }
 
@@ -49,6 +72,8 @@ export class Threads {
 
   /** One small request says whether anything has changed. `touched` is read again in any case. */
   async refresh(touched) {
+    const passed = await passVisitorsThreads(this.session);
+    if (passed && !this.closed) this.open(passed);
     await this.readList();
     for (const thread of [...this.opened.values()]) {
       if (thread === touched || thread === this.current) await this.catchUp(thread, thread === touched);
@@ -60,19 +85,20 @@ export class Threads {
   async catchUp(thread, anyway) {
     if (this.closed) return;
     const version = this.list.find(({ id }) => id === thread.id)?.version;
-    // A confirmation lapses with time alone.
-    if (anyway || !thread.read || thread.version !== version || thread.pending) await thread.refresh();
+    // A confirmation lapses with time alone, and a turn that a crash cut short goes on when it is read.
+    const mayHaveChanged = thread.version !== version || thread.pending || thread.conversation.answering;
+    if (anyway || !thread.read || mayHaveChanged) await thread.refresh();
     thread.version = version;
     thread.outbox.advance();
   }
 
   /** The version of each thread that the customer last had on screen. Their other tabs share it. */
   get seen() {
-    return lastingStore.get(`seen.${this.customer}`);
+    return this.store.get(`seen.${this.customer}`);
   }
 
   set seen(versions) {
-    lastingStore.set(`seen.${this.customer}`, versions);
+    this.store.set(`seen.${this.customer}`, versions);
   }
 
   get unread() {
@@ -94,7 +120,8 @@ export class Threads {
   changed() {
     if (this.closed) return;
     const items = [...this.opened].map(([id, thread]) => [id, thread.outbox.items]).filter(([, each]) => each.length);
-    tabStore.set("unsent", { customer: this.customer, draft: this.draft, items });
+    tabStore.set("unsent", { customer: this.customer, drafts: [...this.drafts], items });
+    if (this.current && isVisitor(this.session.token)) rememberVisitor(this.session.token, this);
     this.onChange();
   }
 

@@ -9,6 +9,8 @@
   const words = wording[(language || navigator.language).toLowerCase().split(/[-_]/)[0]] ?? wording.en;
   const label = script.dataset.label || words.title;
   let ready = false;
+  let renewing = false;
+  let product = script.dataset.product;
   let token = script.dataset.token;
   if (language) chat.searchParams.set("lang", language);
 
@@ -21,9 +23,14 @@
 
   const frame = document.createElement("iframe");
   frame.title = label;
-  frame.style.cssText = `position: fixed; right: 8px; bottom: 76px; z-index: 2147483000; border: 0; display: none;
-    width: min(400px, 100vw - 16px); height: min(680px, 100dvh - 84px); border-radius: 16px; background: #fff;
+  frame.style.cssText = `position: fixed; z-index: 2147483000; border: 0; display: none; background: #fff;
     box-shadow: 0 8px 40px #0004`;
+  const phone = matchMedia("(max-width: 480px), (max-height: 480px)");
+  const FULL = { right: "0", bottom: "0", width: "100%", height: "100%", borderRadius: "0" };
+  const CORNER = { right: "8px", bottom: "76px", width: "400px", height: "min(680px, 100dvh - 84px)", borderRadius: "16px" };
+  const place = () => Object.assign(frame.style, phone.matches ? FULL : CORNER);
+  phone.addEventListener("change", place);
+  place();
 
   const dot = document.createElement("span");
   dot.style.cssText = `position: absolute; top: -2px; right: -2px; width: 14px; height: 14px; border: 2px solid #fff;
@@ -48,7 +55,11 @@
     if (!frame.src) frame.src = chat;
   }
 
+  /** On a phone the chat covers the page, so it has an entry in the history, and Back closes it. */
   function show(open) {
+    const hasEntry = Boolean(history.state?.kefuChat);
+    if (open && phone.matches && !hasEntry) history.pushState({ ...history.state, kefuChat: true }, "");
+    if (!open && isOpen() && hasEntry) history.back();
     if (open) load();
     if (open && !kept()) kept({});
     frame.style.display = open ? "block" : "none";
@@ -63,8 +74,18 @@
     launcher.toggleAttribute("data-unread", unread);
   }
 
-  /** No token means that the customer has logged out. */
+  /** An empty answer to `kefu:expired` is a renewal that failed. Any other lack of a token is a logout. */
+  function renewToken(fresh) {
+    if (fresh !== "" || !renewing) setToken(fresh);
+  }
+
+  function setProduct(fresh) {
+    product = String(fresh ?? "");
+    tell({ kefu: "product", product });
+  }
+
   function setToken(fresh) {
+    renewing = false;
     token = fresh || "";
     if (token) load();
     tell({ kefu: "token", ...given() });
@@ -75,18 +96,27 @@
   window.addEventListener("message", ({ source, origin, data }) => {
     if (source !== frame.contentWindow || origin !== chat.origin) return;
     ready = true;
-    if (data === "kefu:ready") tell({ kefu: "start", ...given(), open: isOpen(), kept: kept() });
+    if (data === "kefu:ready") tell({ kefu: "start", ...given(), product, open: isOpen(), kept: kept() });
     if (data === "kefu:close") show(false);
-    if (data === "kefu:expired") window.dispatchEvent(new Event("kefu:expired"));
+    if (data === "kefu:expired") {
+      renewing = true;
+      window.dispatchEvent(new Event("kefu:expired"));
+    }
     if (data?.kefu === "keep") kept(data.kept);
     if (data?.kefu === "unread") showUnread(data.unread);
   });
   new MutationObserver(() => setToken(script.dataset.token)).observe(script, { attributeFilter: ["data-token"] });
-  window.kefu = { open: () => show(true), close: () => show(false), setToken };
+  new MutationObserver(() => setProduct(script.dataset.product)).observe(script, { attributeFilter: ["data-product"] });
+  window.addEventListener("popstate", () => phone.matches && isOpen() && !history.state?.kefuChat && show(false));
+  window.kefu = { open: () => show(true), close: () => show(false), setToken: renewToken, setProduct };
 
   // Even closed, the chat sends what was left unsent on the last page, and watches for replies.
   if (token || kept()) load();
-  const mount = () => document.body.append(launcher, frame);
+  function mount() {
+    document.body.append(launcher, frame);
+    // The page was reloaded, or come back to, with the chat open.
+    if (history.state?.kefuChat) show(true);
+  }
   if (document.body) mount();
   else document.addEventListener("DOMContentLoaded", mount);
 })();
