@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from kefu.testing import call
-from tests.agent.server.browsing import chat, expect, inbox, press, say
+from tests.agent.server.browsing import chat, expect, press, say
 from tests.agent.server.serving import LARGE_REFUND, REFUND, picture
 from tests.agent.server.staffing import (
     GOODS_FIRST,

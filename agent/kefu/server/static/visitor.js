@@ -36,6 +36,7 @@ export async function passVisitorsThreads(session) {
 
 /** The guests' form is in the conversation for a visitor, and on the sign-in screen for anyone else. */
 export function drawOffer(asVisitor, shown) {
+  if (!page.visitors) return;
   byId("identify").hidden = !(asVisitor && shown);
   const place = byId(asVisitor ? "identify-guest" : "sign-in-guest");
   if (byId("guest") && byId("guest").parentNode !== place) place.append(byId("guest"));
