@@ -14,6 +14,7 @@ from langchain_core.messages import BaseMessage
 from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
+from langgraph.store.memory import InMemoryStore
 
 from kefu.assembly import assemble_decider, middleware_stack
 from kefu.conversations import OWN_CHECKPOINTER_FLAG, Conversations
@@ -26,6 +27,7 @@ from kefu.models.load import hardened, load_model
 from kefu.overview import count_turn
 from kefu.reply import Reply, Step, Turn
 from kefu.running import RunningWork, TurnJob
+from kefu.sandbox import current_sandbox
 from kefu.settings import Settings, load_settings
 from kefu.tools import UserTool, assemble_tools
 from kefu.transcript import turn_of
@@ -128,7 +130,12 @@ class Agent:
         stack = middleware_stack(middleware)
 
         with ExitStack() as opened:
-            self.home = opened.enter_context(Home(self.settings, shop=shop))
+            if sandbox := current_sandbox():
+                self.home = opened.enter_context(sandbox.open_home(self.settings, shop))
+                self.settings, checkpointer = self.home.settings, None
+                store = None if store is None else InMemoryStore()
+            else:
+                self.home = opened.enter_context(Home(self.settings, shop=shop))
             self.shop, self.knowledge = self.home.store, self.home.knowledge
             database, limits = self.home.database, self.settings.limits
 
