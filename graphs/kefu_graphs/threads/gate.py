@@ -10,6 +10,7 @@ from langgraph.types import Command
 from kefu_graphs.call import ParentGraph
 from kefu_graphs.dialogue.answers import read_resume
 from kefu_graphs.dialogue.confirmations import answer_message, last_exchange, open_confirmation
+from kefu_graphs.images import NO_CAPTION, check_blocks, images_of
 from kefu_graphs.limits import Limits
 from kefu_graphs.outcomes import Answer
 from kefu_graphs.runtime.workers import in_thread
@@ -75,8 +76,16 @@ class Gate:
         messages = messages_in(graph_input)
         for index, message in enumerate(messages):
             if isinstance(message, HumanMessage):
-                messages[index] = with_text(message, self.check_text(str(message.text)))
+                messages[index] = self.check_message(message)
         return messages
+
+    def check_message(self, message: BaseMessage) -> BaseMessage:
+        """Return a customer's message as it will be stored: its text, and any images."""
+        check_blocks(message)
+        text = str(message.text)
+        if images_of(message) and not text.strip():
+            text = NO_CAPTION
+        return with_text(message, self.check_text(text))
 
     def check_text(self, text: object) -> str:
         return check_text(text, self.limits.message_chars)

@@ -13,7 +13,6 @@ from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.confirmations import last_exchange
 from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Facts, Messages, join_turns, note, results_of, split_turns
-from kefu_graphs.strategies.prompt import without_reasoning
 from kefu_tools.contract.results import Result
 from kefu_tools.store.store import Store
 
@@ -45,8 +44,7 @@ async def archive_old_turns(context: TurnContext) -> None:
     await in_thread(context.store.threads.archive, context.call.thread, packed)
     facts = latest_by_subject(context.facts, results_of(join_turns(turns[:cut])))
     context.facts = dict(list(facts.items())[-limits.remembered_facts :])
-    # A provider signs its reasoning together with the messages before it, and those are now gone.
-    context.turns = [[without_reasoning(message) for message in turn] for turn in turns[cut:]]
+    context.turns = turns[cut:]
 
 
 def latest_by_subject(facts: Facts, results: Sequence[Result]) -> Facts:

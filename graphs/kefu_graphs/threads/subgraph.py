@@ -132,7 +132,7 @@ class SubgraphCall:
 
     def _is_acceptable(self, message: BaseMessage) -> bool:
         try:
-            self._gate.check_text(str(message.text))
+            self._gate.check_message(message)
         except MessageError:
             return False
         return isinstance(message, HumanMessage)
