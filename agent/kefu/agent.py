@@ -122,7 +122,7 @@ class Agent:
         _check_type("prompt", prompt, (str,), "text")
         _check_type("store", store, (BaseStore,), "a LangGraph store")
         if shop is not None and not isinstance(shop, Shop):
-            raise SettingsError("shop must have the methods order, orders and parcel.")
+            raise SettingsError("shop must have the methods order and orders.")
         self.settings = _merged_settings(
             settings, strategy, model, instructions, home=home, now=now, read_only=read_only
         )

@@ -13,6 +13,7 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from kefu.agent import Agent
+from kefu.channels import routes as channels
 from kefu.delivery import keep_delivering
 from kefu.server import customers, operations, pages, staff
 from kefu.server.demo import router as demo_router
@@ -38,6 +39,8 @@ def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
     service = app.state.service = Service(agent, demo=demo)
     for router in (*customers.routers, staff.router, operations.router, pages.router, *([demo_router] if demo else [])):
         app.include_router(router)
+    app.state.channels = channels.Channels(service)
+    app.include_router(channels.router)
     app.mount("/static", StaticFiles(directory=pages.STATIC))
     app.add_middleware(Watch, metrics=service.metrics)
     app.add_middleware(
@@ -56,6 +59,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     agent, stopping = service.agent, asyncio.Event()
     async with asyncio.TaskGroup() as background:
         background.create_task(keep_delivering(agent.home.outbox, stopping))
+        background.create_task(app.state.channels.run(stopping))
         yield
         await asyncio.gather(*service.background)
         stopping.set()

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -68,7 +69,7 @@ def _language(request: Request, spoken: Sequence[Language], default: Language) -
 async def _page(name: str, request: Request, service: Service, framed_by: list[str]) -> HTMLResponse:
     await service.refuse_real_data()
     with service.agent.shop.wording.in_use():
-        html = _render(name, request, service)
+        html = await run_in_threadpool(_render, name, request, service)
     return HTMLResponse(html, headers={"Content-Security-Policy": _POLICY + " ".join(framed_by)})
 
 
@@ -93,4 +94,8 @@ def _render(name: str, request: Request, service: Service) -> str:
             "phraseChars": len(photo_phrase(language)),
         },
     }
-    return _templates().get_template(f"{name}.html").render(page, page=page, language=language, shop=settings.shop.name)
+    return (
+        _templates()
+        .get_template(f"{name}.html")
+        .render(page, page=page, language=language, shop=service.agent.home.shop_name)
+    )

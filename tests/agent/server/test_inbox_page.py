@@ -210,13 +210,14 @@ def test_a_link_to_a_ticket_asks_for_a_staff_token_and_then_opens_it(serve, visi
 
 
 def test_the_owner_reads_the_share_the_causes_and_what_to_write_next(serve, visit):
-    site = serve([call("search_knowledge", query=f"zebra {MARKUP}"), "I could not find that."])
+    site = serve([call("search_knowledge", query=f"zebra {MARKUP}"), "I could not find that.", "Hello."])
     site.say("Any zebras?")
+    site.agent.ask("Hi there", thread="t3")
     site.agent.hand_off(thread="t2")
     page = inbox(visit, site)
     expect(page.get_by_text("Signed in as lin")).to_be_visible()
     page.get_by_role("link", name="Overview").click()
-    expect(page.locator(".figure").nth(1)).to_have_text("50%")
+    expect(page.locator(".figure").nth(1)).to_have_text("33%")
     expect(page.locator("#questions li")).to_have_text([f"zebra {MARKUP}1"])
     expect(page.locator("#hand_offs li")).to_have_text(["The customer asked for a person1"])
 

@@ -55,8 +55,8 @@ def test_a_subject_may_be_in_any_script():
 def test_every_api_route_wants_a_token_before_it_reads_the_body(serve):
     site = serve()
     paths = site.anyone.get("/openapi.json").json()["paths"]
-    public = ("/healthz", "/metrics", "/v1/guests", "/v1/visitors")
-    routes = [(method, path) for path in paths for method in paths[path] if path not in public]
+    public = ("/healthz", "/metrics", "/v1/guests", "/v1/visitors", "/v1/channels/")
+    routes = [(method, path) for path in paths for method in paths[path] if not path.startswith(public)]
     assert ("post", "/v1/threads/{thread}/photos") in routes
     for method, path in routes:
         refused = site.anyone.request(method, path, content="{", headers={"Content-Type": "application/json"})

@@ -32,7 +32,8 @@ function drawRefund(refund, order) {
     words.inbox.refund_states[refund.status],
   );
   const amount = el("strong.amount", showMoney(refund.amount, refund.currency));
-  return [el("p", amount, " ", about), ...drawGoods(refund, order), drawReturn(refund)];
+  const route = refund.refund_to && el("p", el("span.muted", words.inbox.refund_to), " ", refund.refund_to);
+  return [el("p", amount, " ", about), ...drawGoods(refund, order), route, drawReturn(refund)];
 }
 
 function drawExchange(exchange, order) {
@@ -99,6 +100,7 @@ function labelOf(decision, ticket) {
     reject: words.inbox.void_held,
     complete: ticket.cause === "goods_kept" ? words.inbox.goods_returned : ticket.decisions.includes("approve") && words.inbox.settled_by_shop,
   };
+  if (ticket.cause === "payment" && decision === "complete") return words.inbox.paid_otherwise;
   return (ticket.kind === "review" && onReview[decision]) || words.inbox[decision];
 }
 
