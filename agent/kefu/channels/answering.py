@@ -59,7 +59,8 @@ class Answerer:
 
     def answer(self, job: Job) -> None:
         message = Incoming.model_validate(job.payload)
-        if self._threads.is_with_staff(message.conversation):
+        if message.with_staff or self._threads.is_with_staff(message.conversation):
+            self._copy_to_kefus_staff(message)
             self._inbox.finish(job)
             return
         sender = self._identity.sender_of(message, job.received_at)
@@ -76,7 +77,7 @@ class Answerer:
             text=message.text.strip()[: self._settings.limits.message_chars] or None,
             message_id=f"{_turn_id(message)}-failed",
             thread=thread.thread,
-            customer=self._store.threads.owner(thread.thread) or thread.visitor,
+            customer=self._threads.owner(thread),
         )
         self._add_reply(answer, reply)
         self._finish(job, message, answer)
@@ -86,6 +87,14 @@ class Answerer:
         known = self._threads.of_conversation(job.conversation or "")
         is_taken = any(self._store.tickets.is_taken(each.thread) for each in known)
         return bool(known) and (is_taken or self._agent.asks_for_a_person(job.payload["text"]))
+
+    def _copy_to_kefus_staff(self, message: Incoming) -> None:
+        """Someone who has written from kefu's inbox must see the answer there. The agent stays silent for them."""
+        for thread in self._threads.of_conversation(message.conversation):
+            ticket = self._store.tickets.hand_off_of(thread.thread)
+            if self._store.tickets.is_taken(thread.thread) and not (ticket and ticket.staff == self._channel.name):
+                self._ask(Answer(thread), Sender(thread, self._threads.owner(thread)), message)
+                return
 
     def _respond(self, sender: Sender, message: Incoming) -> Answer:
         answer = Answer(sender.thread)

@@ -111,8 +111,8 @@ class Chatwoot(Channel):
         if said is None:
             return
         _report_status(conversation, name, said["at"], inbox)
-        if conversation["status"] == "pending":
-            inbox.add([Incoming(conversation=name, customer=self._customer(conversation), **said)])
+        with_staff = conversation["status"] != "pending"
+        inbox.add([Incoming(conversation=name, customer=self._customer(conversation), with_staff=with_staff, **said)])
 
     def _customer(self, conversation: Payload) -> str | None:
         """Unless an inbox enforces validation, a session that was verified once can then take any identifier."""

@@ -42,7 +42,7 @@ class Identity:
 
     def sender_of(self, message: Incoming, received_at: float) -> Sender:
         thread = self._thread_for(message, received_at)
-        owner = self._owner(thread)
+        owner = self._threads.owner(thread)
         if thread.proved_as and (thread.proved_by == message.id or is_visitor(owner)):
             return self._proved(thread, message)
         if message.customer and is_visitor(owner):
@@ -52,9 +52,6 @@ class Identity:
         if can_prove and not message.button and not self._store.tickets.is_taken(thread.thread):
             return self._read_proof(Sender(thread, owner), message, received_at)
         return Sender(thread, owner)
-
-    def _owner(self, thread: ChannelThread) -> str:
-        return self._store.threads.owner(thread.thread) or thread.visitor
 
     def _thread_for(self, message: Incoming, received_at: float) -> ChannelThread:
         known = self._threads.of_conversation(message.conversation)

@@ -1,6 +1,7 @@
 """The stored queue of what a channel has sent, so that a callback can be acknowledged before it is answered."""
 
 import json
+import logging
 import secrets
 import time
 from collections.abc import Mapping, Sequence
@@ -16,8 +17,11 @@ from kefu_tools.store.schema import outbox
 from kefu_tools.store.schema.channels import channel_inbox
 from kefu_tools.store.store import Store
 
+logger = logging.getLogger(__name__)
+
 _REPEATS_KNOWN_SECONDS = 7 * 86_400
 _MOST_READ_AT_ONCE = 2000
+_MOST_IN_A_CONVERSATION = 100
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,9 @@ class StoredInbox:
     def add(self, messages: Sequence[Incoming], *, state: Mapping[str, Any] | None = None) -> None:
         with self._database.write():
             for message in messages:
+                if self._is_flooded(message.conversation):
+                    logger.warning("A conversation on %s has too many messages waiting. One is dropped.", self._channel)
+                    continue
                 payload = message.model_dump() | {"text": storable(message.text)}
                 self._queue(f"message:{message.id}", message.conversation, payload, message.at)
             if state is not None:
@@ -93,6 +100,11 @@ class StoredInbox:
         self._database.execute(
             delete(channel_inbox).where(channel_inbox.c.done_at < time.time() - _REPEATS_KNOWN_SECONDS)
         )
+
+    def _is_flooded(self, conversation: str) -> bool:
+        past_the_limit = self._waiting.filter_by(conversation=conversation).offset(_MOST_IN_A_CONVERSATION - 1)
+        with self._database.read() as connection:
+            return connection.execute(past_the_limit.limit(1)).first() is not None
 
     def _queue(self, job_id: str, conversation: str | None, payload: Mapping[str, Any], sent_at: float) -> None:
         row = {"channel": self._channel, "id": job_id, "conversation": conversation, "payload": dict(payload)}

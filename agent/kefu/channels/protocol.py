@@ -35,6 +35,7 @@ class Incoming(Record):
         button: The `value` of the button that they pressed. `text` is then its label.
         photos: Whatever `Channel.read_photo` needs to fetch each.
         customer: Their id in the shop, only if the shop has signed it. Never a name or an address that they typed.
+        with_staff: Staff in the service have the conversation, so the agent must not answer.
         at: When it was sent, as a Unix time.
     """
 
@@ -44,6 +45,7 @@ class Incoming(Record):
     button: str | None = None
     photos: tuple[str, ...] = ()
     customer: str | None = None
+    with_staff: bool = False
     at: float = Field(default_factory=time.time)
 
 

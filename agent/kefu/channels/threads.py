@@ -84,6 +84,9 @@ class ChannelThreads:
         self._database.execute(update(channel_threads).filter_by(thread=thread.thread).values(values))
         return self.get(thread.thread) or thread
 
+    def owner(self, thread: ChannelThread) -> str:
+        return self._store.threads.owner(thread.thread) or thread.visitor
+
     def is_with_staff(self, conversation: str) -> bool:
         return any(thread.with_staff for thread in self.of_conversation(conversation))
 

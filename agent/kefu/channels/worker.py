@@ -22,7 +22,8 @@ logger = logging.getLogger(__name__)
 
 _POLL_SECONDS = 1.0
 _TIDY_SECONDS = 3600
-_JOBS_AT_ONCE = 64
+_TURNS_AT_ONCE = 100
+_OTHERS_AT_ONCE = 4
 _MOST_ATTEMPTS = 5
 _LONGEST_WAIT = 60
 # After this, a message for staff stops waiting for the turn before it.
@@ -57,12 +58,16 @@ class Worker:
 
     def run(self) -> None:
         self._locks = thread_locks(self._store.database)
-        with closing(self._locks), ThreadPoolExecutor(_JOBS_AT_ONCE, f"kefu-{self.channel.name}") as pool:
+        turns = ThreadPoolExecutor(_TURNS_AT_ONCE, f"kefu-{self.channel.name}")
+        # Pulls and messages for staff have their own threads, so that they go on while every turn hangs.
+        others = ThreadPoolExecutor(_OTHERS_AT_ONCE, f"kefu-{self.channel.name}")
+        with closing(self._locks), turns, others:
             while not self._stopping.is_set():
                 self._news.clear()
                 try:
                     for job, is_first in self._due_jobs():
                         self._running.add(job.seq)
+                        pool = turns if is_first and job.conversation else others
                         pool.submit(self._try, job, is_first)
                 except Exception as error:
                     logger.error("Messages from %s are held up by %s.", self.channel.name, type(error).__name__)

@@ -59,6 +59,8 @@ class WeChat(Channel):
         if hint:
             state.setdefault(hint["account"], {"cursor": "", "since": hint["at"] - _FIRST_PULL_SECONDS})
         is_fresh = bool(hint) and time.time() - hint["at"] < _CALLBACK_TOKEN_SECONDS
+        if hint and not is_fresh and hint["at"] < state[hint["account"]].get("pulled_at", 0):
+            return  # Callbacks pile up in an outage, and WeChat allows few pulls without a fresh token.
         for account in [hint["account"]] if hint else list(state):
             try:
                 self._pull_account(account, {"token": hint["token"]} if is_fresh else {}, state, inbox)
@@ -110,13 +112,16 @@ class WeChat(Channel):
     def _pull_account(self, account: str, token: dict[str, str], state: dict[str, Any], inbox: Inbox) -> None:
         place, has_more = state[account], True
         while has_more:  # Also past an empty page.
+            asked_at = time.time()
             page = self._api.call("kf/sync_msg", open_kfid=account, cursor=place["cursor"], limit=1000, **token)
             items = [item for item in page.get("msg_list", []) if item["send_time"] >= place["since"]]
-            messages = self._for_the_agent(account, items, inbox)
+            messages = self._messages_in(account, items, inbox)
             place["cursor"], has_more = page.get("next_cursor") or place["cursor"], bool(page.get("has_more"))
+            if not has_more:
+                place["pulled_at"] = asked_at
             inbox.add(messages, state=state)
 
-    def _for_the_agent(self, account: str, items: list[Item], inbox: Inbox) -> list[Incoming]:
+    def _messages_in(self, account: str, items: list[Item], inbox: Inbox) -> list[Incoming]:
         """Only WeChat knows whether its staff have a session, so it is asked about each one that has news."""
         messages = [_incoming(account, item) for item in items if item.get("origin") == _FROM_CUSTOMER]
         conversations = {message.conversation for message in messages}
@@ -131,7 +136,7 @@ class WeChat(Channel):
             inbox.set_with_staff(conversation, session in (_QUEUED, _WITH_STAFF), at=asked_at)
             if session in (_UNHANDLED, _WITH_AGENT):
                 answerable.add(conversation)
-        return [message for message in messages if message.conversation in answerable]
+        return [each.model_copy(update={"with_staff": each.conversation not in answerable}) for each in messages]
 
     def _session_state(self, conversation: str) -> int:
         """One customer whom WeChat no longer knows must not hold up the account's other messages."""
