@@ -1,6 +1,5 @@
 """One suite for a real WooCommerce and for its stand-in. docs/woocommerce.md says how to run it on a real one."""
 
-import os
 import sqlite3
 import subprocess
 import sys
@@ -23,8 +22,7 @@ from kefu_tools.services.outbox import Outbox
 from kefu_tools.shop.protocol import ShopRefusedError
 from kefu_tools.store.outgoing import take_out
 from kefu_tools.writeback.destination import Platform
-from tests.tools.connectors.woo import CASPER, Admin, Relay, answer_with, lose_answer, lose_request, unique
-from tests.tools.connectors.woo_stand_in import KEY, SECRET, StandIn
+from tests.tools.connectors.woo import CASPER, Relay, answer_with, lose_answer, lose_request, open_admin, unique
 
 slow = pytest.mark.slow
 PAY = r"POST orders/\d+/refunds"
@@ -34,12 +32,8 @@ LARAMIE = "9 Elm Road, Laramie, WY 82070"
 
 @pytest.fixture(scope="module")
 def admin():
-    with ExitStack() as stack:
-        if url := os.environ.get("KEFU_TEST_WOOCOMMERCE"):
-            access = url, os.environ["KEFU_TEST_WOOCOMMERCE_KEY"], os.environ["KEFU_TEST_WOOCOMMERCE_SECRET"]
-        else:
-            access = stack.enter_context(StandIn()).url, KEY, SECRET
-        yield stack.enter_context(closing(Admin(*access)))
+    with open_admin() as opened:
+        yield opened
 
 
 @pytest.fixture
@@ -237,10 +231,47 @@ def test_an_order_that_ships_during_an_outage_is_neither_cancelled_nor_refunded(
     assert "has not confirmed" in reply.text and here.store.order(order["number"]).status == "paid"
     assert here.ask("cancel_order", order).pending is None
     admin.set_status(order, "completed")
-    here.store.reads.forget()
     here.deliver()
     assert "just shipped" in here.told() and admin.paid_out(order) == [] and here.desk.waiting() == []
     assert here.store.account(order["number"]).balance == Decimal("63.83")
+
+
+def test_an_order_that_ships_while_it_is_being_cancelled_is_put_back(admin, woo, ann, relay):
+    order = admin.add_order(ann)
+    relay.once(PUT, lambda forward: admin.set_status(order, "completed") and forward())
+    with pytest.raises(ShopRefusedError, match="just shipped"):
+        woo.cancel(order["number"])
+    assert admin.now(order)["status"] == "completed"
+
+
+@slow
+def test_an_order_that_is_paid_for_during_an_outage_is_not_cancelled_without_a_refund(admin, visit, ann, relay):
+    order, here = admin.add_order(ann, set_paid=False), visit()
+    relay.once(PUT, lose_request)
+    here.do("cancel_order", order)
+    admin.set_status(order, "processing")
+    here.deliver()
+    assert admin.now(order)["status"] == "processing" and "paid for since" in here.ticket().reason
+
+
+@slow
+def test_thanks_for_news_of_a_payment_confirm_nothing_else(admin, visit, ann):
+    returned, order, here = admin.add_order(ann, shipped=True), admin.add_order(ann), visit()
+    here.send_back(returned)
+    here.ask("cancel_order", order)
+    here.deliver()
+    here.agent.ask("ok thanks", customer=ann, thread="t")
+    assert admin.now(order)["status"] == "processing"
+    assert "has been cancelled" in here.agent.ask("confirm", customer=ann, thread="t").text
+
+
+@slow
+def test_a_customer_with_an_account_may_sign_in_by_email(admin, visit, ann):
+    account = admin.call("POST", "customers", {"email": ann, "password": unique("pw")})
+    order, here = admin.add_order(ann, shipped=True, customer_id=account["id"]), visit()
+    here.send_back(order)
+    here.deliver()
+    assert "has been paid back" in here.told() and here.store.reconcile_all([order["number"]]) == []
 
 
 @slow

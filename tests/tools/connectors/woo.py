@@ -1,12 +1,14 @@
 """What the WooCommerce suite needs: a way to stock a shop and read its books, and a relay that makes faults."""
 
+import os
 import re
 import uuid
+from contextlib import ExitStack, closing, contextmanager
 from decimal import Decimal
 
 import httpx2
 
-from tests.tools.connectors.woo_stand_in import Server
+from tests.tools.connectors.woo_stand_in import KEY, SECRET, Server, StandIn
 
 CASPER = {"first_name": "Ann", "last_name": "Lee", "address_1": "1 Main St", "address_2": "Apt 2", "city": "Casper"}
 CASPER |= {"state": "WY", "postcode": "82601", "country": "US"}
@@ -56,7 +58,7 @@ class Admin:
         return {"product_id": self.tee["id"], "variation_id": self.sizes[size]["id"], "quantity": quantity, **amounts}
 
     def add_order(self, email, *, shipped=False, gateway=None, **fields):
-        """By default 3 tees at 19.99, less 6.00, plus 4.46 of tax, and 5.00 of shipping with 0.41 of tax: 63.83."""
+        """By default 3 tees at 19.99, less 6.00, plus 4.45 of tax, and 5.00 of shipping with 0.41 of tax: 63.83."""
         order = {"payment_method": "kefu_test", "payment_method_title": "Test card", "set_paid": True}
         order |= {"billing": CASPER | {"email": email}, "shipping": CASPER}
         order["line_items"] = [self.line("M", 3, subtotal="59.97", total="53.97")]
@@ -81,6 +83,17 @@ class Admin:
     def paid_out(self, order):
         """What the gateway itself has paid, whatever WooCommerce has recorded."""
         return [Decimal(note.split()[-1]) for note in self.notes(order) if note.startswith("Gateway paid")]
+
+
+@contextmanager
+def open_admin():
+    """On the WooCommerce in KEFU_TEST_WOOCOMMERCE, or else on the stand-in."""
+    with ExitStack() as stack:
+        if url := os.environ.get("KEFU_TEST_WOOCOMMERCE"):
+            access = url, os.environ["KEFU_TEST_WOOCOMMERCE_KEY"], os.environ["KEFU_TEST_WOOCOMMERCE_SECRET"]
+        else:
+            access = stack.enter_context(StandIn()).url, KEY, SECRET
+        yield stack.enter_context(closing(Admin(*access)))
 
 
 class Relay(Server):

@@ -180,8 +180,10 @@ class Shop:
         """Any status may follow any other, and an address has the tax worked out again."""
         order = self.orders[number]
         order["status"] = body.get("status", order["status"])
+        if body.get("status") in ("processing", "completed"):
+            order["date_paid_gmt"] = order["date_paid_gmt"] or now()
         if body.get("status") == "completed":
-            order |= {"date_completed_gmt": now(), "date_paid_gmt": order["date_paid_gmt"] or now()}
+            order["date_completed_gmt"] = now()
         for entry in body.get("meta_data", ()):
             others = [one for one in order["meta_data"] if one["key"] != entry["key"]]
             order["meta_data"] = others if entry["value"] is None else [*others, entry]

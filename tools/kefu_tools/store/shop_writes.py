@@ -96,7 +96,9 @@ class ShopWrites:
     def settle(self, write_id: str, status: WriteStatus) -> bool:
         """False if it was no longer waiting."""
         waiting = update(shop_writes).where(shop_writes.c.id == write_id, shop_writes.c.status == "waiting")
-        return self._database.execute(waiting.values(status=status)) == 1
+        # An address that never took effect is not part of the ledger, so it is not kept.
+        value = shop_writes.c.value if status == "done" else ""
+        return self._database.execute(waiting.values(status=status, value=value)) == 1
 
     def _first(self, *conditions: ColumnElement[bool]) -> ShopWrite | None:
         query = select(*(shop_writes.c[name] for name in ShopWrite.model_fields)).where(*conditions)

@@ -57,6 +57,7 @@ def deliver_change(store: Store, event: Event) -> None:
         return
     if write.sent_at and real_time() < write.sent_at + _TURN_HAS_IT_FOR:
         raise RetryLater("the conversation is asking the shop")
+    store.reads.forget()
     caller = store.messenger.caller(write.customer_id, write.thread)
     try:
         order, refusal = _ask(store, write, store.record(write.order_id))
@@ -74,6 +75,7 @@ def _ask(store: Store, write: ShopWrite, order: Order) -> tuple[Order, str | Non
     """The order as last read, and the shop's reason if it refuses."""
     try:
         if write.kind == "cancel":
+            _check_nothing_is_due(store, write)
             cast(CancelsOrders, store.source).cancel(order.id)
         else:
             cast(ChangesAddresses, store.source).change_address(order.id, write.value)
@@ -83,6 +85,12 @@ def _ask(store: Store, write: ShopWrite, order: Order) -> tuple[Order, str | Non
     finally:
         store.reads.forget()
     return order, None
+
+
+def _check_nothing_is_due(store: Store, write: ShopWrite) -> None:
+    """A cancellation with no refund must not go through if the order has been paid for since it was asked for."""
+    if not write.value and (account := store.unreconciled(write.order_id)).balance > account.kept:
+        raise ShopRefusedError("It has been paid for since, so it needs a refund.")
 
 
 def _record_answer(store: Store, caller: Caller, write: ShopWrite, order: Order, refusal: str | None) -> bool:

@@ -124,12 +124,16 @@ class WooCommerce:
 
     @_documented_form()
     def cancel(self, order_id: str) -> None:
-        """WooCommerce would cancel even a completed order, so its state is read first."""
+        """WooCommerce would cancel even a completed order, so its state is checked before and after."""
         order = self._existing(order_id)
-        if order["status"] == "cancelled":
+        if order["status"] == "cancelled" and not order["date_completed_gmt"]:
             return
         _check_not_shipped(order)
-        changed = self._api.write("PUT", f"orders/{order['id']}", {"status": "cancelled"})
+        path = f"orders/{order['id']}"
+        changed = self._api.write("PUT", path, {"status": "cancelled"})
+        if changed["date_completed_gmt"]:
+            self._api.write("PUT", path, {"status": "completed"})
+            raise ShopRefusedError("The order has just shipped.")
         if changed["status"] not in ("cancelled", "refunded"):
             raise ShopRefusedError(f"WooCommerce kept it as {changed['status']}.")
 
