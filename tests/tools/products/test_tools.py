@@ -252,3 +252,10 @@ def test_every_variant_and_every_match_is_on_some_page_and_a_named_one_comes_fir
 def test_a_colour_that_is_asked_for_is_found_denied_or_admitted_to_be_unknown(catalog, use, colours, said):
     catalog.save([product("Scarf", *((f"S{c}", c, 20, {"colour": c} if c else {}) for c in colours))])
     assert said in use("search_products", query="Scarf does it come in blue?").text
+
+
+@pytest.mark.parametrize("options", ["length: 34 inch / deck: maple", "deck=maple, length=34 inch", "34 inch, Maple"])
+def test_options_pick_variants_by_the_values_in_their_labels(catalog, use, options):
+    labels = [f"deck: {deck} / length: {inches} inch" for deck in ("bamboo", "maple") for inches in (28, 34)]
+    catalog.save([product("Skateboard", *((f"S{n}", label, 50, {}) for n, label in enumerate(labels)))])
+    assert skus(use("get_offer", product="Skateboard", options=options)) == ["S3"]

@@ -188,7 +188,7 @@ def exchange_tool(store: Store) -> ShopTool:
         caller: Caller,
         order_id: OrderId,
         item_ids: Names,
-        new_skus: Names,
+        new_skus: Annotated[Names, Field(description="each new variant's source_id or label")],
         reason: Words,
         kind: ReturnKind = "no_reason",
     ) -> Result:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from kefu_tools.contract.results import Caller, Line, Result, Source
-from kefu_tools.language import say, show_list, show_money
+from kefu_tools.language import say, show_money
 from kefu_tools.orders.views import item_name, told
 from kefu_tools.returns.views import sending_back
 from kefu_tools.shop.account import Account
@@ -28,7 +28,8 @@ def _show_swap(old: str, new: str, caller: Caller) -> str:
 
 def show_swaps(swaps: Sequence[Swap], order: Order, caller: Caller) -> str:
     pairs = _pairs(swaps, order, caller)
-    return show_list([_show_swap(pair["from"], pair["to"], caller) for pair in pairs], caller.language)
+    between = "；" if caller.language == "zh" else "; "  # A variant's label may have commas of its own.
+    return between.join(_show_swap(pair["from"], pair["to"], caller) for pair in pairs)
 
 
 def direction(difference: Decimal) -> str:

@@ -57,10 +57,11 @@ def _listed_data(store: Store, caller: Caller, account: Account, others: Mapping
         account, _ = as_of_today(store, account)
         verdicts = policy_view(account, caller, store.settings).data
     else:
-        verdicts = {"can_cancel": judge_change(account) is None}
+        verdicts = dict.fromkeys(("can_cancel", "can_change_address"), judge_change(account) is None)
     parcels = [parcel_view(parcel, caller, store.settings).data for parcel in order.parcels]
+    delivery = present(address=order.address, payment_method=order.payment_method, parcels=parcels)
     after_sale = after_sale_view(store, caller, account, others).data
-    return order_view(order, caller).data | present(parcels=parcels) | after_sale | verdicts
+    return order_view(order, caller).data | delivery | after_sale | verdicts
 
 
 def _listed_line(order: Order, view: Result, caller: Caller, marks: Mapping[str, str]) -> Line:
@@ -90,7 +91,8 @@ def orders_view(store: Store, caller: Caller, others: Mapping[str, Entries], mat
     reach = {"searched": f"only the latest {_SEARCHED} orders"} if matching and len(latest) == _SEARCHED else {}
     if not orders:
         none = say(caller.language, "orders.none_matching" if latest else "orders.none", count=len(latest))
-        return told(caller, [Line(text=none, gist="no orders", always=True)], data={"orders": []} | reach)
+        hint = {"message": "No order has those words. Call it with no `matching` to see them."} if latest else {}
+        return told(caller, [Line(text=none, gist="no orders", always=True)], data={"orders": []} | hint | reach)
 
     views = [order_view(order, caller) for order in orders]
     are_the_latest = page == 1 and not matching

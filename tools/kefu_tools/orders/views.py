@@ -71,7 +71,7 @@ def in_full(result: Result) -> Result:
 
 
 def _with_variant(name: str, item: Item) -> str:
-    return name if name.casefold().endswith(item.variant.casefold()) else f"{name} {item.variant}"
+    return name if name.casefold().rstrip(")）").endswith(item.variant.casefold()) else f"{name} {item.variant}"
 
 
 def item_name(item: Item, caller: Caller) -> str:

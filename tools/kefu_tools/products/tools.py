@@ -1,5 +1,6 @@
 """Finding, reading and pricing products. No tool buys one."""
 
+import re
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from kefu_tools.contract.declare import Copied, ShopTool, Span, Words, shop_tool
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.contract.shortening import Page
-from kefu_tools.language import show_list
+from kefu_tools.language import join_sentences, show_list
 from kefu_tools.products import cues
 from kefu_tools.products.advice import MAX_SHOWN, listing, verdict
 from kefu_tools.products.catalog import MAX_MATCHES, Catalog
@@ -17,6 +18,7 @@ from kefu_tools.products.judging import MAX_QUOTES, Candidate, listed, quoted, r
 from kefu_tools.products.records import Product
 from kefu_tools.products.showing import Showing
 from kefu_tools.products.stated import Stated, stated
+from kefu_tools.shop.records import lookup_key
 from kefu_tools.shop.settings import ShopSettings
 
 _MAX_PAGE_TEXT = 600
@@ -26,7 +28,7 @@ _VARIANTS_ON_A_PAGE = 20
 def _as_words(options: object) -> object:
     """Models write options as text, as a list or as an object."""
     if isinstance(options, dict):
-        return ", ".join(f"{name} {value}" for name, value in options.items())
+        return ", ".join(f"{name}: {value}" for name, value in options.items())
     return ", ".join(map(str, options)) if isinstance(options, list) else options or ""
 
 
@@ -87,6 +89,11 @@ def _search(catalog: Catalog, showing: Showing, query: str, typed: list[Stated],
     return result.model_copy(update={"text": f"{caveat.text}\n{result.text}", "lines": (caveat, *result.lines)})
 
 
+def _values_in(options: str) -> set[str]:
+    """The values of a label, or of options that are asked for. Both `size: L / Blue` and `blue, size=L` have two."""
+    return {lookup_key(re.split("[:=：]", part)[-1]) for part in re.split("[/,;，；]", options) if part.strip()}
+
+
 def _variants(catalog: Catalog, name: str, options: str = "") -> list[Candidate]:
     """The variants of the product so named. A SKU or a link names its own, unless options choose another."""
     exact = catalog.named(name)
@@ -94,14 +101,18 @@ def _variants(catalog: Catalog, name: str, options: str = "") -> list[Candidate]
     for words in [options] if candidates and candidates[0].conditions else [options, name]:
         if words and (own := [candidate for candidate in candidates if candidate.variant.is_called(words)]):
             return [replace(candidate, conditions=()) for candidate in own]
-    return candidates
+    wanted = _values_in(options)
+    labelled = [candidate for candidate in candidates if wanted and wanted <= _values_in(candidate.variant.label)]
+    return [replace(candidate, conditions=()) for candidate in labelled] or candidates
 
 
 def _offer(catalog: Catalog, showing: Showing, candidates: list[Candidate], page: int) -> Result:
     matching = [c for c in candidates if c.exact and not c.having("missed")]
     if not matching:
         names = show_list([showing.name(candidate) for candidate in candidates[:MAX_SHOWN]], showing.language)
-        return Result(outcome="not_found", text=showing.say("no_such_variant", names=names))
+        more = [showing.say("more", count=len(candidates) - MAX_SHOWN)] if len(candidates) > MAX_SHOWN else []
+        text = join_sentences([showing.say("no_such_variant", names=names), *more], showing.language)
+        return Result(outcome="not_found", text=text)
     plain = [replace(candidate, conditions=()) for candidate in matching]
     result = listing(showing, catalog, plain, page, _VARIANTS_ON_A_PAGE)
     all_failed = {offer.get("quote_failed") for offer in result.data["offers"]} == {True}
@@ -140,7 +151,12 @@ def product_tools(catalog: Catalog, shop: ShopSettings) -> list[ShopTool]:
         return result.model_copy(update={"data": result.data | {"untrusted_page_text": text}})
 
     @shop_tool()
-    def get_offer(caller: Caller, product: Span, options: Options = "", page: Page = 1) -> Result:
+    def get_offer(
+        caller: Caller,
+        product: Span,
+        options: Annotated[Options, Field(description="such as: blue, XL")] = "",
+        page: Page = 1,
+    ) -> Result:
         """The current price and stock of a product with options such as its size."""
         showing = Showing(caller.language, shop.time_zone)
         found = _variants(catalog, product, options)
