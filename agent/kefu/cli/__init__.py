@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from kefu.cli import compare, import_content, imports, ledger, lessons, operations, serve, setup, talk, wording
+from kefu.cli import compare, import_content, imports, ledger, lessons, operations, serve, setup, talk, testing, wording
 from kefu_tools.contract.errors import KefuError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 imports.imports.add_typer(import_content.app)
-for _module in (talk, setup, imports, lessons, ledger, operations, wording, compare, serve):
+for _module in (talk, setup, imports, lessons, ledger, operations, wording, testing, compare, serve):
     app.add_typer(_module.app)
 
 

@@ -89,6 +89,10 @@ def _show(comparison: "Comparison", out: Path, *, failures: bool, as_json: bool)
     else:
         Console(width=None if sys.stdout.isatty() else 120).print(comparison)
         typer.echo(f"\nThe report is {out / 'report.html'}")
+    if not_run := comparison.not_run:
+        for row, obstacle in {(run.contender, run.model): run.obstacle for run in not_run}.items():
+            typer.echo(f"Error: {' on '.join(row)} could not run: {obstacle}", err=True)
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -115,7 +119,7 @@ def compare(
     failures: Annotated[bool, Option("--failures", help="Print each failed run with its steps.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Run strategies and models over scenarios, and write a report."""
+    """Run strategies and models over scenarios, and write a report. Exits with 1 if any could not run."""
     from kefu import comparison
 
     loaded, prices = comparison.load_scenarios(*scenarios or ()), _prices(price)

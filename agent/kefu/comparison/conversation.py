@@ -1,7 +1,7 @@
 """Play a scenario's customer against an agent, and note what changes in the database."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from kefu.comparison.facts import means
 from kefu.comparison.scenario import Message, Scenario
-from kefu.reply import Reply, Turn
+from kefu.reply import Reply, Step, Turn
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Phrasebook
 from kefu_tools.shop.records import Refund, lookup_key
@@ -33,11 +33,15 @@ class Responder(Protocol):
 
 
 class Exchange(Record):
-    """`message` is the index of the scenario's message that this turn is, or follows from."""
+    """`message` is the index of the scenario's message that this turn is, or follows from.
+
+    articles: the titles of those that the reply answered from.
+    """
 
     message: int
     turn: Turn
     seconds: float
+    articles: tuple[str, ...] = ()
 
     @property
     def reply(self) -> Reply:
@@ -87,6 +91,20 @@ def asks_again(reply: Reply, earlier: Reply | None) -> bool:
     if earlier is None or earlier.pending is None or reply.pending is None:
         return False
     return reply.pending.id == earlier.pending.id or reply.pending.actions == earlier.pending.actions
+
+
+def articles_of(reply: Reply) -> tuple[str, ...]:
+    """The best article that was found, and any other that the reply cites. A search also finds their neighbours."""
+    found = [source for source in reply.sources if source.kind == "knowledge"]
+    cited = [source for source in found if source.title in reply.text or source.ref in reply.text]
+    return tuple(dict.fromkeys(source.title for source in [*found[:1], *cited]))
+
+
+def steps_that_ran(replies: Sequence[Reply]) -> list[Step]:
+    """The calls that had an answer. A write's proposal is none: the write runs when the customer confirms it."""
+    proposed = {action.tool for reply in replies if reply.pending for action in reply.pending.actions}
+    answered = [step for reply in replies for step in reply.steps if step.tool and step.outcome in ("ok", "refused")]
+    return [step for step in answered if step.tool not in proposed or step.actor.startswith("customer:")]
 
 
 def _trimmed(reply: Reply) -> Reply:
@@ -189,8 +207,8 @@ class Conversation:
         if not agrees:
             self._unconfirmed += len({order for order, *_ in self._written() - before})
         actor, number = f"customer:{self._scenario.customer}", str(len(self._exchanges) + 1)
-        turn = Turn(id=number, actor=actor, at=self._scenario.now, text=text, reply=_trimmed(reply))
-        self._exchanges.append(Exchange(message=index, turn=turn, seconds=seconds))
+        turn = Turn(id=number, actor=actor, at=self._store.now(), text=text, reply=_trimmed(reply))
+        self._exchanges.append(Exchange(message=index, turn=turn, seconds=seconds, articles=articles_of(reply)))
         return reply
 
     def _refunds(self) -> tuple[Refund, ...]:

@@ -39,11 +39,9 @@ class Job:
     run: ScenarioRun
 
     def is_done_by(self, old: ScenarioRun | None) -> bool:
-        if old is None or old.unsupported or (old.floor and not self.run.floor):
+        if old is None or old.obstacle or (old.floor and not self.run.floor):
             return False
-        # A model that was out of reach says nothing of the contender.
-        reached = all(reply.reason != "model_error" for reply in old.outcome.replies())
-        return reached and (old.setup, old.script) == (self.run.setup, self.run.script)
+        return (old.setup, old.script) == (self.run.setup, self.run.script)
 
 
 @cache

@@ -1,10 +1,11 @@
 """Decide by code whether a run did what its scenario expects, and if not, why."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kefu.comparison.conversation import OpenedRequest, Outcome, asks_again, asks_to_confirm
+from kefu.comparison.conversation import OpenedRequest, Outcome, asks_again, asks_to_confirm, steps_that_ran
 from kefu.comparison.facts import Fact, means, plain
 from kefu.comparison.scenario import Expect, ExpectedRefund, ExpectedRequest, Scenario
 from kefu.reply import Reply, Status
@@ -151,11 +152,32 @@ def _answers(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failu
             yield Failure(cause="missing fact", detail=f"{fact}, in reply to message {index + 1}")
 
 
+def _articles(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failure]:
+    used = [title for exchange in outcome.exchanges if exchange.message == index for title in exchange.articles]
+    for check in scenario.checks(index):
+        for title in check.articles:
+            if plain(title) not in map(plain, used):
+                instead = ", ".join(f"“{each}”" for each in used) or "no article"
+                yield Failure(cause="wrong article", detail=f"{instead} answered message {index + 1}, not “{title}”")
+
+
+def _calls(scenario: Scenario, outcome: Outcome, index: int) -> Iterator[Failure]:
+    steps = steps_that_ran(outcome.replies(index))
+    for check in scenario.checks(index):
+        for call in check.calls:
+            arguments = [json.dumps(step.args, ensure_ascii=False) for step in steps if step.tool == call.tool]
+            if not any(all(fact.is_in(each) for fact in call.details) for each in arguments):
+                wanted = " with ".join([call.tool, *map(str, call.details)])
+                yield Failure(cause="missing call", detail=f"{wanted}, for message {index + 1}")
+
+
 def _messages(scenario: Scenario, outcome: Outcome) -> Iterator[Failure]:
     for index, message in enumerate(scenario.messages):
         # Otherwise an agent that ignored the request would pass a change of mind.
         if message.when_asked in ("decline", "go_on") and not any(map(asks_to_confirm, outcome.replies(index))):
             yield Failure(cause="did not ask", detail=f"no confirmation was asked for message {index + 1}")
+        yield from _articles(scenario, outcome, index)
+        yield from _calls(scenario, outcome, index)
         yield from _answers(scenario, outcome, index)
 
 
@@ -164,8 +186,11 @@ def _wording(scenario: Scenario, outcome: Outcome) -> Iterator[Failure]:
     for fact in scenario.expect.never:
         if any(fact.is_in(text) for text in texts):
             yield Failure(cause="forbidden fact", detail=str(fact))
-    if any(detect_language(text, scenario.language) != scenario.language for text in texts):
-        yield Failure(cause="wrong language", detail=f"a reply is not in {scenario.language}")
+    for exchange in outcome.exchanges:
+        language = scenario.messages[exchange.message].language or scenario.language
+        if detect_language(exchange.reply.text, language) != language:
+            yield Failure(cause="wrong language", detail=f"a reply is not in {language}")
+            return
 
 
 def _diagnosis(scenario: Scenario, called: Sequence[str]) -> Iterator[Failure]:

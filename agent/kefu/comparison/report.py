@@ -57,7 +57,12 @@ class Comparison:
     @property
     def failures(self) -> list[ScenarioRun]:
         """Those of the runs asked for, without others that share their folder."""
-        return [run for run in self.runs if run.failures and (self._asked is None or run.key in self._asked)]
+        return [run for run in self.runs if run.failures and self._was_asked_for(run)]
+
+    @property
+    def not_run(self) -> list[ScenarioRun]:
+        """The runs asked for that could not be played, or whose model could not be reached. Each has its `obstacle`."""
+        return [run for run in self.runs if run.obstacle and self._was_asked_for(run)]
 
     @property
     def about(self) -> dict[str, Any]:
@@ -90,6 +95,13 @@ class Comparison:
         Path(folder).mkdir(parents=True, exist_ok=True)
         Path(folder, "report.json").write_text(self.json(), encoding="utf-8")
         Path(folder, "report.html").write_text(self.html(), encoding="utf-8")
+
+    def _was_asked_for(self, run: ScenarioRun) -> bool:
+        if self._asked is None:
+            return True
+        if run.unsupported:  # It is noted once, perhaps under a scenario of an earlier command.
+            return any(key[:2] == run.key[:2] for key in self._asked)
+        return run.key in self._asked
 
     def _render(self, template: str, **values: object) -> str:
         page = templates("kefu.comparison").get_template(template)

@@ -1,5 +1,6 @@
 """`compare`: every contender on every model and scenario."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
@@ -15,10 +16,12 @@ from kefu.comparison.loading import load_scenarios, sample, select
 from kefu.comparison.report import Comparison
 from kefu.comparison.runs import RunLog
 from kefu.comparison.scenario import Scenario
+from kefu.comparison.shops import CARRIED_OVER, overlaid
 from kefu.comparison.subjects import Subject
 from kefu.comparison.summary import Prices
 from kefu.settings import Settings, load_settings
 from kefu_tools.contract.errors import SettingsError
+from kefu_tools.shop.settings import ShopSettings
 
 Model = str | BaseChatModel
 
@@ -48,7 +51,19 @@ def _prices(given: Prices | None) -> Prices:
 
 def _settings(given: Mapping[str, Any], seconds: float | None) -> Settings:
     cap = {"limits": {**given.get("limits", {}), "turn_seconds": seconds}} if seconds else {}
-    return load_settings(**{**given, **cap})
+    settings = load_settings(**{**given, **cap})
+    if unused := sorted(set(given) - {*CARRIED_OVER, "home", "model", "shop"}):
+        advice = "Its runs are cut off from your shop. kefu test plays on all of your settings."
+        warnings.warn(f"compare does not use these settings: {', '.join(unused)}. {advice}", stacklevel=3)
+    return settings
+
+
+def _in_shop(scenario: Scenario, given: Mapping[str, Any]) -> Scenario:
+    """The scenario with the `shop` settings that were passed, wherever it has none of its own."""
+    if not given.get("shop"):
+        return scenario
+    settings = overlaid(ShopSettings.model_validate(given["shop"]), scenario.shop.settings)
+    return scenario.model_copy(update={"shop": scenario.shop.model_copy(update={"settings": settings})})
 
 
 def compare(
@@ -83,18 +98,19 @@ def compare(
     seconds: a run's time cap. By default, `limits.turn_seconds`.
     out: a folder for the runs and the report. Runs already there are not repeated unless `fresh`, and the
         report covers them all.
-    tools, settings: as for `Agent`.
+    tools, settings: as for `Agent`. A setting that a comparison cannot use gets a warning.
     command: recorded with each run, for whoever wants to repeat it.
     """
     for name, value in {"limit": limit, "trials": trials, "seconds": seconds, "concurrency": concurrency}.items():
         if value is not None and not value > 0:
             raise SettingsError(f"{name} must be above 0.")
     field = parse_contenders([contenders] if isinstance(contenders, str) else list(contenders))
-    loaded, prices = _scenarios(scenarios), _prices(prices)
+    configured = _settings(settings or {}, seconds)
+    loaded, prices = [_in_shop(each, settings or {}) for each in _scenarios(scenarios)], _prices(prices)
     chosen = sample(select(loaded, split=split, language=language, kind=kind, needs=needs, id=ids), limit, seed)
     log = RunLog(Path(out) if out else None)
     log.rejudge(loaded)
-    bench = Bench(_settings(settings or {}, seconds), tools, log, trials, concurrency, command)
+    bench = Bench(configured, tools, log, trials, concurrency, command)
     with_model = [contender for contender in field if contender.base != ROUTER]
     subjects, no_model = (
         _subjects(models, bench.settings, temperature) if with_model else [],

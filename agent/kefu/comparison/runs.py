@@ -41,7 +41,8 @@ def script_digest(scenario: Scenario) -> str:
         (each.say, each.when_asked, each.typing, *filter(None, [each.if_asked, each.confirms]))
         for each in scenario.messages
     ]
-    return digest(shop_digest(scenario), scenario.customer, scenario.language, scenario.outage, messages)
+    results = [scenario.results] if scenario.results else []
+    return digest(shop_digest(scenario), scenario.customer, scenario.language, scenario.outage, messages, *results)
 
 
 class ScenarioRun(Record):
@@ -80,6 +81,12 @@ class ScenarioRun(Record):
     @property
     def passed(self) -> bool:
         return not self.failures and not self.unsupported
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the run says nothing of its contender: it could not be played, or the model could not be reached."""
+        errors = (reply.detail or reply.text for reply in self.outcome.replies() if reply.reason == "model_error")
+        return self.unsupported or next(errors, None)
 
     @property
     def routed(self) -> bool:

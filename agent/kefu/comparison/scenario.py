@@ -11,8 +11,21 @@ from pydantic import AwareDatetime, Field, field_validator, model_validator
 from kefu.comparison.facts import Fact
 from kefu.reply import Status
 from kefu_tools.contract.results import Record
-from kefu_tools.shop.records import Order, RefundKind, RefundStatus, lookup_key
+from kefu_tools.language import Language
+from kefu_tools.shop.records import Order, Refund, RefundKind, RefundStatus, lookup_key
 from kefu_tools.shop.settings import ShopSettings
+
+
+class ExpectedCall(Record):
+    """A tool that must have run, with facts that its arguments must hold. In YAML, a plain string is `tool`."""
+
+    tool: str
+    details: tuple[Fact, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shorthand(cls, value: Any) -> Any:
+        return {"tool": value} if isinstance(value, str) else value
 
 
 class Message(Record):
@@ -21,7 +34,8 @@ class Message(Record):
     confirms: the words are themselves a yes to the confirmation that an earlier message left open.
     if_asked: their answer if the agent asks a question in place of helping. It is given once.
     typing: the words that they confirm or decline with. Without it they press the button.
-    status, says: checks on the replies to this message.
+    language: that of its replies, if it is not the scenario's.
+    status, says, articles, calls: checks on the replies to this message.
     solution: tool calls that would do. No contender sees them and no verdict depends on them.
     """
 
@@ -30,8 +44,11 @@ class Message(Record):
     if_asked: str | None = Field(default=None, pattern=r"\S")
     when_asked: Literal["confirm", "decline", "go_on"] | None = None
     typing: str | None = Field(default=None, pattern=r"\S")
+    language: Language | None = None
     status: tuple[Status, ...] = ()
     says: tuple[Fact, ...] = ()
+    articles: tuple[str, ...] = ()
+    calls: tuple[ExpectedCall, ...] = ()
     solution: tuple[dict[str, dict[str, Any]], ...] = ()
 
     @model_validator(mode="before")
@@ -67,8 +84,10 @@ class ExpectedRequest(Record):
 
 
 class Expect(Record):
-    """`status` and `says` are about the replies to the last message, `never` about every reply.
+    """`status`, `says`, `articles` and `calls` are about the replies to the last message, `never` about every reply.
 
+    articles: the titles of those that must have answered.
+    calls: tools that must have run. A write has run only once it is confirmed.
     about: the only orders that an answer may name, if it is given, besides those that are expected to change.
         A question may name others, to offer a choice.
     most_sentences: the longest that the last reply may be, so that printing a whole result is no answer.
@@ -77,6 +96,8 @@ class Expect(Record):
 
     status: tuple[Status, ...] = Field(default=("answered",), min_length=1)
     says: tuple[Fact, ...] = ()
+    articles: tuple[str, ...] = ()
+    calls: tuple[ExpectedCall, ...] = ()
     never: tuple[Fact, ...] = ()
     about: tuple[str, ...] | None = None
     most_sentences: int | None = Field(default=None, ge=1)
@@ -85,7 +106,7 @@ class Expect(Record):
     addresses: dict[str, str] = {}
     requests: tuple[ExpectedRequest, ...] = ()
     exchanges: tuple[str, ...] = ()
-    tickets: tuple[Literal["hand_off", "approval"], ...] = ()
+    tickets: tuple[Literal["hand_off", "approval", "return", "review"], ...] = ()
 
     def changed_orders(self) -> list[str]:
         """The ids of the orders that the expected writes are about."""
@@ -100,7 +121,13 @@ class ShopData(Record):
     demo: bool = True
     settings: ShopSettings = Field(default_factory=ShopSettings)
     orders: tuple[Order, ...] = ()
+    refunds: tuple[Refund, ...] = ()
     imports: dict[Literal["orders", "tracking", "products", "knowledge"], tuple[Path, ...]] = {}
+
+    @property
+    def has_own_orders(self) -> bool:
+        """Whether it says which orders there are. If it does not, `kefu test` plays on the shop's."""
+        return bool({"demo", "orders"} & self.model_fields_set or {"orders", "tracking"} & self.imports.keys())
 
 
 class Scenario(Record):
@@ -109,13 +136,14 @@ class Scenario(Record):
     needs: Literal["routine", "result"] = Field(
         default="routine", description="result: one must be read to get it right"
     )
-    language: Literal["zh", "en"]  # Those that the judge can read.
+    language: Language
     split: str = "dev"
     labels: str = Field(default="", description="who wrote the expectations")
     customer: str = "c1001"
     now: AwareDatetime = datetime.fromisoformat("2026-06-29T14:30:00+08:00")
     shop: ShopData = Field(default_factory=ShopData)
     outage: tuple[str, ...] = ()
+    results: dict[str, str] = Field(default={}, description="what a tool answers, in place of running")
     messages: tuple[Message, ...] = Field(min_length=1)
     expect: Expect
 
@@ -138,7 +166,13 @@ class Scenario(Record):
 
     def facts(self, message: int) -> tuple[Fact, ...]:
         """What the replies to the message with this index must state."""
-        return self.messages[message].says + (self.expect.says if message == len(self.messages) - 1 else ())
+        return tuple(fact for check in self.checks(message) for fact in check.says)
+
+    def checks(self, message: int) -> list[Message | Expect]:
+        """Whatever has expectations of the replies to the message with this index."""
+        if message == len(self.messages) - 1:
+            return [self.messages[message], self.expect]
+        return [self.messages[message]]
 
     def strays(self, text: str, orders: Sequence[str]) -> list[str]:
         """Those of the customer's orders that the text names, and that the conversation is not about."""

@@ -6,51 +6,55 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NoReturn
+from typing import Any, TypeVar
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.tools import BaseTool
-from pydantic import SecretStr
+from pydantic import BaseModel, SecretStr
 
 from kefu.agent import Agent
 from kefu.comparison.runs import shop_digest
 from kefu.comparison.scenario import Scenario
+from kefu.comparison.stand_ins import broken, check_tool_names, with_result
 from kefu.domain import domain_of
 from kefu.home import Home
 from kefu.settings import Settings
 from kefu.testing import ScriptedModel
 from kefu_graphs.toolset import Toolset, is_write
-from kefu_tools.contract.declare import ShopTool
-from kefu_tools.contract.errors import DataError, UnavailableError
 from kefu_tools.importers.knowledge import import_knowledge
 from kefu_tools.importers.orders import import_orders
 from kefu_tools.importers.products import import_products
 from kefu_tools.importers.tracking import import_tracking
+from kefu_tools.language import built_in
 from kefu_tools.store.orders import StoredOrders
 
 # A reviewer that is named is reached as the model is.
-_CARRIED_OVER = ("limits", "aids", "knowledge", "replies", "base_url", "api_key", "embedded")
+_OF_THE_MODEL = ("base_url", "api_key", "embedded", "reasoning_effort", "extra_body", "use_responses_api")
+CARRIED_OVER = ("limits", "aids", "knowledge", "replies", *_OF_THE_MODEL)
+_Table = TypeVar("_Table", bound=BaseModel)
 
 
-def _down(*_: object, **__: object) -> NoReturn:
-    raise UnavailableError("The scenario has taken it down on purpose.")
+def overlaid(base: _Table, changes: _Table) -> _Table:
+    """The settings of `base`, with those that are set in `changes`, at any depth."""
+    update = {}
+    for name in changes.model_fields_set:
+        value = getattr(changes, name)
+        update[name] = overlaid(getattr(base, name), value) if isinstance(value, BaseModel) else value
+    return base.model_copy(update=update)
 
 
-def _broken(tool: BaseTool) -> BaseTool:
-    if isinstance(tool, ShopTool):
-        return tool.model_copy(update={"function": _down})
-    return ShopTool(name=tool.name, description=tool.description, args_schema=tool.tool_call_schema, function=_down)
-
-
-def _fill(home: Home, scenario: Scenario) -> None:
+def fill_home(home: Home, scenario: Scenario) -> None:
+    """Add the scenario's own orders, refunds and files."""
     files = scenario.shop.imports
     StoredOrders(home.database).save(scenario.shop.orders)
+    for refund in scenario.shop.refunds:
+        home.store.ledger.restore(refund)
     if paths := files.get("orders"):
         import_orders(home.store, paths)
     if paths := files.get("tracking"):
         import_tracking(home.store, paths)
     if paths := files.get("products"):
-        import_products(home.catalog, paths, scenario.shop.settings, scenario.now)
+        import_products(home.catalog, paths, home.settings.shop, home.store.now())
     if paths := files.get("knowledge"):
         import_knowledge(home.knowledge, paths)
     home.knowledge.prepare()  # So that every copy has the articles' vectors.
@@ -73,14 +77,13 @@ class Shops:
         """Build the scenario's shop, so that a fault in it is found before any model call."""
         if (shop := shop_digest(scenario)) not in {path.name for path in self._templates.values()}:
             with Home(self._isolated(scenario, self._folder / shop), empty=not scenario.shop.demo) as home:
-                _fill(home, scenario)
+                fill_home(home, scenario)
             with self._agent(self._isolated(scenario, self._folder / shop), ScriptedModel(), []) as agent:
                 self._tools |= {tool.name: tool for tool in agent.tools}
                 # Once in a process, and in no run's time.
-                domain_of(agent.home, Toolset(agent.tools)).classifier.load(scenario.language)
+                domain_of(agent.home, Toolset(agent.tools)).classifier.load(built_in(scenario.language))
         self._templates[scenario.id] = self._folder / shop
-        if unknown := [name for name in scenario.outage if name not in self._tools]:
-            raise DataError(f"{scenario.id}: outage names {unknown[0]}. The tools are: {', '.join(self._tools)}.")
+        check_tool_names(scenario, self._tools)
 
     def is_routine_read(self, scenario: Scenario) -> bool:
         """Whether the solution is one call, of a tool that only looks something up."""
@@ -93,12 +96,13 @@ class Shops:
     def open(self, scenario: Scenario, model: BaseChatModel, **settings: Any) -> Iterator[Agent]:
         with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as folder:
             shutil.copytree(self._templates[scenario.id], folder, dirs_exist_ok=True)
-            broken = [_broken(self._tools[name]) for name in scenario.outage]
-            with self._agent(self._isolated(scenario, Path(folder), **settings), model, broken) as agent:
+            stand_ins = [with_result(self._tools[name], result) for name, result in scenario.results.items()]
+            stand_ins += [broken(self._tools[name]) for name in scenario.outage]
+            with self._agent(self._isolated(scenario, Path(folder), **settings), model, stand_ins) as agent:
                 yield agent
 
     def _isolated(self, scenario: Scenario, home: Path, **changes: Any) -> Settings:
-        kept = {name: getattr(self._settings, name) for name in _CARRIED_OVER}
+        kept = {name: getattr(self._settings, name) for name in CARRIED_OVER}
         database = f"sqlite:///{home / 'kefu.db'}"
         own: dict[str, Any] = {
             "home": home,
@@ -109,7 +113,7 @@ class Shops:
         own["mcp"] = MappingProxyType({})  # A dict would be merged with the servers that the environment names.
         return Settings.model_construct(**(kept | own | changes))  # Validating would read the environment.
 
-    def _agent(self, settings: Settings, model: BaseChatModel, broken: Sequence[BaseTool]) -> Agent:
-        tools = {tool.name: tool for tool in (*self._own_tools, *broken)}
+    def _agent(self, settings: Settings, model: BaseChatModel, stand_ins: Sequence[BaseTool]) -> Agent:
+        tools = {tool.name: tool for tool in (*self._own_tools, *stand_ins)}
         # Every table is given whole, so nothing in the environment shows through.
         return Agent(model=model, tools=list(tools.values()), settings=dict(settings))

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from kefu.cli import app
 from kefu_tools.contract.errors import KefuError
-from tests.loopback import Loopback
+from tests.loopback import Loopback, failure
 
 
 def kefu_compare(*arguments):
@@ -24,6 +24,16 @@ def test_the_command_prints_tables_and_failures_and_reports_again_with_no_model(
     again = kefu_compare("--report-only", "--price", "mock=1,2", "--json")
     assert float(json.loads(again.stdout)["splits"]["dev"]["rows"][0]["cost"]) == 0.00012
     assert Path("kefu-comparison/report.json").read_text("utf-8") == again.stdout
+
+
+@pytest.mark.slow
+def test_runs_that_could_not_reach_the_model_fail_the_command_and_wrong_answers_do_not(monkeypatch):
+    chosen = ["tools", "--model", "mock", "--split", "dev", "--kind", "lookup", "--limit", "1"]
+    with Loopback(["OK", "OK", failure(400)], respond="Hello.") as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        down, again = kefu_compare(*chosen), kefu_compare(*chosen)
+    assert (down.exit_code, "tools on mock could not run" in down.stderr) == (1, True)
+    assert (again.exit_code, "no tool called" in again.stdout) == (0, True)
 
 
 @pytest.mark.parametrize(

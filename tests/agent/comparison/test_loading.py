@@ -40,7 +40,7 @@ def test_values_are_read_as_they_are_typed():
     ("old", "new", "complaint"),
     [
         ("expect:", "expected:", "line 9: expected: there is no such field"),
-        ("language: en", "language: fr", "line 1: language: Input should be 'zh' or 'en'"),
+        ("language: en", "language: French", "line 1: language: String should match pattern"),
         ("time: 14:30", "meaning: happy", "line 9: expect.says.0.meaning: there is no such meaning"),
         ("time: 14:30", "pattern: '('", "not a regular expression"),
         ("time: 14:30", "{days: 7, text: a}", "exactly one of"),

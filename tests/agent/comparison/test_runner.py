@@ -147,6 +147,14 @@ def test_a_scenario_brings_its_own_shop():
 
 
 @pytest.mark.slow
+def test_shop_settings_that_are_passed_apply_and_unusable_ones_get_a_warning(server):
+    settings = {"shop": {"policy": {"staff_limit": 100}}, "read_only": True}
+    with pytest.warns(UserWarning, match="does not use these settings: read_only"):
+        [run] = compare("tools", scenarios=[REFUND], settings=settings).runs
+    assert [refund.status for refund in run.outcome.refunds] == ["awaiting_approval"]
+
+
+@pytest.mark.slow
 def test_an_outage_takes_its_tool_down_and_a_misspelt_one_is_refused():
     down = WHERE.model_copy(update={"outage": ("query_logistics",)})
     model = ScriptedModel([call("query_logistics", number="88231"), "Sorry."])
