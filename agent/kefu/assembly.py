@@ -11,7 +11,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from kefu.home import Home
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.load import hardened, load_model
-from kefu.role import remark_instructions, role_text
+from kefu.role import role_text, writing_instructions
 from kefu.settings import Settings
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.middleware.images import ImageFallback
@@ -63,8 +63,8 @@ def assemble_decider(
     is_embedded = isinstance(model, EmbeddedModel) and settings.strategy != "router"
     aids, mode = _aids_in_use(settings.aids, tools, is_embedded=is_embedded), reply_mode(settings, model)
     role = role_text(home, tools, prompt=prompt, brief=is_embedded and bool(aids.examples))
-    if mode != "composed" and not is_embedded and any(map(tools.is_write, tools.names)):
-        role += f"\n{remark_instructions(strategy)}"
+    if mode != "composed" and not is_embedded:
+        role = "\n".join([role, *writing_instructions(strategy, tools)])
 
     replies: ReplyCheck = WrittenReplies(_reviewer(settings, model) if mode == "reviewed" else None)
     if mode == "composed":

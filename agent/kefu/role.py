@@ -19,10 +19,13 @@ def role_text(home: Home, tools: Toolset, *, prompt: str | None = None, brief: b
     return "\n".join(parts)
 
 
-def remark_instructions(strategy: Strategy) -> str:
-    """How a model that writes its own replies speaks to the customer in a turn that ends with a confirmation."""
-    place = _say("en", "role.remark_on_a_line" if strategy.marks_remarks else "role.remark_as_text")
-    return _say("en", "role.remark", place=place)
+def writing_instructions(strategy: Strategy, tools: Toolset) -> list[str]:
+    """What a model that writes its own replies must know about requests and confirmations."""
+    parts = [_say("en", "role.requests")] if tools.get("open_request") else []
+    if any(map(tools.is_write, tools.names)):
+        place = _say("en", "role.remark_on_a_line" if strategy.marks_remarks else "role.remark_as_text")
+        parts += [_say("en", "role.remark", place=place), _say("en", "role.context")]
+    return parts
 
 
 def _default_role(home: Home, tools: Toolset, brief: bool) -> list[str]:

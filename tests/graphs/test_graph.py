@@ -54,6 +54,8 @@ def test_the_graph_needs_a_customer_and_keeps_others_out(start):
     agent = start("Hello.")
     with pytest.raises(MessageError, match="customer_id"):
         agent.graph.invoke(ASK, {"configurable": {"thread_id": "t1"}})
+    with pytest.raises(MessageError, match="_id"):
+        agent.graph.invoke(ASK)
     agent.graph.invoke(ASK, CONFIG)
     theirs = {"configurable": {"thread_id": "t1", "customer_id": "c1002"}}
     for use in (

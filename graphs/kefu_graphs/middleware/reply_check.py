@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, SystemMessage, ToolCall
@@ -18,7 +17,7 @@ from kefu_graphs.replies.checker import Verdict, check_draft
 from kefu_graphs.replies.composed import compose, show_for_picking
 from kefu_graphs.replies.invented import guessed_ids, invented_text
 from kefu_graphs.runtime.workers import in_thread
-from kefu_graphs.state import Note, calls_of, note, with_note
+from kefu_graphs.state import Note, calls_of, note, usage_of, with_note
 from kefu_graphs.strategies import Prompt
 from kefu_tools.contract.results import Result
 from kefu_tools.people.phrases import approved_phrases
@@ -73,22 +72,19 @@ class WrittenReplies(ReplyCheck):
     async def conclude(self, request: StepRequest) -> AIMessage | None:
         context = request.context
         remark = last_remark(context)
-        if await self._must_tell_of_lookups(context, after_opening=bool(remark)):
+        # Only a reviewer would stop a claim that the write is done, so with none, the model is not asked again.
+        may_ask_again = self.reviewer is not None
+        if may_ask_again and await in_thread(endings.has_lookups_to_tell, context, after_opening=bool(remark)):
             return None
         # The remark was written before its results, so it is judged only now.
         if remark and (verdict := await self.verdict(request, remark)).cause:
-            if await self._must_tell_of_lookups(context, after_opening=False):
-                raise SendBack(remark, verdict.cause, verdict.advice, "ungrounded")
+            if may_ask_again and _deserves_a_rewrite(context):
+                advice = f"{verdict.advice} {say('en', 'prompt.remark_again')}"
+                raise SendBack(remark, verdict.cause, advice, "ungrounded")
             request.log.rejected.append(verdict.cause)
             request.log.usage += Usage(blocked_replies=1)
             remark = ""
         return await in_thread(endings.decided, context, remark)
-
-    async def _must_tell_of_lookups(self, context: TurnContext, *, after_opening: bool) -> bool:
-        """Whether the model is asked for a reply. With no reviewer to stop a claim that the write is done, it isn't."""
-        if self.reviewer is None:
-            return False
-        return await in_thread(partial(endings.has_lookups_to_tell, context, after_opening=after_opening))
 
 
 @dataclass
@@ -146,6 +142,12 @@ def last_remark(context: TurnContext) -> str:
     """What the model said beside its latest calls."""
     steps = [message for message in context.turn if calls_of([message])]
     return note(steps[-1]).remark if steps else ""
+
+
+def _deserves_a_rewrite(context: TurnContext) -> bool:
+    """Words that followed a lookup may have told of it. Like any draft, they get one more try in a turn."""
+    has_looked_up = endings.has_lookups(context)
+    return has_looked_up and not usage_of(context.turn).blocked_replies
 
 
 def _spoken_arguments(context: TurnContext, step: AIMessage) -> list[str]:

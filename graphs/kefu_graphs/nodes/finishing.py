@@ -3,10 +3,11 @@
 from langchain_core.messages import AIMessage
 
 from kefu_graphs.context import TurnContext
-from kefu_graphs.dialogue.confirmations import ask_again, lapse_notice, open_confirmation
+from kefu_graphs.dialogue.confirmations import ask_again, open_confirmation
 from kefu_graphs.dialogue.tracking import is_gathering_a_write, track_reply, unless_asked_too_often
 from kefu_graphs.nodes.hooks import Decider, StepRequest
 from kefu_graphs.outcomes import Pending
+from kefu_graphs.replies.set_aside import set_aside_notice
 from kefu_graphs.runtime.workers import in_thread
 from kefu_graphs.state import Note, note, with_note, with_text
 
@@ -33,11 +34,14 @@ async def finish_turn(request: StepRequest, decider: Decider, reply: AIMessage) 
 def _keep_or_drop(context: TurnContext, pending: Pending, reply: AIMessage) -> AIMessage:
     """A confirmation outlasts a side question, and is asked again. Another write takes its place."""
     confirmations, customer, ending = context.store.confirmations, context.call.customer, note(reply)
-    if confirmations.get(pending.id, customer).status != "pending":
+    waiting = confirmations.get(pending.id, customer)
+    if waiting.status != "pending":
         return reply
     if ending.pending or is_gathering_a_write(context, reply):
         confirmations.answer(pending.id, customer, "lapsed")
-        return with_text(reply, f"{lapse_notice(context, pending, ending.pending)}\n{reply.text}".strip())
+        new = confirmations.get(ending.pending.id, customer).proposals if ending.pending else ()
+        notice = set_aside_notice(waiting.proposals, new, context.language)
+        return with_text(reply, f"{notice}\n{reply.text}".strip())
     if ending.status == "handed_off":  # It stays open, but the next word is with staff.
         return reply
     question = ask_again(context, pending)

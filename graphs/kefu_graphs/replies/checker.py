@@ -60,7 +60,8 @@ def _check_by_code(
         return Verdict(sources=traced.sources), None
     if verdict := _names_a_tool(context, draft) or _in_wrong_language(context, draft, evidence):
         return verdict, None
-    return Verdict(sources=traced.sources), review_call(reviewer, draft, evidence, traced)
+    writes = [tool.description for tool in context.tools if context.tools.is_write(tool.name)]
+    return Verdict(sources=traced.sources), review_call(reviewer, draft, evidence, traced, writes)
 
 
 async def _review(context: TurnContext, call: ReviewCall) -> Verdict:

@@ -88,6 +88,10 @@ def answered(context: TurnContext, text: str, sources: Sequence[Source]) -> AIMe
     return context.reply_message(text, Note(status="answered", sources=sources), actor="model")
 
 
+def has_lookups(context: TurnContext) -> bool:
+    return not all(each.is_decisive for each in _observed(context))
+
+
 def has_lookups_to_tell(context: TurnContext, *, after_opening: bool) -> bool:
     """Whether `decided` would have to quote a lookup, which answers another question in the customer's message."""
     lookups = [each for each in _worth_telling(context) if not each.is_decisive]

@@ -62,8 +62,15 @@ class ReviewCall:
         return Review(passed=False, reason=reason), say("en", "review.advice", found="; ".join(findings))
 
 
-def review_call(reviewer: BaseChatModel, draft: str, evidence: Evidence, traced: Traced) -> ReviewCall:
-    """Build the request that has `reviewer` judge a draft. `traced` is what `trace` found in that draft."""
+def review_call(
+    reviewer: BaseChatModel, draft: str, evidence: Evidence, traced: Traced, writes: Sequence[str] = ()
+) -> ReviewCall:
+    """Build the request that has `reviewer` judge a draft.
+
+    Args:
+        traced: What `trace` found in that draft.
+        writes: The descriptions of the tools that change something, from which the model knows what is possible.
+    """
     embedded = getattr(reviewer, "_llm_type", "") == "kefu-embedded"  # A wrapped model may have no type.
     draft_sentences = _split_draft(draft)
     records = review_records(evidence, embedded=embedded)
@@ -75,7 +82,7 @@ def review_call(reviewer: BaseChatModel, draft: str, evidence: Evidence, traced:
         customer_words = _newest_that_fit(evidence.customer_words, _CUSTOMER_CHARACTERS)
     notes = _notes(evidence, traced, embedded=embedded)
 
-    instructions = _instructions(embedded=embedded)
+    instructions = _instructions(writes, embedded=embedded)
     case = _case_text(customer_words, records, draft_sentences, notes, records_first=not embedded)
     messages = [*instructions, HumanMessage(case)]
     if not embedded:
@@ -94,11 +101,13 @@ def _split_draft(draft: str) -> list[str]:
     return [*parts[:last], " ".join(parts[last:])]
 
 
-def _instructions(*, embedded: bool) -> list[BaseMessage]:
+def _instructions(writes: Sequence[str], *, embedded: bool) -> list[BaseMessage]:
     """The role and the worked examples. They are the same for every review, so that a prefix cache holds them."""
     role = say("en", "review.role")
     if not embedded:
         role += say("en", "review.with_reasons") + say("en", "review.in_order")
+        if writes:
+            role += say("en", "review.writes", writes=_quoted([each[:_LONGEST_LINE] for each in writes]))
     messages: list[BaseMessage] = [SystemMessage(role)]
     for example in say.entry("en", "review.examples"):
         case = _case_text([example["customer"]], example["records"], example["reply"], records_first=not embedded)

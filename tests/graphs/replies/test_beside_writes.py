@@ -91,6 +91,14 @@ def test_rejected_words_are_rewritten_if_a_question_depends_on_them_and_else_lef
 
 
 @only("tools")
+def test_words_about_a_lookup_get_one_rewrite_even_if_the_model_repeats_its_call(start):
+    lie = beside("tools", "I have cancelled it.", CANCEL)
+    agent = start(call("list_orders"), respond=lambda _: lie, settings=reviewed("1 false", "1 false"))
+    reply = agent.ask("Cancel whatever has not shipped")
+    assert (before_the_confirmation(reply), len(agent.model.requests), len(reply.pending.actions)) == ("", 3, 1)
+
+
+@only("tools")
 def test_a_reply_that_the_model_was_called_again_for_is_kept(start):
     agent = start(CANCEL, "I can't text 5550123, sorry.", settings=reviewed("1 true"))
     assert before_the_confirmation(agent.ask("Cancel 70001, and text me on 5550123")) == "I can't text 5550123, sorry."

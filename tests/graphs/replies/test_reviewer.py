@@ -112,6 +112,12 @@ def test_the_shops_instructions_are_evidence(reviewed):
     assert "Hotline" in reviewer.requests[0].text
 
 
+def test_the_reviewer_knows_the_limits_that_the_model_read_in_its_tools(reviewed):
+    agent, reviewer = reviewed(["Only if it has not shipped."], ["1 true"])
+    agent.ask("Can an order's address be changed?")
+    assert "not shipped to a new address" in reviewer.requests[0].messages[0].text
+
+
 def records_of(request):
     return [line for line in request.messages[-1].text.splitlines() if line.startswith("- ")]
 
