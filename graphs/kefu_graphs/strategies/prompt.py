@@ -12,7 +12,6 @@ from kefu_graphs.dialogue_state import Dialogue
 from kefu_graphs.phrases import say
 from kefu_graphs.state import Messages, join_turns, note, with_text
 from kefu_graphs.strategies.reasoning import PromptDigest, has_bound_reasoning
-from kefu_graphs.strategies.reasoning import without_reasoning as without_reasoning
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.results import Result
 

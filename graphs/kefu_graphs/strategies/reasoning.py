@@ -40,7 +40,7 @@ class PromptDigest:
     def admit(self, message: BaseMessage) -> BaseMessage:
         """Add the prompt's next message, and return it without any reasoning that followed another prompt."""
         if note(message).prompt_digest != self.value:
-            message = without_reasoning(message)
+            message = _without_reasoning(message)
         self.add(message)
         return message
 
@@ -58,7 +58,7 @@ def has_bound_reasoning(message: BaseMessage) -> bool:
     return bool(reasoning_blocks(message) or _bound_fields(message))
 
 
-def without_reasoning(message: BaseMessage) -> BaseMessage:
+def _without_reasoning(message: BaseMessage) -> BaseMessage:
     if not has_bound_reasoning(message):
         return message
     dropped = {*_bound_fields(message), _PLAIN_REASONING}
