@@ -1,10 +1,12 @@
 """Find what a message refers to among one shop's orders, products and articles."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from kefu_tools.addresses.slots import find_address
 from kefu_tools.contract.references import GOODS_MASK, NUMBER_MASK, Article, ListedOrder, Mentions
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.knowledge.base import Knowledge
@@ -41,8 +43,10 @@ class ShopReferences:
     def mentions(self, caller: Caller, text: str, products_in_focus: Sequence[str] = ()) -> Mentions:
         text = unicodedata.normalize("NFKC", text)
         by_number = numbered_orders(self.store, caller, text)
+        address = find_address(text) or ""  # A postcode looks like an order's number.
+        by_number = {number: order for number, order in by_number.items() if order or number not in address}
         for number in sorted(by_number, key=len, reverse=True):
-            text = text.replace(number, NUMBER_MASK)
+            text = re.sub(rf"(?<!\d){re.escape(number)}(?!\d)", NUMBER_MASK, text)
         numbered = tuple(dict.fromkeys(order.id for order in by_number.values() if order))
 
         latest = latest_orders(self.store, caller)

@@ -16,10 +16,15 @@ from kefu_tools.mentions.ids import ids_in
 from kefu_tools.mentions.numerals import plain
 from kefu_tools.orders.access import own_order_or_parcel
 from kefu_tools.orders.views import distance, due_days, goods_gist, item_names, local_day, order_view, standouts
+from kefu_tools.shop.policy import delivery_day
 from kefu_tools.shop.records import Item, Order
 from kefu_tools.store.store import Store
 
 _SHORT_NUMBER = re.compile(r"(?<![A-Za-z0-9¥$€£.#-])(?=[A-Za-z-]*\d)[A-Za-z0-9][A-Za-z0-9-]{2,}(?![A-Za-z0-9元块])")
+# A new shop's first orders have one or two digits, which name an order only after a word for one.
+_TINY_NUMBER = re.compile(
+    r"(?:\border\s*(?:number|no\.?)?|订单号?|单号|#)[\s:#]*(\d{1,2})(?![\dA-Za-z个件天元块]|\.\d)", re.IGNORECASE
+)
 _MOST_LOOKUPS = 12
 _LISTED, _SEARCHED = 10, 20
 _MOST_ITEMS, _MOST_UNITS = 8, 10
@@ -34,7 +39,8 @@ def numbered_orders(store: Store, caller: Caller, text: str) -> dict[str, Order 
     """Each number in the text that is that of the customer's order or parcel, or that looks like one."""
     sums = " ".join(expressions(text))
     likely = [number for number in ids_in(text) if number not in sums]
-    written = sorted({*likely, *_SHORT_NUMBER.findall(text)}, key=text.find)[:_MOST_LOOKUPS]
+    possible = {*likely, *_SHORT_NUMBER.findall(text), *_TINY_NUMBER.findall(text)}
+    written = sorted(possible, key=text.find)[:_MOST_LOOKUPS]
     found = {number: own_order_or_parcel(store, caller, number) for number in written}
     return {number: order for number, order in found.items() if order or number in likely}
 
@@ -113,6 +119,8 @@ def _brands(items: Sequence[Item]) -> set[str]:
 def _listed(store: Store, caller: Caller, order: Order, marks: str) -> ListedOrder:
     has_refund = any(refund.stands for refund in store.refunds(order.id))
     states: tuple[str, ...] = ("refund",) if has_refund else (order.status,)
+    if states == ("shipped",) and delivery_day(order, store.settings):
+        states = ("shipped", "delivered")  # Its shop counts from dispatch, and it may be either.
     if not has_refund and any(exchange.is_open for exchange in store.exchanges(order.id)):
         states = (order.status, "refund")
     goods = item_names(order.items, caller)[:_LONGEST_NAME]

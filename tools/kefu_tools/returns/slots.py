@@ -9,6 +9,7 @@ from kefu_tools.language import say
 from kefu_tools.mentions.answers import find_count
 from kefu_tools.orders.slots import item_slots, order_in
 from kefu_tools.orders.views import item_name
+from kefu_tools.shop.policy import delivery_day
 from kefu_tools.shop.records import Item
 from kefu_tools.store.store import Store
 
@@ -25,12 +26,14 @@ def refund_slots(store: Store, caller: Caller, known: Mapping[str, Any]) -> list
     """Why the goods are coming back, which of them, and how many. With no goods named, the whole order is meant."""
     order = order_in(store, caller, known)
     has_refund = order is not None and any(refund.stands for refund in store.refunds(order.id))
-    if order is None or order.status != "delivered" or (has_refund and sum(i.quantity for i in order.items) == 1):
+    has_arrived = order is not None and (order.status == "delivered" or delivery_day(order, store.settings))
+    if order is None or not has_arrived or (has_refund and sum(i.quantity for i in order.items) == 1):
         return [Slot("kind", default="no_reason")]
     slots = [reason_slot(caller), *item_slots(caller, order, known)]
     items = [item for item in order.items if item.id in known.get("item_ids", ())] or list(order.items)
     if len(items) == 1 and items[0].quantity > 1:
-        slots.append(_quantity_slot(caller, items[0]))
+        left = store.account(order.id).left[items[0].id]
+        slots += [_quantity_slot(caller, items[0].model_copy(update={"quantity": left}))] if left > 1 else []
     return slots
 
 
