@@ -11,7 +11,7 @@ from kefu.server.views import wording as say_page
 from kefu.testing import ScriptedModel, call
 from kefu_graphs.dialogue.answer_words import actions_named
 from kefu_graphs.phrases import say as say_turn
-from kefu_tools.language import TRANSLATED, say, show_date, show_money
+from kefu_tools.language import TRANSLATED, join_sentences, say, show_date, show_money
 
 
 def flat(table, above=""):
@@ -73,6 +73,13 @@ def test_dates_and_money_are_written_the_languages_way(language, day, euros, yua
     amounts = [show_money(Decimal("1999.5"), "EUR", language), show_money(Decimal(1999), "CNY", language)]
     assert show_date(date(2026, 6, 1), language) == day
     assert [amount.replace("\u00a0", " ") for amount in amounts] == [euros, yuan]
+
+
+def test_an_english_sentence_keeps_its_space_among_japanese_ones():
+    assert (
+        join_sentences(["はい。", "It is done.", "", "It is paid.", "以上。"], "ja")
+        == "はい。It is done. It is paid. 以上。"
+    )
 
 
 @pytest.mark.slow

@@ -36,4 +36,12 @@ def show_list(parts: list[str], language: Language) -> str:
 
 
 def join_sentences(parts: list[str], language: Language) -> str:
-    return say(language, "language.space").join(part for part in parts if part)
+    """An English sentence keeps the space after it, even among Chinese or Japanese ones."""
+    usual_space, text = say(language, "language.space"), ""
+    for part in filter(None, parts):
+        if text.endswith((".", "!", "?")):
+            text += usual_space or " "
+        elif text:
+            text += usual_space
+        text += part
+    return text
