@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -156,6 +157,7 @@ def doctor(
     home: HomeOption = None,
 ) -> None:
     """Check the settings, the database, the model and a connected shop. A hosted model is sent one short request."""
+    from kefu.channels.configured import channel_checks
     from kefu.settings import load_settings
 
     settings = load_settings(home=home, model=model)
@@ -174,7 +176,8 @@ def doctor(
             checks["conversations"] = _conversations
         clock = f", clock frozen at {settings.now.isoformat()}" if settings.now else ""
         print(f"ok    settings: home {settings.home}, strategy {settings.strategy}{clock}")
-        passed = [_passes(name, check, settings) for name, check in checks.items()]
+        passed = [_passes(name, partial(check, settings)) for name, check in checks.items()]
+        passed += [_passes(name, check) for name, check in channel_checks(settings).items()]
         if settings.agent:
             passed.append(_shop_passes(agent.home))
         elif _is_connected(settings) and passed[0]:
@@ -182,9 +185,9 @@ def doctor(
     raise typer.Exit(0 if all(passed) else 1)
 
 
-def _passes(name: str, check: Callable[["Settings"], str], settings: "Settings") -> bool:
+def _passes(name: str, check: Callable[[], str]) -> bool:
     try:
-        print(f"ok    {name}: {check(settings)}")
+        print(f"ok    {name}: {check()}")
     except KefuError as error:
         print(f"FAIL  {name}: {error}")
         return False
