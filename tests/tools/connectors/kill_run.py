@@ -110,7 +110,7 @@ def play(admin, processes, home, settings, action, fatal_step):
 
 def main():
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["kefu.agent", "tests.tools.connectors.kill_run"])
+    processes.set_forkserver_preload(["kefu.agent", "kefu.testing"])
     endings = Counter()
     with open_admin() as admin, tempfile.TemporaryDirectory() as home:
         settings = {

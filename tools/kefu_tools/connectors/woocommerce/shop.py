@@ -2,6 +2,7 @@
 
 import html
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -39,6 +40,7 @@ class WooCommerce:
 
     def __init__(self, settings: WooCommerceSettings) -> None:
         self._api = Api(settings)
+        self._just_read = threading.local()
 
     def close(self) -> None:
         self._api.close()
@@ -144,9 +146,15 @@ class WooCommerce:
         set_address(self._api, order, address)
 
     def pay_refund(self, refund: Refund) -> Payout:
+        """It uses what `find_refund` has just read. A crash during another read would leave the outcome unknown."""
         with _documented_form():
-            order = self._existing(refund.order_id)
-            request = refund_request(refund, order, self._refunds(order))
+            read_for, order, earlier = getattr(self._just_read, "payment", (None, None, []))
+            self._just_read.payment = None, None, []
+            if read_for != refund.id:
+                order, earlier = self._with_refunds(refund)
+            if order is None:
+                raise ShopRefusedError(f"WooCommerce no longer has order {refund.order_id}.")
+            request = refund_request(refund, order, earlier)
         if order["currency"] != refund.currency:
             raise ShopRefusedError(f"The order is now in {order['currency']}.")
         try:
@@ -160,9 +168,10 @@ class WooCommerce:
     @_documented_form()
     def find_refund(self, refund: Refund) -> Payout | None:
         """WooCommerce stores a refund, then asks the gateway, and then marks it as paid or deletes it."""
-        order = self._find(refund.order_id)
-        found = next((one for one in self._refunds(order) if kefus_id(one) == refund.id), None) if order else None
+        order, earlier = self._with_refunds(refund)
+        found = next((one for one in earlier if kefus_id(one) == refund.id), None)
         if found is None:
+            self._just_read.payment = refund.id, order, earlier
             return None
         if money(found["amount"]) != refund.amount:
             raise OutcomeUnknownError(f"WooCommerce has it for another amount, {found['amount']}.")
@@ -178,6 +187,10 @@ class WooCommerce:
             # A note is HTML, and loses its backslashes.
             note = html.escape(f"{text} (kefu {note_id})", quote=False).replace("\\", "&#92;")
             self._api.write("POST", path, {"note": note, "customer_note": False})
+
+    def _with_refunds(self, refund: Refund) -> tuple[Json | None, list[Json]]:
+        order = self._find(refund.order_id)
+        return order, self._refunds(order) if order else []
 
     def _existing(self, order_id: str) -> Json:
         if (order := self._find(order_id)) is None:
