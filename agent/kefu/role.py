@@ -39,8 +39,6 @@ def _default_role(home: Home, tools: Toolset, brief: bool) -> list[str]:
 
 
 def _which_shop(home: Home) -> str:
-    """The default name is the demo's, so a real shop that has set none goes without."""
-    shop = home.settings.shop
-    if shop.name and (home.is_demo or "name" in shop.model_fields_set):
-        return _say("en", "role.named_shop", name=shop.name)
+    if home.shop_name:
+        return _say("en", "role.named_shop", name=home.shop_name)
     return _say("en", "role.unnamed_shop")
