@@ -18,6 +18,7 @@ _PLAIN_KINDS = ("fillers", "objects", "yes", "unsure", "no")
 
 # Punctuation other than a question mark, and what only changes an emoji's look.
 _SEPARATORS = re.compile(r"[\s,.!¡~〜。、،।…'’\"“”„«»「」\-–—\ufe0f\U0001f3fb-\U0001f3ff]+")
+_SMILEY = re.compile(r"[:;=]-?(?:\)+|d\b)|\^_?\^|<3\b")
 # These are no accents: without them, ばいばい (bye-bye) would be はいはい (yes, yes).
 _KANA_VOICING_MARKS = "\u3099\u309a"
 _INSIDE_A_WORD = "(?<=[a-zа-я])(?=[a-zа-я])"
@@ -78,8 +79,8 @@ def actions_named(text: str) -> set[str]:
 
 
 def folded(text: str) -> str:
-    """The text without case, accents or punctuation, which people leave out when they type."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    """The text without case, accents, punctuation or smileys, which vary with who is typing."""
+    decomposed = _SMILEY.sub(" ", unicodedata.normalize("NFKD", text.casefold()))
     letters = (letter for letter in decomposed if letter in _KANA_VOICING_MARKS or not unicodedata.combining(letter))
     return _SEPARATORS.sub(" ", unicodedata.normalize("NFC", "".join(letters))).strip()
 

@@ -19,6 +19,7 @@ _QUESTION_MARK = re.compile("[?¿؟]|か(?= |$)")
 _CLAUSE_END = re.compile(r"[\s,.!;，。！；、~～]+")
 # In Chinese and Japanese, a space ends a clause too.
 _CLAUSE = re.compile(r".+?(?:[,.!;?，。！；？\n]+|(?<=[\u3041-\u30ff\u3400-\u9fff]) +|$)", re.DOTALL)
+_SENTENCE = re.compile(r".+?(?:[.!;?。！；？\n]+|\Z)", re.DOTALL)
 _HAN_OR_KANA = re.compile(r"[\u3041-\u30ff\u3400-\u9fff]")
 _CONFIRMATION_ID = re.compile(r"CF\d[A-Z\d]{9}")
 
@@ -51,6 +52,8 @@ def read_answer(text: str, question: str, language: Language, *, asked_in: Langu
         if reader.own.plain_answer(opening) == "yes" and reader.own.leaves_yes_standing(opening, rest, is_punctuated):
             return TypedAnswer("yes", rest)
         if is_punctuated and reader.plain_answer(opening) == "no":
+            if reader.own.gives_up(opening) and reader.own.sets_a_condition(_sentence_at(text, 0)):
+                return TypedAnswer("other")
             return _giving_up(rest, reader) or TypedAnswer("no", rest)
     return _giving_up(text, reader) or TypedAnswer("other")
 
@@ -61,12 +64,18 @@ def is_the_word_confirm(text: str) -> bool:
 
 
 def _giving_up(text: str, reader: "_Reader") -> TypedAnswer | None:
-    """A no, if a clause drops the matter. Whatever follows the last such clause is still to be answered."""
+    """A no, if a clause drops the matter outright. Whatever follows the last such clause is still to be answered."""
     for clause in reversed(list(_CLAUSE.finditer(text))):
         if reader.own.gives_up(clause[0]):
+            if reader.own.sets_a_condition(_sentence_at(text, clause.start())):
+                return None
             rest = text[clause.end() :].strip()
             return TypedAnswer("no", rest if reader.plain_answer(rest) == "other" else "")
     return None
+
+
+def _sentence_at(text: str, position: int) -> str:
+    return next(sentence[0] for sentence in _SENTENCE.finditer(text) if position < sentence.end())
 
 
 def read_resume(value: Any, confirmation_id: str) -> bool | str:
@@ -168,6 +177,10 @@ class _Vocabulary:
     def gives_up(self, text: str) -> bool:
         """Whether the clause drops the matter, as in "actually, never mind, I'll keep it"."""
         return self._has("giving_up", folded(text)) and not self._is_a_question(text)
+
+    def sets_a_condition(self, text: str) -> bool:
+        """Whether the sentence holds only in some case, as in "if it arrives tomorrow, don't cancel it"."""
+        return self._has("ifs", folded(text))
 
     def _is_a_question(self, text: str) -> bool:
         """A question may follow words such as "and also"."""

@@ -81,16 +81,6 @@ def ask_again(context: TurnContext, pending: Pending) -> AIMessage:
     return context.reply_message(text, Note(status="needs_confirmation", pending=pending, after_staff=after_staff))
 
 
-def lapse_notice(context: TurnContext, dropped: Pending, new: Pending | None) -> str:
-    """Say which actions were not done. There is no need to where a new confirmation only amends them."""
-    amended = {(action.tool, action.order_id) for action in new.actions} if new else set()
-    summaries = [action.summary for action in dropped.actions if (action.tool, action.order_id) not in amended]
-    if not summaries:
-        return ""
-    separator = say(context.language, "questions.separator")
-    return say(context.language, "questions.lapsed", actions=separator.join(summaries))
-
-
 def answer_message(caller: Caller, answer: Answer) -> HumanMessage:
     """The customer's press of a button, as a message of the conversation."""
     text = say(caller.language, "turn.yes" if answer.confirm else "turn.no")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from decimal import Decimal
 
 from langchain_core.messages import AIMessage
 
@@ -15,6 +16,7 @@ from kefu_graphs.replies.gathering import unfounded_results
 from kefu_graphs.state import Note, latest_results, result_of, tool_messages
 from kefu_tools.contract.results import Proposal, Result, Source
 from kefu_tools.contract.user_tools import as_reply
+from kefu_tools.language import Language, show_money
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def render(context: TurnContext, results: Sequence[Result], *, opening: str = ""
     sources = _distinct(source for result in results for source in result.sources)
     if proposals := {result.proposal.key: result.proposal for result in results if result.proposal}:
         pending = _open_confirmation(context, list(proposals.values()))
+        paragraphs.append(_total_back(list(proposals.values()), context.language))
         text = _join([*paragraphs, confirmation_question(pending, context.language)])
         return context.reply_message(text, Note(status="needs_confirmation", pending=pending, sources=sources))
     choices = tuple(choice for result in results for choice in result.choices)
@@ -165,6 +168,15 @@ def _kinds_chosen_from(observed: Sequence[_Observed]) -> set[str]:
         if any(is_id_field(name) and value in arguments for name, value in fields_of(each.result)):
             kinds.update(source.kind for source in each.result.sources)
     return kinds - {source.kind for each in observed if each.is_write for source in each.result.sources}
+
+
+def _total_back(proposals: Sequence[Proposal], language: Language) -> str:
+    """What several writes pay back together. Nothing is said if one costs more, since that is collected apart."""
+    amounts = [-each.amount if each.is_charge else each.amount for each in proposals if each.amount]
+    currencies = {each.currency or "" for each in proposals if each.amount}
+    if len(amounts) < 2 or len(currencies) > 1 or min(amounts) < 0:
+        return ""
+    return say(language, "questions.total", amount=show_money(sum(amounts, Decimal(0)), currencies.pop(), language))
 
 
 def _open_confirmation(context: TurnContext, proposals: list[Proposal]) -> Pending:

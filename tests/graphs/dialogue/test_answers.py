@@ -72,6 +72,20 @@ def test_giving_up_declines_and_a_question_does_not():
     only("other", "no tracking number yet?|can I leave it with a neighbour?|不取消的话什么时候发货", CANCEL)
 
 
+def test_giving_up_under_a_condition_does_not_decline():
+    only(
+        "other",
+        "if it arrives tomorrow, don't cancel it|leave it, unless it is late|等等，要是明天能到我就不取消了",
+        CANCEL,
+    )
+    only("no", "Never mind, I'll keep it. Tell me if it is late", CANCEL)
+
+
+def test_a_smiley_or_a_sigh_does_not_spoil_a_yes():
+    only("yes", "sure thing :)|yes :-D|ok ;)|好的^_^|ugh fine")
+    only("unclear", "yes :(|:)|ugh")
+
+
 def test_a_plain_no_declines():
     only("no", "no|No thanks|不用了|不退了|don't refund it|いいえ|Não|Нет|👎|cancel|算了吧|ไม่ใช่|No, gracias")
     only("no", "don't cancel it|不要取消", CANCEL)

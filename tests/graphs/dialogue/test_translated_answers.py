@@ -10,7 +10,7 @@ from kefu_tools.language import say as say_result
 CONFIRM = {
     "es": "Sí|si|¡Sí, por favor!|«sí»|vale, gracias|ok gracias|sí, confirmo|de acuerdo, adelante|claro que sí 🙏"
     "|Sí, reembólsalo|sí, es correcto|Sí, ¿cuándo recibiré el dinero?|Sí. ¿Y dónde está mi lámpara?"
-    "|sí, y cancela también el pedido 70002|Confirmo, ¿cuánto tarda?|yes, please",
+    "|sí, y cancela también el pedido 70002|Confirmo, ¿cuánto tarda?|yes, please|sí :)",
     "pt": "Sim|sim, por favor|pode sim|Sim, pode reembolsar|confirmo, obrigada|ok obrigado|isso mesmo|tá bom"
     "|Sim, quando vou receber o dinheiro?|Sim. E onde está a minha luminária?|sim, e cancele também o 70002",
     "fr": "Oui|oui merci|Oui, s’il vous plaît|d'accord|« oui »|Je confirme !|oui c'est bon|ok, allez-y|ça marche"
@@ -75,6 +75,20 @@ def test_a_no_declines(language):
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_a_condition_a_change_a_question_or_a_doubt_settles_nothing(language):
     assert [text for text, kind in kinds(NEITHER[language], language).items() if kind in ("yes", "no")] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("es", "si llega mañana, no lo canceles"),
+        ("pt", "se chegar amanhã, não cancele"),
+        ("fr", "n'annulez pas, si le colis arrive demain"),
+        ("de", "wenn es morgen kommt, bitte nicht stornieren"),
+        ("ja", "明日届くなら、キャンセルしないでください"),
+    ],
+)
+def test_giving_up_under_a_condition_is_answered_as_a_message(language, text):
+    assert kinds(text, language, "returns.cancel") == {text: "other"}
 
 
 @pytest.mark.parametrize(

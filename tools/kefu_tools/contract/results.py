@@ -69,6 +69,7 @@ class Proposal(Record):
     `key` names the business action, so the same action proposed twice is committed once.
     `subject` is what gets locked meanwhile.
     `least` is a smaller amount that is right too if it is the one confirmed: the goods without their shipping.
+    `amount` goes back to the customer, unless `is_charge`. Then they pay it, and a negative one goes back.
     """
 
     key: str
@@ -77,6 +78,7 @@ class Proposal(Record):
     order_id: str | None = None
     amount: Decimal | None = None
     least: Decimal | None = None
+    is_charge: bool = False
     currency: str | None = None
     tool: str = ""
     args: dict[str, Any] = {}

@@ -205,6 +205,8 @@ def exchange_tool(store: Store) -> ShopTool:
             goods_first = store.settings.policy.goods_first
             summary += say(language, "exchanges.after_goods") if goods_first else ""
             summary += return_terms(kind, caller, store.settings, awaits_goods=goods_first)
-        return proposed(order, caller, _key(account, plan), summary, plan.difference)
+        result = proposed(order, caller, _key(account, plan), summary, plan.difference)
+        assert result.proposal
+        return result.model_copy(update={"proposal": result.proposal.model_copy(update={"is_charge": True})})
 
     return exchange_items
