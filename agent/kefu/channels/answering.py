@@ -143,17 +143,16 @@ class Answerer:
         if len(text) > longest:
             answer.add_phrase("too_long", limit=longest)
             return
-        thread, customer, turn_id = sender.thread.thread, sender.customer, _turn_id(message)
+        thread, customer = sender.thread.thread, sender.customer
         try:
-            if self._agent.asks_for_a_person(text) and not self._store.tickets.is_taken(thread):
-                reply = self._agent.hand_off(text=text, message_id=turn_id, thread=thread, customer=customer)
-            else:
-                reply = self._agent.ask(text, message_id=turn_id, thread=thread, customer=customer)
+            reply = self._agent.ask(text, message_id=_turn_id(message), thread=thread, customer=customer)
         except MessageError:
             if not answer.paragraphs:
                 answer.add_phrase("unreadable")
             return
         self._add_reply(answer, reply, asked=text)
+        if customer.startswith(GUEST) and _missed_an_order(reply):
+            answer.add_phrase("another_order")
 
     def _keep_photos(self, answer: Answer, sender: Sender, message: Incoming) -> bool:
         """Store them for staff, and return whether the message has any now."""
@@ -222,6 +221,10 @@ def _turn_id(message: Incoming) -> str:
     return f"channel-{hashlib.sha256(message.id.encode()).hexdigest()[:32]}"
 
 
+def _missed_an_order(reply: Reply) -> bool:
+    return any(step.outcome == "not_found" and {"order_id", "number"} & step.args.keys() for step in reply.steps)
+
+
 def _has_receipt(reply: Reply | None) -> bool:
     """What the customer confirmed has been done, and they must hear of it even if staff have come meanwhile."""
     steps = reply.steps if reply else []
@@ -240,4 +243,6 @@ def _with_buttons(text: str, reply: Reply | None, language: Language) -> dict[st
         buttons = [Button(label=choice, value=f"choice-{number}") for number, choice in enumerate(choices, 1)]
         unsaid = [f"- {choice}" for choice in reply.choices if choice not in text]
     words = "\n".join([text, say(language, "channels.choices"), *unsaid]) if unsaid else text
+    listed = {f"- {button.label}" for button in buttons}
+    text = "\n".join(line for line in text.split("\n") if line not in listed) or text
     return {"text": text, "words": words, "buttons": [button.model_dump() for button in buttons]}

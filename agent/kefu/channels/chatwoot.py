@@ -22,6 +22,10 @@ _SIGNATURE_SECONDS = 300
 _STATUS_EVENTS = ("conversation_opened", "conversation_resolved", "conversation_status_changed", "conversation_updated")
 _WITH_STAFF = ("open", "snoozed")
 _LONGEST_NOTE = 10_000
+_SIGN_OFF = r"--|thanks|thank you|many thanks|(?:best |kind )?regards|best|cheers|sincerely|谢谢|此致"
+_SHORT_ANSWER = re.compile(
+    rf"(.{{1,20}})\n\s*(?:(?:{_SIGN_OFF})[ ,.!，。！\r]*\n|sent from my |发自我的)", re.IGNORECASE
+)
 
 
 class Chatwoot(Channel):
@@ -166,10 +170,13 @@ def _written(event: Payload, attributes: Payload) -> Payload | None:
         return None
     # Despite its name, `quoted` is the e-mail without the history that it quotes.
     trimmed = ((email.get(part) or {}).get("quoted") for part in ("text_content", "html_content"))
+    text = next(filter(None, trimmed), event.get("content") or "")
+    if email and (answer := _SHORT_ANSWER.match(text.strip())):  # Or a signature would make every "yes" unclear.
+        text = answer[1].strip()
     photos = [each["data_url"] for each in event.get("attachments") or () if each.get("file_type") == "image"]
     return {
         "id": str(event["id"]),
-        "text": next(filter(None, trimmed), event.get("content") or ""),
+        "text": text,
         "photos": photos,
         "at": _unix_time(event.get("created_at")),
     }

@@ -16,7 +16,8 @@ def hand_off_summary(agent: Agent, thread: str, tickets: Sequence[Ticket]) -> st
         lines.append(say(language, "channels.staff.ticket", ticket=ticket.id, reason=ticket.reason))
         if ticket.order_id:
             lines.append(say(language, "channels.staff.decide", order=ticket.order_id))
-    if facts := agent.desk.facts(thread):
+    facts = [fact for fact in agent.desk.facts(thread) if not any(ticket.id in fact for ticket in tickets)]
+    if facts:
         lines += ["", say(language, "channels.staff.facts"), *facts]
     return "\n".join(lines)
 

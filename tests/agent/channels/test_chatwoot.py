@@ -65,13 +65,14 @@ def test_a_message_from_before_the_hand_off_does_not_end_it(chatwoot, connect):
 
 
 @pytest.mark.slow
-def test_an_email_is_read_without_its_history_and_confirmed_in_words(chatwoot, connect):
+def test_an_email_is_read_without_its_history_or_signature_and_confirmed_in_words(chatwoot, connect):
     chatwoot.kind = "Email"
     site = connect(chatwoot, [REFUND])
     chatwoot.ask(f"88231 {PHONE}")
     asked = chatwoot.ask("Refund it, it no longer docks")
     assert ("Reply “yes”" in asked, chatwoot.shown[1][-1]["buttons"]) == (True, {})
-    chatwoot.ask(f"Yes\n\n> {asked}", content_attributes={"email": {"text_content": {"quoted": "Yes"}}})
+    mail = "Yes\n\nKind regards,\nAnn\nTel 138 0000 1001"
+    chatwoot.ask(f"{mail}\n\n> {asked}", content_attributes={"email": {"text_content": {"quoted": mail}}})
     assert len(site.agent.shop.refunds("88231")) == 1
 
 

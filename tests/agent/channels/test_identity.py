@@ -106,9 +106,10 @@ def test_with_guests_off_a_right_proof_opens_nothing(chatwoot, connect):
 
 @pytest.mark.slow
 def test_a_guest_proves_a_second_order_but_a_new_address_is_no_proof(chatwoot, connect):
-    site = connect(chatwoot, ["Noted."])
+    site = connect(chatwoot, ["Noted.", call("query_order", order_id="70001"), "I cannot find it."])
     chatwoot.ask(f"Order 88231 and my phone is {PHONE}")
     assert chatwoot.ask("Room 1203, 13900002002") == "Noted."
+    assert "For another, send its number" in chatwoot.ask("Where is order 70001?")
     assert "order 70001 is verified" in chatwoot.ask(f"70001 {PHONE}")
     assert sorted(site.agent.shop.threads.of_guests().values()) == ["70001", "88231"]
 
