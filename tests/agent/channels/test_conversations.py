@@ -20,7 +20,9 @@ def settle(site, service):
     wait_until(lambda: not inbox.waiting() and not any(event.destination for event in site.agent.home.outbox.waiting()))
 
 
-def test_a_visitor_asks_about_a_product_proves_an_order_confirms_a_return_and_reaches_a_person(service, connect):
+def test_a_visitor_asks_about_a_product_proves_an_order_confirms_a_return_and_reaches_a_person(
+    each_database, service, connect
+):
     site = connect(service, [call("search_products", query="headphones"), "We have those.", REFUND, REFUND])
     assert "We have those." in service.ask("Do you sell headphones?", times=2)
     assert "verify your order" in service.ask("Refund 88231, it no longer docks")
@@ -99,7 +101,7 @@ def test_a_request_for_a_person_does_not_wait_behind_a_model_that_hangs(service,
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize(("service", "status"), [("chatwoot", 429), ("wechat", 503)], indirect=["service"])
 def test_replies_outlast_an_outage_and_arrive_in_order(service, connect, status):
     site = connect(service, ["First.", "Second."])
     service.outage = status

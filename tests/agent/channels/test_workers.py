@@ -15,9 +15,7 @@ from tests.loopback import Loopback, completion, wire_call
 pytestmark = pytest.mark.slow
 
 
-def test_two_workers_lose_and_double_nothing_though_one_is_killed_in_mid_turn(
-    each_database, chatwoot, wechat, monkeypatch
-):
+def test_two_workers_lose_and_double_nothing_though_one_is_killed_in_mid_turn(chatwoot, wechat, monkeypatch):
     orders = {chatwoot: "88231", wechat: "70001"}
     is_hanging, is_killed = threading.Event(), threading.Event()
 
