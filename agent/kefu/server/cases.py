@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from kefu.reply import Turn
+from kefu.server.cards import with_current_cards
 from kefu.server.service import Service
 from kefu.server.views import Message, messages_of
 from kefu_graphs.threads.staff import holding_tickets
@@ -111,6 +112,7 @@ def case_file(
     turns = [] if erased else desk.turns(case.thread)
     reader = Caller(case.customer_id, case.thread, language or store.settings.language, store.now())
     with store.wording.in_use():
+        shown = with_current_cards(store, case.thread, case.customer_id, turns)
         request = request_view(case, reader, store.settings).card if case.kind == "request" else None
         differences = list(dict.fromkeys(describe(conflict, reader.language) for conflict in case.conflicts))
         try:
@@ -122,7 +124,7 @@ def case_file(
         **dict(case),
         facts=[] if erased else desk.facts(case.thread),
         turns=turns,
-        messages=list(messages_of(turns, service.photos.by_message(case.thread))),
+        messages=list(messages_of(shown, service.photos.by_message(case.thread))),
         erased=erased,
         decisions=desk.decisions(case),
         request=request,

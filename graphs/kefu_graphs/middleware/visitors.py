@@ -14,6 +14,7 @@ from kefu_graphs.state import ROUTER, Note, calls_of, note, results_of, usage_of
 from kefu_graphs.toolset import is_write
 from kefu_tools.contract.declare import ShopTool
 from kefu_tools.contract.results import Result
+from kefu_tools.language import say
 from kefu_tools.people.visitors import OPEN_TOOLS, asks_to_sign_in, sign_in_result
 from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.visitors import record_tokens, tokens_spent
@@ -77,9 +78,7 @@ class Visitors(Hook):
         if not is_visitor(context.call.customer):
             return reply
         await _record_usage(request)
-        task = context.dialogue.task
-        tool = context.tools.get(task.tool) if task else None
-        if tool and not is_open_to_visitors(tool):  # There is no use in asking for the rest of its arguments.
+        if _asks_in_vain(context, reply):
             text = sign_in_result(context.language).text
             reply = context.reply_message(text, Note(status="needs_input"), actor=ROUTER)
         elif not any(map(asks_to_sign_in, results_of(context.turn))):
@@ -89,6 +88,15 @@ class Visitors(Hook):
         focus = context.dialogue.focus.model_copy(update={"orders": (), "request": None})
         context.dialogue = context.dialogue.model_copy(update=dropped | {"focus": focus})
         return with_note(reply, Note(needs_sign_in=True))
+
+
+def _asks_in_vain(context: TurnContext, reply: AIMessage) -> bool:
+    """Whether the reply asks for an order's number, or for anything else that only a closed tool would take."""
+    task = context.dialogue.task
+    tool = context.tools.get(task.tool) if task else None
+    if tool and not is_open_to_visitors(tool):
+        return True
+    return say(context.language, "people.which_number") in reply.text
 
 
 async def _record_usage(request: StepRequest) -> None:
