@@ -29,7 +29,7 @@ _SHORT_ANSWER = re.compile(
 
 
 class Chatwoot(Channel):
-    """A conversation is named `ACCOUNT/ID/KIND`, where the kind of inbox says which buttons it can show."""
+    """A conversation is named `KIND/ACCOUNT/ID`, where the kind of inbox says which buttons it can show."""
 
     name = "chatwoot"
     has_staff = True
@@ -81,7 +81,7 @@ class Chatwoot(Channel):
         return download(self._url + found[1], most_bytes)
 
     def check(self) -> str:
-        """A bot may read next to nothing. Chatwoot refuses a request for the profile in other words for a bad token."""
+        """A bot may not read the profile, but the refusal says whether Chatwoot knows its token."""
         import httpx2
 
         try:
@@ -132,7 +132,7 @@ class Chatwoot(Channel):
         return None
 
     def _post(self, conversation: str, action: str, body: Payload) -> None:
-        account, number, _ = conversation.split("/")
+        _, account, number = conversation.split("/")
         url = f"{self._url}/api/v1/accounts/{account}/conversations/{number}/{action}"
         response = client().post(url, json=body, headers=self._headers)
         # A 404 that is not JSON is from a proxy or a wrong url, and not about the conversation.
@@ -146,7 +146,7 @@ def _conversation_name(event: Payload, conversation: Payload) -> str:
     account = (event.get("account") or {}).get("id") or event.get("account_id")
     account = account or conversation["messages"][0]["account_id"]
     kind = str(conversation.get("channel") or "").removeprefix("Channel::").replace("/", "")
-    return f"{int(account)}/{int(conversation['id'])}/{kind}"
+    return f"{kind}/{int(account)}/{int(conversation['id'])}"
 
 
 def _report_status(conversation: Payload, name: str, at: float, inbox: Inbox) -> None:
@@ -195,7 +195,7 @@ def _pressed(event: Payload, attributes: Payload) -> Payload | None:
 
 def _can_show_buttons(message: Outgoing) -> bool:
     """WhatsApp has three short buttons, and sends a pressed one's label as text."""
-    kind, buttons = message.conversation.rpartition("/")[2], message.buttons
+    kind, buttons = message.conversation.partition("/")[0], message.buttons
     if kind == "Whatsapp":
         return 0 < len(buttons) <= 3 and len(message.text) <= 1024 and all(len(each.label) <= 20 for each in buttons)
     return kind == "WebWidget" and bool(buttons)

@@ -188,4 +188,4 @@ def test_erasing_a_customer_leaves_nothing_of_what_they_wrote_as_a_guest(chatwoo
     assert site.agent.erase("c1001") == 1
     with closing(sqlite3.connect(site.agent.home.database.path)) as database:
         stored = "".join(database.iterdump())
-    assert [words for words in ("A private", "7/1/WebWidget") if words in stored] == []
+    assert [words for words in ("A private", "WebWidget/7/1") if words in stored] == []
