@@ -87,7 +87,7 @@ def chat(
     with open_agent_for_customers(strategy=strategy, model=model, home=home) as agent:
         agent.warm_up()
         agent.pending(thread, customer=customer)  # Another customer's thread is refused before anything is typed.
-        line(console, agent.settings.shop.name, f"· thread {thread} · type /quit to leave", "bold")
+        line(console, agent.home.shop_name or "kefu", f"· thread {thread} · type /quit to leave", "bold")
         if agent.home.is_demo and customer in (None, "c1001"):
             line(console, "This is the demo shop, and you are customer c1001. Try:", "\n  ".join(["", *_THINGS_TO_TRY]))
         while (text := _read_line()) not in (None, "/quit", "/exit"):
