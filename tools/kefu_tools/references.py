@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kefu_tools.addresses.slots import find_address
-from kefu_tools.contract.references import GOODS_MASK, NUMBER_MASK, Article, ListedOrder, Mentions
+from kefu_tools.contract.references import GOODS_MASK, NUMBER_MASK, Article, LessonMatch, ListedOrder, Mentions
 from kefu_tools.contract.results import Caller, Result
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.language import say, show_list
@@ -20,7 +19,6 @@ from kefu_tools.teaching.masking import without_details
 from kefu_tools.teaching.taught import Taught
 
 _MOST_PRODUCTS, _MOST_ARTICLES = 6, 8
-_ANY_ARTICLE = "shop_question"
 
 
 @dataclass(frozen=True)
@@ -96,17 +94,11 @@ class ShopReferences:
         bought = named_items([item for order in orders for item in order.items], text)
         return _masked(text, [*(place for _, place in bought), *self._named_products(text, ())[1]])
 
-    def taught_intents(self, caller: Caller, text: str) -> dict[str, float]:
-        intents: dict[str, float] = defaultdict(float)
-        if self.taught.has_lessons():
-            for answer, probability in self.taught.answers(self.pattern_of(caller, text)).items():
-                intents[answer.name if answer.kind == "intent" else _ANY_ARTICLE] += probability
-        return intents
-
-    def taught_article(self, caller: Caller, text: str) -> str | None:
-        if self.knowledge is None or not self.taught.has_lessons():
+    def lesson_like(self, caller: Caller, text: str) -> LessonMatch | None:
+        if not self.taught.has_lessons() or not (found := self.taught.likeliest(self.pattern_of(caller, text))):
             return None
-        return self.taught.article(self.pattern_of(caller, text))
+        answer, probability = found
+        return LessonMatch(probability=probability, **{answer.kind: answer.name})
 
     def _products_with(self, skus: Sequence[str]) -> list[Product]:
         return [product for sku in skus for product, _ in self.store.catalog.variants(sku)]

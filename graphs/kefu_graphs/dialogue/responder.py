@@ -87,11 +87,12 @@ class Responder:
             return bool(heard.mentions.products or self._dialogue.focus.products) and not _THEIR_OWN.search(heard.text)
         # At a confirmation, "when will I get the money?" is about that order, which has no refund yet.
         is_about_the_proposal = bool(self._dialogue.confirmation) and "refund" in intent.order_states
-        return is_about_the_proposal or not has_fitting_order(heard, intent)
+        is_about_their_order = "refund" not in intent.order_states and heard.orders and _THEIR_OWN.search(heard.text)
+        return is_about_the_proposal or not (is_about_their_order or has_fitting_order(heard, intent))
 
     def _from_articles(self, intent: Intent, heard: Understanding) -> Move:
-        if title := self._domain.references.taught_article(self._context.caller, heard.text):
-            return self.quote(title, heard.text)
+        if heard.taught_article:
+            return self.quote(heard.taught_article, heard.text)
         article = find_article(self._context, self._domain, heard.text, intent)
         names_an_order = bool(heard.mentions.numbered) and intent.phrase == "cannot"
         if article and not names_an_order:

@@ -11,6 +11,7 @@ from kefu_graphs.dialogue.understanding import Understanding
 from kefu_graphs.dialogue_state import Task
 from kefu_tools.contract.declare import copied_kinds, order_argument
 from kefu_tools.contract.intents import Slot
+from kefu_tools.contract.shortening import PAGE
 from kefu_tools.language import say
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
 from kefu_tools.mentions.answers import any_answer, find_option
@@ -34,8 +35,8 @@ def slots_of(context: TurnContext, domain: Domain, task: Task) -> Sequence[Slot]
     kinds = copied_kinds(tool)
     slots = []
     for name, schema in parameters.get("properties", {}).items():
-        if name != order_argument(tool) and kinds.get(name) != "words":
-            is_required = name in parameters.get("required", ())
+        is_required = name in parameters.get("required", ())
+        if name != order_argument(tool) and kinds.get(name) != "words" and (is_required or name != PAGE):
             slots.append(_slot_from_schema(context, task, name, schema, kinds.get(name), is_required))
     return slots
 

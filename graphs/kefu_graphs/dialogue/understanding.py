@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.classifier import Probabilities
 from kefu_graphs.dialogue.domain import Domain
 from kefu_tools.contract.intents import COMPARISON, DETAILS, SMALL_TALK, Intent
 from kefu_tools.contract.redact import log_failure
-from kefu_tools.contract.references import ListedOrder, Mentions
+from kefu_tools.contract.references import LessonMatch, ListedOrder, Mentions
 from kefu_tools.mentions.answers import is_a_question
 from kefu_tools.mentions.ids import ids_in
 
@@ -18,6 +18,7 @@ from kefu_tools.mentions.ids import ids_in
 SURE_OF_A_READ, SURE_OF_A_WRITE = 0.4, 0.55
 _SURE_OF_A_CLAUSE = 0.45
 _POSSIBLE = 0.03
+_SHARE_OF_A_LESSON = 0.9
 # What the circumstances do to an intent's odds.
 _EXPECTED, _FITS, _DOES_NOT_FIT, _RULED_OUT = 6.0, 1.5, 0.3, 0.02
 _MOST_CLAUSES = 4
@@ -65,6 +66,7 @@ class Understanding:
         guesses: Each action's, the likeliest first.
         is_sure: The best guess is likely enough to act on.
         orders: The customer's latest orders, and any others that it names.
+        taught_article: The title of the article that a lesson has for it.
     """
 
     text: str
@@ -73,6 +75,7 @@ class Understanding:
     is_sure: bool
     mentions: Mentions
     orders: Sequence[ListedOrder]
+    taught_article: str = ""
 
     @property
     def intent(self) -> Intent:
@@ -101,20 +104,26 @@ def understand(context: TurnContext, domain: Domain, text: str, expected: Collec
     """Understand the text as one request. `expected` names the intents that are likely to come next."""
     mentions, orders = find_mentions(context, domain, text)
     [probabilities] = domain.classifier.probabilities([mentions.masked])
-    probabilities = _with_lessons(context, domain, text, probabilities)
-    return weigh(context, domain, text, probabilities, mentions, orders, expected)
+    lesson = _lesson_for(context, domain, text, max(probabilities.values()))
+    if lesson is None:
+        return weigh(context, domain, text, probabilities, mentions, orders, expected)
+    # What is left keeps the other intents possible, in case the circumstances rule the lesson's out.
+    share = max(lesson.probability, _SHARE_OF_A_LESSON)
+    probabilities = {name: probability * (1 - share) for name, probability in probabilities.items()}
+    probabilities[lesson.intent] = probabilities.get(lesson.intent, 0.0) + share
+    heard = weigh(context, domain, text, probabilities, mentions, orders, expected)
+    return replace(heard, taught_article=lesson.article)
 
 
-def _with_lessons(context: TurnContext, domain: Domain, text: str, built_in: Probabilities) -> Probabilities:
-    """The owner's lessons take their share, and the built-in classifier decides on what is left."""
+def _lesson_for(context: TurnContext, domain: Domain, text: str, built_in: float) -> LessonMatch | None:
+    """The owner's lesson that the message is like, if that is sure, or likelier than the classifier's best guess."""
     try:
-        taught = domain.references.taught_intents(context.caller, text)
+        lesson = domain.references.lesson_like(context.caller, text)
     except Exception as error:  # Masking the goods reads the shop's system, which may be down.
         log_failure("Comparing a message with the lessons", error)
-        return built_in
-    shares = {name: share for name, share in taught.items() if name in domain.intents}
-    left = max(1 - sum(shares.values()), 0.0)
-    return {name: built_in.get(name, 0.0) * left + shares.get(name, 0.0) for name in built_in | shares}
+        return None
+    is_better = lesson and (lesson.is_sure or lesson.probability > built_in)
+    return lesson if lesson and is_better and lesson.intent in domain.intents else None
 
 
 def split_requests(context: TurnContext, domain: Domain, whole: Understanding) -> list[Understanding]:

@@ -332,3 +332,15 @@ def test_the_remedies_for_a_fault_are_offered_again_after_a_side_question(router
 
 def test_a_price_is_not_taken_for_the_shipping_fee(router):
     assert "¥5,799" in router.ask("how much is laptop B").text
+
+
+def test_a_number_in_a_message_is_never_taken_for_a_page(router):
+    assert looked_up(router.ask("I ordered the lamp 2 days ago, what did I pay?")) == [("query_order", "70001")]
+
+
+def test_whoever_asks_for_their_only_order_gets_it_though_it_has_arrived(router):
+    assert "70003" in router.ask("where is my order", thread="g", customer="kefu-guest:70003").text
+
+
+def test_a_colour_that_is_not_sold_is_denied(router):
+    assert router.ask("does this come in blue?", product="KET-1").text.startswith("None of them")

@@ -1,6 +1,6 @@
 """The things that a message can refer to: the customer's orders, the shop's products, and its help articles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from kefu_tools.contract.results import Caller, Record, Result
@@ -61,6 +61,18 @@ class Article(NamedTuple):
     query: str
 
 
+class LessonMatch(Record):
+    """How like a lesson a message is, and the lesson's answer: an intent or, with `article`, an article's title."""
+
+    probability: float
+    intent: str = "shop_question"
+    article: str = ""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.probability >= 0.7
+
+
 class References(Protocol):
     """One shop's orders, products and articles. The graph knows no more of them than this."""
 
@@ -88,8 +100,5 @@ class References(Protocol):
     def articles(self, caller: Caller, query: str, *, only_close: bool) -> list[Article]:
         """The best passages for the query: those that are close enough to answer it, or simply the nearest."""
 
-    def taught_intents(self, caller: Caller, text: str) -> Mapping[str, float]:
-        """The probability of each intent by the owner's lessons. They sum to the chance that any lesson applies."""
-
-    def taught_article(self, caller: Caller, text: str) -> str | None:
-        """The title of the article that the owner has taught for messages like this one."""
+    def lesson_like(self, caller: Caller, text: str) -> LessonMatch | None:
+        """The owner's lesson that the text is most like. None if there are none in its language."""

@@ -49,7 +49,7 @@ def _asks_for_advice(text: str) -> bool:
 
 KNOWLEDGE = Subject(
     name="knowledge",
-    tools=lambda services: knowledge_tools(services.knowledge, services.references.taught_article),
+    tools=lambda services: knowledge_tools(services.knowledge, services.references.lesson_like),
     intents=[
         *(
             Intent(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from kefu_tools.contract.declare import ShopTool, Words, shop_tool
+from kefu_tools.contract.references import LessonMatch
 from kefu_tools.contract.results import Caller, Line, Result, Source
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.knowledge.passages import sentences
@@ -54,15 +55,15 @@ def _lines(hits: list[Hit], language: Language) -> list[Line]:
 
 
 def knowledge_tools(
-    knowledge: Knowledge, taught_article: Callable[[Caller, str], str | None] = lambda caller, query: None
+    knowledge: Knowledge, lesson_like: Callable[[Caller, str], LessonMatch | None] = lambda caller, query: None
 ) -> list[ShopTool]:
-    """`taught_article` gives the title that the owner's lessons have for a query, which is then searched for."""
+    """For a query that is surely like one of the owner's lessons, that lesson's article is searched for."""
 
     @shop_tool()
     def search_knowledge(caller: Caller, query: Words) -> Result:
         """Search the shop's help articles: policies, returns, delivery times, membership, payment, troubleshooting."""
-        if knowledge.own_question(query) is None:
-            query = taught_article(caller, query) or query
+        if (lesson := lesson_like(caller, query)) and lesson.is_sure and knowledge.own_question(query) is None:
+            query = lesson.article or query
         hits = knowledge.search(query, language=caller.language)
         if not hits:
             return Result(outcome="not_found", text=say(caller.language, "knowledge.not_found"))

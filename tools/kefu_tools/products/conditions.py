@@ -182,9 +182,9 @@ def _other_colour(clause: str, specs: Specs) -> Iterator[Condition]:
     """A colour that no variant is called by exactly. It is a shade's, as in navy blue, or else not to be had."""
     if not (found := cues.COLOUR.search(clause)) or cues.refused(clause[: found.start()]):
         return
-    values = [(spec, value) for spec in specs for value in specs[spec] if found[0] in value.lower()]
-    spec = values[0][0] if values else "colour"
-    shades = tuple(value for its, value in values if its == spec)
+    coloured = (spec for spec, values in specs.items() if any(cues.COLOUR.search(value.lower()) for value in values))
+    spec = next(coloured, "colour")
+    shades = tuple(value for value in specs.get(spec, ()) if found[0] in value.lower())
     yield Condition(spec, "like", choices=shades or (found[0],), preferred=bool(cues.preference(clause)))
 
 

@@ -19,7 +19,7 @@ def working_days_after(day: date, count: int) -> date:
 
 
 def address_line(caller: Caller, settings: ShopSettings) -> Line:
-    text = say(caller.language, "returns.return_address", address=settings.policy.return_address)
+    text = say(caller.language, "returns.return_address", address=settings.policy.return_address.rstrip(".。 "))
     return Line(text=text, gist="return address")
 
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from kefu_tools.knowledge.own_questions import question_key
 from kefu_tools.mentions.features import features_of
 
-_OTHERS_FOR_EACH_INTENT = 200
-# Chosen on the half of the public messages that may be read. More weight, or fewer others, draws in unrelated messages.
+_OTHERS_FOR_EACH_INTENT = 40
+# Chosen on the half of the public messages that may be read.
 _WEIGHT_OF_A_LESSON = 100.0
 _NO_LESSON = -1
 

@@ -14,7 +14,6 @@ from kefu_tools.store.schema import lesson_messages, lessons
 from kefu_tools.teaching.model import Answer, LessonModel
 
 _SECONDS_BETWEEN_LOOKS = 1
-_SURE_OF_AN_ARTICLE = 0.4
 _Edition = tuple[int, int | None]
 
 
@@ -34,18 +33,12 @@ class Taught:
         self._seen: TTLCache[str, _Edition] = TTLCache(1, _SECONDS_BETWEEN_LOOKS)
         self._models: dict[str, tuple[_Edition, LessonModel | None]] = {}
 
-    def answers(self, pattern: str) -> dict[Answer, float]:
-        """The probability of each taught answer for a masked message. One whose article is gone is left out."""
-        model = self._model(script_of(pattern))
-        found = model.probabilities(pattern) if model else {}
-        likely = {answer: probability for answer, probability in found.items() if probability > 0.02}
-        return {answer: probability for answer, probability in likely.items() if self._exists(answer)}
-
-    def article(self, pattern: str) -> str | None:
-        """The title of the article that was taught for messages like this one."""
-        answers = self.answers(pattern)
-        best = max(answers, key=answers.__getitem__, default=None)
-        return best.name if best and best.kind == "article" and answers[best] >= _SURE_OF_AN_ARTICLE else None
+    def likeliest(self, pattern: str) -> tuple[Answer, float] | None:
+        """The likeliest taught answer for a masked message, with its probability. None if its article is gone."""
+        if (model := self._model(script_of(pattern))) is None:
+            return None
+        answer, probability = max(model.probabilities(pattern).items(), key=lambda pair: pair[1])
+        return (answer, probability) if self._exists(answer) else None
 
     def has_lessons(self) -> bool:
         with self._lock:

@@ -7,6 +7,7 @@ from typing import Any
 
 from kefu_graphs.toolset import Toolset
 from kefu_tools.contract.declare import copied_kinds, order_argument
+from kefu_tools.contract.shortening import PAGE
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
 from kefu_tools.mentions.ids import ID, ids_in
 
@@ -89,7 +90,7 @@ def arguments_of(tools: Toolset, name: str, view: InView) -> dict[str, Argument]
     arguments: dict[str, Argument] = {}
     for argument, schema in parameters.get("properties", {}).items():
         kind, is_required = kinds.get(argument), argument in parameters.get("required", ())
-        if kind == "words" or (not is_required and (kind == "span" or argument == "page")):
+        if kind == "words" or (not is_required and (kind == "span" or argument == PAGE)):
             continue
         if argument == order_argument(tool):
             offered = Argument([view.order] if view.order else [])
