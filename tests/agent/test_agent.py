@@ -86,7 +86,7 @@ def test_a_bad_message_is_refused_and_leaves_no_thread(start, text, cause):
         ({"now": NOW.replace(tzinfo=None)}, "timezone"),
         ({"model": 7}, "chat model"),
         ({"model": GenericFakeChatModel(messages=iter(()))}, "no function calling"),
-        ({"shop": object()}, "order, orders and parcel"),
+        ({"shop": object()}, "order and orders"),
         ({"tools": ["query"]}, "neither"),
         ({"settings": {"limits": {"stepz": 1}}}, "no such setting"),
     ],

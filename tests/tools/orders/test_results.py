@@ -1,6 +1,7 @@
 """Results are complete, or say what they leave out."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 from kefu_tools.contract.declare import observation, within
 from kefu_tools.orders.slots import find_item_ids
@@ -18,7 +19,7 @@ def listed(shop, **arguments):
 
 
 def test_a_delivered_order_has_its_variants_amounts_address_and_payment_method(shop):
-    taxed = BLUE.model_copy(update={"discount": 6, "tax": 4})
+    taxed = BLUE.model_copy(update={"discount": Decimal(6), "tax": Decimal(4)})
     shop.sell(taxed, total=48, tax=4, address="8 Dock Road", payment_method="PayPal")
     result = shop.ask("query_order")
     assert result.data["items"][0]["name"] == "Tee Blue / M"
