@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolCall
 from langchain_core.runnables import RunnableConfig
 
 from kefu.delivery import publish_turn
+from kefu.outcomes import logged_turn
 from kefu.overview import count_turn
 from kefu.reply import Reply
 from kefu.running import RunningWork
@@ -45,6 +46,7 @@ from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.database import empty_log
 from kefu_tools.store.erasure import erase_thread
 from kefu_tools.store.threads import ThreadSummary
+from kefu_tools.store.turn_log import log_turn, purge_search_index
 
 # Set in a home once an agent with `checkpointer=` has opened it.
 OWN_CHECKPOINTER_FLAG = "own_checkpointer"
@@ -141,6 +143,7 @@ class Conversations:
         with self._store.database.write():
             is_new = self._post(thread, customer, turn, title="")
             if is_new:
+                log_turn(self._store.database, thread, logged_turn(turn_of(turn), is_notice=receipt is not None))
                 publish_turn(self._store, thread, turn_of(turn))
             return is_new
 
@@ -216,6 +219,7 @@ class Conversations:
                         erase_thread(self._store, thread)
                         erased += 1
             # Even with nothing erased, so that a second try finishes what the first could not.
+            purge_search_index(database)
             database.flush()
             if database.path and checkpoints_beside(database.path).exists():
                 empty_log(checkpoints_beside(database.path))

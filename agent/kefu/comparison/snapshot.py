@@ -18,10 +18,21 @@ from kefu_tools.contract.errors import SettingsError, UnavailableError
 from kefu_tools.knowledge.base import Knowledge
 from kefu_tools.store.database import MIGRATIONS, Database
 from kefu_tools.store.restores import mark_checked
+from kefu_tools.store.schema.turn_log import SEARCH_INDEX
 
 # Any table that is not named here is copied, so whatever a shop comes to know reaches its tests.
 _LEDGER = {"refunds", "exchanges", "changes", "shop_writes", "writes", "tickets", "decisions", "audit", "outbox"}
-_CONVERSATIONS = {"threads", "turns", "posts", "confirmations", "photos", "counts", "channel_inbox", "channel_threads"}
+_CONVERSATIONS = {
+    "threads",
+    "turns",
+    "posts",
+    "confirmations",
+    "photos",
+    "counts",
+    "channel_inbox",
+    "channel_threads",
+    "turn_log",
+}
 _RATE_LIMITS = {"guest_attempts", "visitor_tokens", "visitor_requests"}
 _ORDERS = {"orders", "parcels"}
 _ROWS_AT_ONCE = 2000
@@ -103,7 +114,7 @@ def _create_tables(connection: Connection, revision: str) -> list[Table]:
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, revision)
     schema = MetaData()
-    schema.reflect(connection, only=lambda name, _: name != "alembic_version")
+    schema.reflect(connection, only=lambda name, _: not name.startswith(("alembic_version", SEARCH_INDEX)))
     return schema.sorted_tables
 
 

@@ -15,7 +15,8 @@ from starlette.exceptions import HTTPException
 from kefu.agent import Agent
 from kefu.channels import routes as channels
 from kefu.delivery import keep_delivering
-from kefu.server import customers, operations, pages, staff
+from kefu.server import customers, operations, pages, reading, staff, teaching
+from kefu.server.backfill import keep_reading
 from kefu.server.demo import router as demo_router
 from kefu.server.problems import answer_problem
 from kefu.server.service import NOT_A_DEMO, Service
@@ -37,7 +38,8 @@ def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     service = app.state.service = Service(agent, demo=demo)
-    for router in (*customers.routers, staff.router, operations.router, pages.router, *([demo_router] if demo else [])):
+    for_staff = (staff.router, reading.router, teaching.router)
+    for router in (*customers.routers, *for_staff, operations.router, pages.router, *([demo_router] if demo else [])):
         app.include_router(router)
     app.state.channels = channels.Channels(service)
     app.include_router(channels.router)
@@ -46,7 +48,7 @@ def create_app(agent: Agent, *, demo: bool = False) -> FastAPI:
     app.add_middleware(
         CORSMiddleware,
         allow_origins=agent.settings.server.allowed_origins,
-        allow_methods=["GET", "POST", "PUT"],
+        allow_methods=["GET", "POST", "PUT", "DELETE"],
         allow_headers=["Authorization", "If-None-Match"],
         expose_headers=["Retry-After", "ETag"],
     )
@@ -60,6 +62,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     async with asyncio.TaskGroup() as background:
         background.create_task(keep_delivering(agent.home.outbox, stopping))
         background.create_task(app.state.channels.run(stopping))
+        background.create_task(keep_reading(agent, stopping))
         yield
         await asyncio.gather(*service.background)
         stopping.set()

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from kefu.reply import Reply, Step, Turn
 from kefu.server import guests, visitors
+from kefu.server.backfill import read_older_threads
 from kefu.server.cards import with_current_cards
 from kefu.server.events import Event, stream_turn
 from kefu.server.photos import FORMATS, as_jpeg, photo_response
@@ -17,11 +18,12 @@ from kefu.server.service import Id, Service, Shared, Subject, router_for
 from kefu.server.views import Conversation, CustomerReply, messages_of, photo_phrase, wording
 from kefu.transcript import waiting_for_sign_in
 from kefu_graphs.runtime.workers import in_thread
-from kefu_tools.contract.errors import ConfirmationError, MessageError
+from kefu_tools.contract.errors import ConfirmationError, MessageError, NotFoundError
 from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Language, detect_language, say
 from kefu_tools.store.threads import ThreadSummary
+from kefu_tools.store.turn_log import Rating, rate, rating_of
 from kefu_tools.subjects import progress_keys
 
 router = router_for("customer", "/v1/threads", "customers")
@@ -62,6 +64,10 @@ class NewMessage(Words):
 class HandOffRequest(Record):
     language: Language | None = None
     message_id: str | None = Field(default=None, min_length=1, description="As for a message.")
+
+
+class Rated(Record):
+    rating: Rating
 
 
 class Progress(Record):
@@ -177,6 +183,7 @@ def read_conversation(
         messages=list(messages_of(turns, service.photos.by_message(thread))),
         pending=pending,
         hand_off=_hand_off_state(service, thread) if turns else None,
+        rating=rating_of(agent.home.database, thread) if turns else None,
         answering=answering,
     )
 
@@ -192,6 +199,16 @@ def _hand_off_state(service: Service, thread: str) -> Literal["open", "taken"] |
     if tickets.is_taken(thread):
         return "taken"
     return "open" if tickets.hand_off_of(thread) else None
+
+
+@router.put("/{thread}/rating")
+def rate_conversation(thread: Id, rated: Rated, customer: Subject, service: Shared) -> Rated:
+    """A later rating replaces an earlier one."""
+    if not service.agent.shop.threads.check(thread, customer):
+        raise NotFoundError(f"There is no conversation {thread}.")
+    read_older_threads(service.agent, only=thread)
+    rate(service.agent.home.database, thread, rated.rating)
+    return rated
 
 
 @router.get("/{thread}/pending/{pending_id}")

@@ -1,4 +1,4 @@
-"""The chat page, the staff inbox and the owner's overview."""
+"""The chat page, and the pages for staff."""
 
 import re
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from kefu_tools.language import BUILT_IN, Language, phrase_languages, shop_langu
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.records import GUEST
 from kefu_tools.shop.visitors import VISITOR
+from kefu_tools.teaching.masking import REPLY_MASK
 
 STATIC = Path(__file__).with_name("static")
 _POLICY = (
@@ -39,6 +40,16 @@ async def inbox(request: Request, service: Shared) -> HTMLResponse:
 @router.get("/overview")
 async def overview(request: Request, service: Shared) -> HTMLResponse:
     return await _page("overview", request, service, ["'none'"])
+
+
+@router.get("/conversations")
+async def conversations(request: Request, service: Shared) -> HTMLResponse:
+    return await _page("reading", request, service, ["'none'"])
+
+
+@router.get("/teach")
+async def teach(request: Request, service: Shared) -> HTMLResponse:
+    return await _page("teach", request, service, ["'none'"])
 
 
 @router.get("/embed.js")
@@ -94,6 +105,8 @@ def _render(name: str, request: Request, service: Service) -> str:
             "phraseChars": len(photo_phrase(language)),
         },
     }
+    if name == "teach":
+        page |= {"replyMask": REPLY_MASK, "routes": settings.strategy in ("router", "auto")}
     return (
         _templates()
         .get_template(f"{name}.html")

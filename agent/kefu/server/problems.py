@@ -26,6 +26,7 @@ _CALLERS_MISTAKES: dict[type[Exception], tuple[int, str]] = {
     errors.ConfirmationError: (409, "not_pending"),
     errors.ConflictError: (409, "conflict"),
     errors.MessageError: (422, "invalid"),
+    errors.DataError: (422, "invalid"),
     errors.ThreadBusyError: (503, "busy"),
 }
 _OUTAGES = (
@@ -93,6 +94,8 @@ def _cause(error: Exception) -> str:
 
 def _first_fault(error: RequestValidationError) -> str:
     fault = error.errors()[0]
+    if fault["type"] == "value_error" and tuple(fault["loc"]) == ("body",):
+        return f"The body must {fault['ctx']['error']}."
     if fault["type"] == "json_invalid" or tuple(fault["loc"]) == ("body",):
         return _NOT_JSON
     place = ".".join(str(part) for part in fault["loc"][1:])

@@ -1,6 +1,5 @@
 """The routes that a staff token opens."""
 
-from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -10,6 +9,7 @@ from pydantic import Field, StringConstraints
 
 from kefu.server.cases import CaseFile, Inbox, InboxPage, case_file, case_of, case_tag
 from kefu.server.photos import photo_response
+from kefu.server.reading import start_of_period
 from kefu.server.service import Id, Shared, Subject, router_for
 from kefu.server.tokens import read_token
 from kefu_tools.contract.errors import NotFoundError
@@ -199,5 +199,4 @@ def set_refund_status(refund_id: Id, progress: RefundProgress, staff: Subject, s
 def read_overview(service: Shared, days: Annotated[int, Query(ge=1, le=366)] = 7) -> Overview:
     """Counts for the last `days` days in the shop's time zone, today included."""
     store = service.agent.shop
-    first_day = store.now().date() - timedelta(days=days - 1)
-    return overview(store.database, datetime.combine(first_day, time(), store.settings.time_zone))
+    return overview(store.database, start_of_period(store, days))

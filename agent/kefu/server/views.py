@@ -14,6 +14,7 @@ from kefu_graphs.dialogue.confirmations import confirmation_question
 from kefu_graphs.outcomes import Pending, Reason, Usage
 from kefu_tools.contract.results import Record, Source
 from kefu_tools.language import Language, Phrasebook
+from kefu_tools.store.turn_log import Rating
 
 wording = Phrasebook(Path(__file__).with_name("wording"))
 _PHOTO_PHRASE = re.compile(r"(?:^|\n)\[.*\]\Z")
@@ -68,6 +69,7 @@ class Conversation(Record):
     messages: list[Message]
     pending: Pending | None
     hand_off: Literal["open", "taken"] | None
+    rating: Rating | None = Field(default=None, exclude_if=lambda rating: rating is None)
     answering: bool = Field(default=False, exclude_if=lambda answering: not answering)
 
 

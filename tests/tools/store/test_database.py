@@ -8,11 +8,13 @@ from kefu.home import Home
 from kefu.settings import load_settings
 from kefu_tools.store.locks import thread_locks
 from kefu_tools.store.schema import metadata
+from kefu_tools.store.schema.turn_log import SEARCH_INDEX
 
 
 def test_the_migrations_build_the_schema_that_the_code_uses(each_database, home):
     with home.database.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        options = {"include_name": lambda name, *_: not (name or "").startswith(SEARCH_INDEX)}
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(home):

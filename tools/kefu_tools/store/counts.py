@@ -1,17 +1,20 @@
 """How the service is going, counted from each finished turn and from the tickets."""
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 
 from pydantic import AwareDatetime
-from sqlalchemy import Connection, bindparam, case, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, exists, func, select, true, update
 
 from kefu_tools.contract.results import Record
 from kefu_tools.store.database import Database
 from kefu_tools.store.schema.operations import audit, counts, tickets
+from kefu_tools.store.schema.turn_log import turn_log
 from kefu_tools.store.threads import touch
 
 _QUESTIONS_SHOWN = 50
+_MOST_ASKERS = 10_000
 _GOODS = ("return", "exchange")  # Staff handle a parcel for these, but not the conversation.
 _DECIDED_BY_STAFF = ("refused", "granted")
 _SUMS = ("blocked_replies", "input_tokens", "output_tokens")
@@ -42,7 +45,7 @@ class Question(Record):
 
 
 class Overview(Record):
-    """`settled` conversations needed no person and ended on an answer. `questions` found no article."""
+    """`settled` conversations ended on an answer, with no person and no bad rating. `questions` found no article."""
 
     since: AwareDatetime
     conversations: int
@@ -71,20 +74,30 @@ def add_count(database: Database, count: TurnCount) -> bool:
         return False
 
 
-def overview(database: Database, since: datetime) -> Overview:
-    recent, opened = counts.c.at >= since, tickets.c.created_at >= since
-    was_a_request = counts.c.unresolved.is_not(None) | counts.c.stopped.is_not(None)
-    last_request = func.max(case((was_a_request, counts.c.seq)))
-    last_turns = select(func.coalesce(last_request, func.max(counts.c.seq))).where(recent).group_by(counts.c.thread)
+def is_settled(thread: ColumnElement[str], since: datetime | None) -> ColumnElement[bool]:
+    """Whether the thread's last request in the period was answered, with no person and no bad rating."""
+    turn = counts.alias("counted")
+    was_a_request = turn.c.unresolved.is_not(None) | turn.c.stopped.is_not(None)
+    ended_on_an_answer = (
+        select(turn.c.stopped.is_(None) & turn.c.unresolved.is_not(True))
+        .where(turn.c.thread == thread, turn.c.at >= since if since else true())
+        .order_by(was_a_request.desc(), turn.c.seq.desc())
+        .limit(1)
+    )
     was_taken = exists().where(audit.c.thread == tickets.c.thread, audit.c.event == "ticket.taken")
     needed_staff = exists().where(
-        tickets.c.thread == counts.c.thread,
+        tickets.c.thread == thread,
         tickets.c.kind.not_in(_GOODS) | tickets.c.outcome.in_(_DECIDED_BY_STAFF) | was_taken,
-        (tickets.c.updated_at >= since) | (tickets.c.status != "closed"),
+        (tickets.c.updated_at >= since) | (tickets.c.status != "closed") if since else true(),
     )
-    settled = select(func.count()).where(
-        counts.c.seq.in_(last_turns), counts.c.stopped.is_(None), counts.c.unresolved.is_not(True), ~needed_staff
-    )
+    rating = select(func.max(turn_log.c.rating)).where(turn_log.c.thread == thread).scalar_subquery()
+    return and_(ended_on_an_answer.scalar_subquery(), ~needed_staff, rating.is_distinct_from("bad"))
+
+
+def overview(database: Database, since: datetime) -> Overview:
+    recent, opened = counts.c.at >= since, tickets.c.created_at >= since
+    active = select(counts.c.thread).where(recent).distinct().subquery()
+    settled = select(func.count()).select_from(active).where(is_settled(active.c.thread, since))
     totals = select(
         func.count(counts.c.thread.distinct()).label("conversations"),
         func.count().label("turns"),
@@ -111,14 +124,30 @@ def overview(database: Database, since: datetime) -> Overview:
         )
 
 
+def threads_that_asked(connection: Connection, question: str, since: datetime | None) -> list[str]:
+    """The latest in which this question found no article."""
+    asked = _question_key(question)
+    askers = (thread for thread, text in _unanswered(connection, since) if _question_key(text) == asked)
+    return list(dict.fromkeys(askers))[:_MOST_ASKERS]
+
+
 def _questions(connection: Connection, since: datetime) -> list[Question]:
-    """The most asked first, then the latest. Case, spacing and a closing mark do not make another question."""
-    query = select(counts.c.thread, counts.c.questions).where(counts.c.at >= since, counts.c.questions.is_not(None))
+    """The most asked first, then the latest."""
     wordings: dict[str, str] = {}
     askers: dict[tuple[str, str], None] = {}
-    for thread, questions in connection.execute(query.order_by(counts.c.seq.desc())):
-        for text in questions:
-            key = " ".join(text.casefold().split()).rstrip("?？.。!！")
-            askers[wordings.setdefault(key, text), thread] = None
+    for thread, text in _unanswered(connection, since):
+        askers[wordings.setdefault(_question_key(text), text), thread] = None
     asked = Counter(text for text, _ in askers)
     return [Question(text=text, conversations=number) for text, number in asked.most_common(_QUESTIONS_SHOWN)]
+
+
+def _unanswered(connection: Connection, since: datetime | None) -> Iterator[tuple[str, str]]:
+    """Each question that found no article, after its thread, latest first."""
+    query = select(counts.c.thread, counts.c.questions).where(counts.c.questions.is_not(None))
+    query = query.where(counts.c.at >= since if since else true()).order_by(counts.c.seq.desc())
+    return ((thread, text) for thread, questions in connection.execute(query) for text in questions)
+
+
+def _question_key(text: str) -> str:
+    """Case, spacing and a closing mark do not make another question."""
+    return " ".join(text.casefold().split()).rstrip("?？.。!！")

@@ -17,8 +17,9 @@ from kefu_tools.references import ShopReferences
 from kefu_tools.store.ids import new_id
 from kefu_tools.store.schema import lesson_messages, lessons
 from kefu_tools.store.store import Store
+from kefu_tools.store.turn_log import reopen_misses
 from kefu_tools.subjects import built_in_intents
-from kefu_tools.teaching.masking import without_details
+from kefu_tools.teaching.masking import REPLY_MASK, without_details
 from kefu_tools.teaching.model import Answer
 from kefu_tools.teaching.taught import Taught
 
@@ -103,6 +104,8 @@ class Lessons:
         if not (question_key(title) and text) or len(title) > _LONGEST_TITLE or len(text) > _LONGEST_ARTICLE:
             limits = f"a title of up to {_LONGEST_TITLE} characters, and a text of up to {_LONGEST_ARTICLE:,}"
             raise DataError(f"An article needs {limits}.")
+        if REPLY_MASK in title + text:
+            raise DataError(f"Customers would see {REPLY_MASK} in this article. Replace it, or take it out.")
         if self._knowledge.own_question(title):
             raise DataError(f"An article already answers to {title!r}. Pick it, or choose another title.")
         lesson_id, rows = new_id("LS"), self._rows(examples)
@@ -112,12 +115,13 @@ class Lessons:
         return self._find(lesson_id)
 
     def undo(self, lesson_id: str, *, staff: str = "shop") -> None:
-        """Forget a lesson, with its own article if it has one."""
+        """Forget a lesson, with its own article if it has one. Its misses are open again."""
         if self._find(lesson_id).has_own_article:
             self._knowledge.replace({_origin(lesson_id): []}, embed=False)
         with self._database.write(_LOCK) as connection:
             connection.execute(delete(lesson_messages).filter_by(lesson=lesson_id))
             connection.execute(delete(lessons).filter_by(id=lesson_id))
+            reopen_misses(self._database, lesson_id)
             self._store.audit.record(f"staff:{staff}", "lesson.undone", thread=None, customer=None, lesson=lesson_id)
         self._taught.look_again()
 
@@ -133,7 +137,7 @@ class Lessons:
             Lesson(
                 id=row.id,
                 answer=Answer(row.kind, row.answer),
-                messages=tuple(messages[row.id]),
+                messages=tuple(dict.fromkeys(messages[row.id])),
                 has_own_article=_origin(row.id) in origins,
                 staff=row.staff,
                 at=row.at,

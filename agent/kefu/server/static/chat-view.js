@@ -3,6 +3,7 @@
 import { Problem } from "./api.js";
 import { drawMessages } from "./conversation.js";
 import * as dom from "./dom.js";
+import { drawRating } from "./rating.js";
 import { drawOffer, isVisitor } from "./visitor.js";
 
 const SLOW_MS = 15_000;
@@ -26,6 +27,7 @@ export function drawChat(threads, takeBack) {
     drawIfChanged(byId("choices"), !items.length && last?.choices && [thread.id, last.choices], (offered) => {
       return offered && last.choices.map((text) => button("button", text, () => thread.say(text, { tapped: true })));
     });
+    drawRating(thread);
     drawIfChanged(byId("hand-off"), handOff, (state) => words.chat.hand_off[state]);
     // It keeps its place, or a second tap would land on the button beside it.
     byId("person").setAttribute("aria-disabled", Boolean(handOff));

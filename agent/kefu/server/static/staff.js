@@ -1,7 +1,7 @@
-// What the inbox and the overview share: a member of staff's session, and the words for codes.
+// What the pages for staff share: a member of staff's session, and the words for codes.
 
 import { Session } from "./api.js";
-import { byId, fill, page, showProblem, words } from "./dom.js";
+import { byId, el, fill, page, showProblem, words } from "./dom.js";
 
 export function staffSession(onSignIn) {
   const session = new Session("staff", (given) => {
@@ -27,4 +27,10 @@ export const nameCause = (cause) => (Object.hasOwn(words.causes, cause) ? words.
 export function nameCustomer(id) {
   if (id.startsWith(page.visitorPrefix)) return fill(words.inbox.visitor, { id: id.slice(-4) });
   return id.startsWith(page.guestPrefix) ? fill(words.inbox.guest, { id: id.slice(page.guestPrefix.length) }) : id;
+}
+
+/** A link to another page for staff. What it is to show goes after the #, which reaches no server's log. */
+export function linkTo(path, shown, ...children) {
+  const language = document.documentElement.lang.split("-")[0];
+  return Object.assign(el("a", ...children), { href: `${path}?lang=${language}#${new URLSearchParams(shown)}` });
 }

@@ -100,6 +100,16 @@ export class Thread {
     else this.outbox.add({ kind: "person", text, urgent: true });
   }
 
+  async rate(rating) {
+    try {
+      await this.session.call("PUT", this.path("rating"), { rating });
+      await this.threads.refresh(this);
+    } catch (problem) {
+      this.threads.tell(problem);
+    }
+    this.changed();
+  }
+
   async deliver(item, cancelled) {
     if (item.kind === "photo") return this.upload(item);
     if (item.kind === "message") await this.post(item, cancelled);

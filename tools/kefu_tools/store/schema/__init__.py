@@ -7,6 +7,7 @@ from kefu_tools.store.schema.conversations import confirmations, threads, turns,
 from kefu_tools.store.schema.operations import audit, decisions, flags, outbox, tickets
 from kefu_tools.store.schema.sales import changes, exchanges, orders, parcels, refunds, shop_writes
 from kefu_tools.store.schema.teaching import lesson_messages, lessons
+from kefu_tools.store.schema.turn_log import turn_log
 
 __all__ = [
     "Amount",
@@ -32,6 +33,7 @@ __all__ = [
     "shop_writes",
     "threads",
     "tickets",
+    "turn_log",
     "turns",
     "writes",
 ]
