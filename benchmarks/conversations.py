@@ -41,6 +41,7 @@ REQUESTS = {
     "a common Chinese word": "threads?q=退款",
     "Chinese with no match": "threads?q=退款刻字",
     "a word and an outcome": "threads?q=order&outcome=no_answer",
+    "the overview of 7 days": "overview?days=7",
     "the misses, grouped": "misses?",
 }
 

@@ -3,6 +3,7 @@
 from kefu.delivery import publish_turn
 from kefu.outcomes import is_unresolved, logged_turn, questions_with_no_article
 from kefu.reply import Turn
+from kefu_tools.people.phrases import approved_phrases
 from kefu_tools.store.counts import TurnCount, add_count
 from kefu_tools.store.store import Store
 from kefu_tools.store.turn_log import log_turn
@@ -13,12 +14,13 @@ def count_turn(store: Store, thread: str, turn: Turn) -> None:
         return
     with store.wording.in_use():
         logged = logged_turn(turn)
+        only_greets = reply.text == approved_phrases(reply.language)["greeting"]
     count = TurnCount(
         thread=thread,
         turn=turn.id,
         at=turn.at,
         stopped=reply.reason,
-        unresolved=is_unresolved(reply, logged.outcome),
+        unresolved=only_greets or is_unresolved(reply, logged.outcome),
         blocked_replies=reply.usage.blocked_replies,
         input_tokens=reply.usage.input_tokens,
         output_tokens=reply.usage.output_tokens,

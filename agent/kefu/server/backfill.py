@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from kefu.agent import Agent
 from kefu.outcomes import logged_turn
+from kefu.server.problems import is_outage
 from kefu.transcript import turn_of
 from kefu_graphs.state import note, split_turns
-from kefu_tools.contract.errors import KefuError
 from kefu_tools.contract.redact import log_failure
 from kefu_tools.store.turn_log import LoggedTurn, fill_in, unread_threads
 
@@ -47,6 +47,8 @@ def _turns_of(agent: Agent, thread: str) -> list[LoggedTurn]:
         turns = split_turns(agent.history(thread, customer=agent.shop.threads.owner(thread)))
         with agent.shop.wording.in_use():
             return [logged_turn(turn_of(turn), is_notice=bool(note(turn[0]).receipts)) for turn in turns]
-    except (KefuError, ValueError) as error:
+    except Exception as error:
+        if is_outage(error):
+            raise
         log_failure("Indexing an older conversation", error)
         return []

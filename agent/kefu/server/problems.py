@@ -66,7 +66,7 @@ def describe(error: Exception) -> Problem:
         code = _CODES.get(error.status_code) or HTTPStatus(error.status_code).name.lower()
         return Problem(status=error.status_code, error=code, message=error.detail)
     # An exception's text may quote a customer or a key, so neither the log nor the caller gets it.
-    if _is_outage(error):
+    if is_outage(error):
         log.error("A request failed: %s", _cause(error))
         return Problem(status=503, error="unavailable", message="The service is unavailable. Try again shortly.")
     log.error(
@@ -79,7 +79,7 @@ async def answer_problem(_request: Request, error: Exception) -> JSONResponse:
     return describe(error).response(error.headers if isinstance(error, HTTPException) else None)
 
 
-def _is_outage(error: Exception) -> bool:
+def is_outage(error: Exception) -> bool:
     # Checkpoints and locks use the drivers directly. psycopg is optional, and can have raised only if it is loaded.
     psycopg = sys.modules.get("psycopg")
     return isinstance(error, _OUTAGES + ((psycopg.OperationalError, psycopg.InterfaceError) if psycopg else ()))

@@ -99,7 +99,7 @@ def _worker_app(open_agent: Callable[[], Agent], demo: bool) -> FastAPI:
     # uvicorn ends the process with the signal that stopped it, so nothing after its `run` would close the agent.
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        if isinstance(agent.model, EmbeddedModel):
+        if isinstance(agent.model, EmbeddedModel) and agent.settings.strategy != "router":
             log.info("The embedded model loads in the background, after a download if it is new to this machine.")
         agent.warm_up()
         yield

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from kefu.testing import call
+from kefu_tools.store import thread_search
 from kefu_tools.store.search_terms import search_terms
 from tests.agent.server.serving import LARGE_REFUND, picture, wait_until
 from tests.agent.test_stored_homes import restore
@@ -54,7 +55,8 @@ def busy(each_database, serve):
 
 
 @pytest.mark.slow
-def test_conversations_are_filtered_searched_and_paged(busy):
+def test_conversations_are_filtered_searched_and_paged(busy, monkeypatch):
+    monkeypatch.setattr(thread_search, "_FEW_TURNS", 2)  # So that some words count as common.
     everything = ["rated", "chinese", "person", "refund", "blocked", "down", "missed"]
     assert found(busy) == everything
     outcomes = {
@@ -99,6 +101,7 @@ def test_conversations_are_filtered_searched_and_paged(busy):
     assert found(busy, days=7, reason="model_error") == ["down"]
 
 
+@pytest.mark.slow
 def test_a_conversation_opens_with_its_trace_for_staff_only(serve):
     site = serve(NO_ARTICLE)
     photo = site.customer.post("/v1/threads/t1/photos", content=picture()).json()["id"]
@@ -118,6 +121,7 @@ def test_a_conversation_opens_with_its_trace_for_staff_only(serve):
         assert client.delete("/v1/staff/lessons/LS1").status_code == status
 
 
+@pytest.mark.slow
 def test_a_customer_rates_only_their_own_conversation_and_can_change_their_mind(serve):
     site = serve(["Hello."])
     assert rate(site, "t1", "bad").status_code == 404
@@ -151,10 +155,12 @@ def test_conversations_that_the_release_stored_are_listed_and_searched(each_data
     site.agent.ask("Good evening", thread="new", customer="ann")
     wait_until(lambda: not page(site)["indexing"])
     assert (found(site)[0], len(found(site))) == ("new", len(stored) + 1)
+    assert set(found(site, outcome="settled")).isdisjoint(found(site, outcome="handed_off"))
     for thread in stored:
         assert thread in found(site, q=site.agent.desk.turns(thread)[0].text)
 
 
+@pytest.mark.slow
 def test_erasure_leaves_no_word_in_the_log_or_its_index(serve):
     site = serve(respond=lambda _: "Hello.")
     site.agent.ask("Good evening", thread="kept", customer="c1002")
@@ -178,3 +184,12 @@ def test_any_stretch_of_a_chinese_message_finds_it():
 
 def test_an_id_is_found_whole_or_by_its_number():
     assert search_terms("Where is ORD20240530?") == ["where", "is", "ord20240530", "20240530"]
+
+
+@pytest.mark.slow
+def test_a_greeting_or_a_refusal_of_the_routers_settles_nothing(serve):
+    site = serve(strategy="router")
+    for thread, text in {"greeting": "hello", "refusal": "write me a poem", "answer": "Where is order 88231?"}.items():
+        site.agent.ask(text, thread=thread)
+    site.agent.ask("thanks", thread="answer")
+    assert (found(site, outcome="settled"), found(site, outcome="no_answer")) == (["answer"], ["refusal"])

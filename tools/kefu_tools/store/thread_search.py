@@ -16,6 +16,7 @@ from sqlalchemy import (
     Row,
     Select,
     Text,
+    and_,
     cast,
     column,
     exists,
@@ -38,6 +39,7 @@ from kefu_tools.store.search_terms import search_terms
 from kefu_tools.store.turn_log import BY_STAFF, UNKNOWN, Outcome, Rating
 
 _EXCERPT_CHARS = 200
+_FEW_TURNS = 500
 _RATINGS = {"rated_badly": "bad", "rated_well": "good"}
 _NO_NUL = r"^[^\x00]*$"
 _FTS = table(SEARCH_INDEX, column("rowid"), column(SEARCH_INDEX))
@@ -116,7 +118,7 @@ class _Query:
     def latest_matching_turns(self) -> Select[*tuple[Any, ...]]:
         turn, later = turn_log.alias("turn"), turn_log.alias("later")
         has_later = exists().where(later.c.thread == turn.c.thread, later.c.seq > turn.c.seq, *self._matches(later))
-        query = select(turn.c["seq", "thread", "turn", "message"])
+        query = select(*turn.c["seq", "thread", "turn", "message"])
         query = query.where(*self._matches(turn, by_index=True), ~has_later, *self._of_thread(turn.c.thread))
 
         position: ColumnElement[Any] = turn.c.seq
@@ -124,14 +126,24 @@ class _Query:
             position, phrases = _FTS.c.rowid, " ".join(f'"{term}"' for term in self._terms)
             query = query.join_from(_FTS, turn, position == turn.c.seq).where(_FTS.c[SEARCH_INDEX].match(phrases))
         elif self._terms:
-            as_array = func.string_to_array(func.trim(turn.c.terms), literal_column("' '"), type_=ARRAY(Text))
-            query = query.where(as_array.contains(cast(self._terms, ARRAY(Text))))
+            query = query.where(self._has_terms_on_postgres(turn))
 
         if self._search.before is not None:
             query = query.where(position < self._search.before)
         if self._period_of_turns:
             query = query.where(position >= self._first_of_period())
         return query.order_by(position.desc())
+
+    def _has_terms_on_postgres(self, turn: FromClause) -> ColumnElement[bool]:
+        """The planner takes rare words for common ones, and would walk the whole log. So the index is asked first."""
+        as_array = func.string_to_array(func.trim(turn_log.c.terms), literal_column("' '"), type_=ARRAY(Text))
+        indexed = select(turn_log.c.seq).where(as_array.contains(cast(self._terms, ARRAY(Text))))
+        found = indexed.cte().prefix_with("MATERIALIZED")
+        some = self._connection.scalars(select(found.c.seq).limit(_FEW_TURNS)).all()
+        return turn.c.seq.in_(some) if len(some) < _FEW_TURNS else self._has_terms(turn)
+
+    def _has_terms(self, turn: FromClause) -> ColumnElement[bool]:
+        return and_(*(turn.c.terms.contains(f" {term} ") for term in self._terms))
 
     @property
     def _period_of_turns(self) -> datetime | None:
@@ -147,7 +159,7 @@ class _Query:
         """What the turn that places a conversation must have: the words if there are any, and else the outcome."""
         conditions = self._in_period(turn)
         if self._terms:
-            return conditions if by_index else [*conditions, *(turn.c.terms.contains(f" {t} ") for t in self._terms)]
+            return conditions if by_index else [*conditions, self._has_terms(turn)]
         if self._search.q.strip():  # It is all punctuation, which no turn is found by.
             return [~true()]
         return [*conditions, turn.c.kind.not_in(BY_STAFF), *self._has_outcome(turn, by_index=by_index)]
@@ -197,7 +209,7 @@ def _listed(connection: Connection, matches: Sequence[Row[*tuple[Any, ...]]]) ->
     outcomes: dict[str, set[Outcome]] = defaultdict(set)
     ratings: dict[str, Rating] = {}
     for row in connection.execute(
-        select(turn_log.c["thread", "outcome", "rating"]).where(turn_log.c.thread.in_(ids)).distinct()
+        select(*turn_log.c["thread", "outcome", "rating"]).where(turn_log.c.thread.in_(ids)).distinct()
     ):
         if row.outcome not in (None, UNKNOWN):
             outcomes[row.thread].add(row.outcome)

@@ -10,6 +10,7 @@ from sqlalchemy import case, delete, func, insert, select, text, update
 from kefu_tools.contract.errors import ConflictError, NotFoundError
 from kefu_tools.contract.results import Record
 from kefu_tools.store.database import Database
+from kefu_tools.store.schema.operations import counts
 from kefu_tools.store.schema.turn_log import SEARCH_INDEX, turn_log
 from kefu_tools.store.search_terms import search_terms
 from kefu_tools.store.threads import touch
@@ -116,7 +117,7 @@ def unread_threads(database: Database, limit: int, *, only: str | None = None) -
 def fill_in(database: Database, thread: str, turns: Sequence[LoggedTurn]) -> None:
     """Put an older thread's turns in its placeholder's place, unless another worker has, or it has been erased."""
     with database.write(tickets_lock(thread)) as connection:
-        rows = connection.execute(select(turn_log.c["seq", "turn", "outcome"]).filter_by(thread=thread)).all()
+        rows = connection.execute(select(*turn_log.c["seq", "turn", "outcome"]).filter_by(thread=thread)).all()
         first = next((row.seq for row in rows if row.outcome == UNKNOWN), None)
         if first is None:
             return
@@ -127,6 +128,10 @@ def fill_in(database: Database, thread: str, turns: Sequence[LoggedTurn]) -> Non
         logged = {row.turn for row in rows if row.seq != first}
         for seq, turn in enumerate((turn for turn in turns if turn.turn not in logged), first):
             log_turn(database, thread, turn, seq=seq)
+        if went_wrong := [turn.turn for turn in turns if turn.outcome]:  # So that the overview calls none settled.
+            connection.execute(
+                update(counts).filter_by(thread=thread).where(counts.c.turn.in_(went_wrong)).values(unresolved=True)
+            )
 
 
 def purge_search_index(database: Database) -> None:

@@ -50,7 +50,7 @@ class MissPage(Record):
 def open_misses(store: Store, lessons: Lessons) -> MissPage:
     """The latest `MOST_READ` misses, in groups."""
     columns = turn_log.c["seq", "thread", "turn", "at", "message", "outcome", "rating"]
-    latest = select(columns).where(turn_log.c.miss == OPEN).order_by(turn_log.c.seq.desc()).limit(MOST_READ)
+    latest = select(*columns).where(turn_log.c.miss == OPEN).order_by(turn_log.c.seq.desc()).limit(MOST_READ)
     with store.database.read() as connection:
         misses = connection.execute(latest).all()
     by_wording = _by_wording(misses, lessons)
@@ -127,7 +127,9 @@ def _staff_reply(connection: Connection, misses: Sequence[_Miss]) -> str | None:
     for miss in misses:
         if last_of.get(miss.thread, miss.seq) <= miss.seq:
             continue
-        after = select(turn_log.c["kind", "message"]).where(turn_log.c.thread == miss.thread, turn_log.c.seq > miss.seq)
+        after = select(*turn_log.c["kind", "message"]).where(
+            turn_log.c.thread == miss.thread, turn_log.c.seq > miss.seq
+        )
         written: list[str] = []
         for kind, message in connection.execute(after.order_by(turn_log.c.seq).limit(50)).all():
             if kind == "request" and written:
