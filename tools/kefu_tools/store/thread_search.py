@@ -40,6 +40,7 @@ from kefu_tools.store.turn_log import BY_STAFF, UNKNOWN, Outcome, Rating
 
 _EXCERPT_CHARS = 200
 _FEW_TURNS = 500
+_PAST_THE_LAST = 2**62
 _RATINGS = {"rated_badly": "bad", "rated_well": "good"}
 _NO_NUL = r"^[^\x00]*$"
 _FTS = table(SEARCH_INDEX, column("rowid"), column(SEARCH_INDEX))
@@ -153,7 +154,8 @@ class _Query:
     def _first_of_period(self) -> int:
         """Where the walk can stop. The sum keeps the database from looking for it by walking `seq` from the start."""
         first = select(func.min(turn_log.c.seq + 0)).where(turn_log.c.at >= self._since)
-        return self._connection.execute(select(func.coalesce(first.scalar_subquery(), 2**62))).scalar_one()
+        seq: int | None = self._connection.scalar(first)
+        return _PAST_THE_LAST if seq is None else seq
 
     def _matches(self, turn: FromClause, *, by_index: bool = False) -> list[ColumnElement[bool]]:
         """What the turn that places a conversation must have: the words if there are any, and else the outcome."""
