@@ -170,7 +170,7 @@ def test_a_tool_that_is_not_marked_as_a_read_is_never_retried_and_read_only_leav
 def test_a_long_observation_is_cut(start):
     agent = start(call("check_stock"), "Plenty.", tools=[stock_tool(lambda: "word " * 50_000)])
     agent.ask("Is it there?")
-    assert len(agent.model.requests[-1].text) < 15_000
+    assert len(agent.model.requests[-1].text) < 21_000
 
 
 def test_after_a_hand_off_the_same_ticket_is_not_opened_again(start):

@@ -91,6 +91,7 @@ class Run:
         self.shop.policy(**self.policy)
         self.store.threads.claim("t1", "c1001")
         self.agent.home.settings = self.agent.settings.model_copy(update={"webhook": WEBHOOK})
+        self.agent._running.start_thread = lambda work: None  # Events leave only when the run says so.
 
     def any(self, *choices):
         return self.rng.choice(choices)
