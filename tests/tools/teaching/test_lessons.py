@@ -79,6 +79,7 @@ def test_erasing_a_customer_erases_their_words_from_a_lesson(router):
         ("send it to 48 Canal Street, Manchester M1 3WD please", "send it to # please"),
         ("地址改成上海市徐汇区漕溪北路88号5楼，谢谢", "地址改成#，谢谢"),
         ("电话１３８００００１１１１，微信 wxid_ab12cd", "电话#，微信 #"),
+        ("128和256有什么区别", "128和256有什么区别"),
         ("is 16 GB enough for ¥5,999?", "is 16 GB enough for ¥5,999?"),
     ],
 )
