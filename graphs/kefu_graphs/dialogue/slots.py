@@ -9,9 +9,8 @@ from kefu_graphs.context import TurnContext
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.understanding import Understanding
 from kefu_graphs.dialogue_state import Task
-from kefu_tools.contract.declare import copied_kinds, order_argument
+from kefu_tools.contract.declare import advanced_arguments, copied_kinds, order_argument
 from kefu_tools.contract.intents import Slot
-from kefu_tools.contract.shortening import PAGE
 from kefu_tools.language import say
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
 from kefu_tools.mentions.answers import any_answer, find_option
@@ -36,7 +35,7 @@ def slots_of(context: TurnContext, domain: Domain, task: Task) -> Sequence[Slot]
     slots = []
     for name, schema in parameters.get("properties", {}).items():
         is_required = name in parameters.get("required", ())
-        if name != order_argument(tool) and kinds.get(name) != "words" and (is_required or name != PAGE):
+        if name != order_argument(tool) and kinds.get(name) != "words" and name not in advanced_arguments(tool):
             slots.append(_slot_from_schema(context, task, name, schema, kinds.get(name), is_required))
     return slots
 

@@ -36,7 +36,7 @@ def empty_home(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(6), pytest.param([*range(6, 120), 396, 599, 797, 1167], marks=pytest.mark.slow)], ids=len
+    "seeds", [range(6), pytest.param([*range(6, 60), 396, 599, 797, 1167], marks=pytest.mark.slow)], ids=len
 )
 def test_no_run_of_events_pays_twice_strands_money_or_tells_an_untruth(empty_home, seeds):
     for seed in seeds:

@@ -27,6 +27,11 @@ class Copied:
     kind: Literal["id", "words", "span", "expression", "date"]
 
 
+class Advanced:
+    """Marks an optional argument that only a capable model can use, such as a page. The router and the aids omit it."""
+
+
+Page = Annotated[int, Field(ge=1, le=100), Advanced]
 OrderId = Annotated[str, Field(min_length=1, max_length=64), Copied("id")]
 Words = Annotated[str, Field(min_length=1, max_length=2000), Copied("words")]
 Span = Annotated[str, Field(min_length=1, max_length=300), Copied("span")]
@@ -106,6 +111,12 @@ def copied_kinds(tool: BaseTool | None) -> dict[str, str]:
             if isinstance(mark, Copied):
                 kinds[name] = mark.kind
     return kinds
+
+
+def advanced_arguments(tool: BaseTool | None) -> set[str]:
+    """The names of the tool's arguments that are marked `Advanced`."""
+    fields = getattr(tool and tool.args_schema, "model_fields", {})
+    return {name for name, field in fields.items() if Advanced in field.metadata}
 
 
 def order_argument(tool: BaseTool | None) -> str | None:

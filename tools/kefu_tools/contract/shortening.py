@@ -3,15 +3,9 @@
 import json
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from typing import Annotated, Any, TypeVar
-
-from pydantic import Field
+from typing import Any, TypeVar
 
 T = TypeVar("T")
-
-Page = Annotated[int, Field(ge=1, le=100)]
-# The argument's name. Only a model that has read a result's `next_page` sets it, so no number in a message fills it.
-PAGE = "page"
 
 _LEFT_OUT = "… {count} more left out"
 _CUT = "… ({count} more characters left out)"

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from kefu_tools.contract.declare import OrderId, ShopTool, shop_tool
+from kefu_tools.contract.declare import Advanced, OrderId, Page, ShopTool, shop_tool
 from kefu_tools.contract.results import Caller, Line, Result
-from kefu_tools.contract.shortening import Page, page_of
+from kefu_tools.contract.shortening import page_of
 from kefu_tools.language import say
 from kefu_tools.orders.access import as_of_today, not_found, own_account, own_order_or_parcel, with_live_tracking
 from kefu_tools.orders.after_sale import Entries, after_sale_view
@@ -32,8 +32,11 @@ from kefu_tools.shop.settings import ShopSettings
 from kefu_tools.store.store import Store
 
 _ITEMS_ON_A_PAGE = 40
+AnyOrder = Annotated[OrderId | None, Field(description="leave out for all of their orders")]
 Matching = Annotated[
-    str, Field(max_length=100, description="words of an item's name, a status such as shipped, or a month as 2026-05")
+    str,
+    Field(max_length=100, description="words of an item's name, a status such as shipped, or a month as 2026-05"),
+    Advanced,
 ]
 
 
@@ -67,7 +70,7 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
 
     @shop_tool()
     def query_order(caller: Caller, order_id: OrderId, page: Page = 1) -> Result:
-        """An order's items, payment, address, tracking, refunds, and which returns the policy allows today."""
+        """An order's items, status, tracking, and which returns the policy allows today."""
         if not (account := own_account(store, caller, order_id, or_parcel=True)):
             return not_found(caller, order_id)
         account, fresh = as_of_today(store, account)
@@ -124,8 +127,8 @@ def order_tools(store: Store, others: Mapping[str, Entries]) -> list[ShopTool]:
         return combine([view, *parcels], caller, data=data | present(scans=scans), lines=lines, card=card)
 
     @shop_tool()
-    def query_refund(caller: Caller, order_id: OrderId | None = None) -> Result:
-        """The progress of a refund or an exchange that was already requested. With no order, of all of them."""
+    def query_refund(caller: Caller, order_id: AnyOrder = None) -> Result:
+        """The progress of a refund or an exchange that was already requested."""
         if order_id is None:
             return refunds_view(store, caller, others)
         known = store.ledger.find(order_id)

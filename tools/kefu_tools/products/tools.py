@@ -6,9 +6,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from kefu_tools.contract.declare import Copied, ShopTool, Span, Words, shop_tool
+from kefu_tools.contract.declare import Copied, Page, ShopTool, Span, Words, shop_tool
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.contract.shortening import Page
 from kefu_tools.language import join_sentences, show_list
 from kefu_tools.products import cues
 from kefu_tools.products.advice import MAX_SHOWN, listing, verdict

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kefu_tools.contract.declare import OrderId, ShopTool, Words, shop_tool
+from kefu_tools.contract.declare import Advanced, OrderId, ShopTool, Words, shop_tool
 from kefu_tools.contract.results import Caller, Proposal, Result
 from kefu_tools.language import say, show_money
 from kefu_tools.orders.access import not_found, own_account
@@ -36,6 +36,7 @@ Quantities = Annotated[
 RefundTo = Annotated[
     str | None,
     Field(max_length=100, description="only if they ask for the money to go elsewhere than it came from; staff decide"),
+    Advanced,
 ]
 
 

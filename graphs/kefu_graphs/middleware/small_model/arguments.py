@@ -6,8 +6,7 @@ from datetime import date
 from typing import Any
 
 from kefu_graphs.toolset import Toolset
-from kefu_tools.contract.declare import copied_kinds, order_argument
-from kefu_tools.contract.shortening import PAGE
+from kefu_tools.contract.declare import advanced_arguments, copied_kinds, order_argument
 from kefu_tools.mentions import dates, day_offsets, expressions, numbers
 from kefu_tools.mentions.ids import ID, ids_in
 
@@ -83,14 +82,14 @@ def _by_type(schema: dict[str, Any], view: InView, *, required: bool) -> list[An
 def arguments_of(tools: Toolset, name: str, view: InView) -> dict[str, Argument] | None:
     """The values that each argument may take. None if nothing in view can supply a required one.
 
-    An argument that is the customer's own words is left out, since code copies it. So is paging.
+    An argument that is the customer's own words is left out, since code copies it. So is an advanced one.
     """
     tool, parameters = tools.get(name), tools.parameters(name)
     kinds = copied_kinds(tool)
     arguments: dict[str, Argument] = {}
     for argument, schema in parameters.get("properties", {}).items():
         kind, is_required = kinds.get(argument), argument in parameters.get("required", ())
-        if kind == "words" or (not is_required and (kind == "span" or argument == PAGE)):
+        if kind == "words" or (kind == "span" and not is_required) or argument in advanced_arguments(tool):
             continue
         if argument == order_argument(tool):
             offered = Argument([view.order] if view.order else [])
@@ -117,3 +116,12 @@ def _from_the_message(schema: dict[str, Any], kind: str | None, view: InView, is
     # A date or a number of days that the message gives is meant. Anything else may be left out.
     is_a_count = isinstance(values, list) and all(type(value) is int for value in values)
     return Argument(values, optional=not (is_required or kind == "date" or is_a_count))
+
+
+def without_advanced_arguments(schema: dict[str, Any], tools: Toolset) -> dict[str, Any]:
+    """A tool's schema with only what a small model can use."""
+    function = schema["function"]
+    if not (advanced := advanced_arguments(tools.get(function["name"]))):
+        return schema
+    kept = {name: field for name, field in function["parameters"]["properties"].items() if name not in advanced}
+    return schema | {"function": function | {"parameters": function["parameters"] | {"properties": kept}}}

@@ -11,6 +11,7 @@ from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.orders import likely_orders
 from kefu_graphs.middleware.small_model import showing
 from kefu_graphs.middleware.small_model.aids import Aids
+from kefu_graphs.middleware.small_model.arguments import without_advanced_arguments
 from kefu_graphs.middleware.small_model.grammar import ONE_LINE, Frames, Picks, step_grammar
 from kefu_graphs.middleware.small_model.next_steps import NextSteps
 from kefu_graphs.middleware.small_model.view import MessageView
@@ -79,6 +80,8 @@ class Guide(Hook):
             style = showing.ExampleStyle(self.is_composed, thinks, shows_last_result=not self.is_embedded)
             turns.append(showing.example_turn(example, number, self.worked_orders, style))
         options = {"prefix_messages": 0, "brief_tools": True} if self.is_embedded else {}
+        if self.is_embedded:
+            prompt = replace(prompt, tools=[without_advanced_arguments(schema, tools) for schema in prompt.tools])
         return replace(prompt, examples=turns, options=options, shows_thoughts=True)
 
     def is_decided(self, context: TurnContext) -> bool:
