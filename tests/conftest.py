@@ -102,3 +102,14 @@ def serve(opened, strategy):
         return opened.enter_context(Agent(strategy, model="mock", settings=settings)), server
 
     return serve
+
+
+# Nearly every test in these folders starts a server or a whole comparison.
+_SLOW_FOLDERS = {"server", "channels", "comparison"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in _SLOW_FOLDERS:
+            item.add_marker(pytest.mark.slow)
