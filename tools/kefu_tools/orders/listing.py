@@ -10,6 +10,7 @@ from kefu_tools.language import say, show_list, show_money
 from kefu_tools.orders.access import as_of_today
 from kefu_tools.orders.after_sale import Entries, after_sale_view
 from kefu_tools.orders.parcels import parcel_view
+from kefu_tools.orders.references import latest_orders
 from kefu_tools.orders.views import (
     combine,
     distance,
@@ -30,10 +31,6 @@ from kefu_tools.store.store import Store
 _PAGE = 10
 # A search, or a question about refunds, looks at so many of the latest orders.
 _SEARCHED = 100
-
-
-def _latest(store: Store, caller: Caller, count: int) -> list[Order]:
-    return [order for order in store.orders(caller.customer, count) if order.belongs_to(caller.customer)]
 
 
 def _accounts(store: Store, orders: Sequence[Order]) -> list[Account]:
@@ -85,7 +82,7 @@ def _spent_view(orders: Sequence[Order], caller: Caller) -> Result:
 
 def orders_view(store: Store, caller: Caller, others: Mapping[str, Entries], matching: str, page: int) -> Result:
     """One page of the orders, newest first."""
-    latest = _latest(store, caller, _SEARCHED if matching else page * _PAGE + 1)
+    latest = latest_orders(store, caller, _SEARCHED if matching else page * _PAGE + 1)
     found = [order for order in latest if _matches(order, matching, caller)]
     orders, paging = page_of(found, page, _PAGE)
     reach = {"searched": f"only the latest {_SEARCHED} orders"} if matching and len(latest) == _SEARCHED else {}
@@ -109,7 +106,7 @@ def orders_view(store: Store, caller: Caller, others: Mapping[str, Entries], mat
 
 def refunds_view(store: Store, caller: Caller, others: Mapping[str, Entries]) -> Result:
     """The refunds and exchanges of all the latest orders."""
-    latest = _latest(store, caller, _SEARCHED)
+    latest = latest_orders(store, caller, _SEARCHED)
     reach = {"searched": f"only the latest {_SEARCHED} orders"} if len(latest) == _SEARCHED else {}
     accounts = [account for account in _accounts(store, latest) if account.entries or account.order.refunded]
     if not accounts:

@@ -31,8 +31,8 @@ _MOST_ITEMS, _MOST_UNITS = 8, 10
 _LONGEST_NAME = 60
 
 
-def latest_orders(store: Store, caller: Caller) -> list[Order]:
-    return [order for order in store.orders(caller.customer, _SEARCHED) if order.belongs_to(caller.customer)]
+def latest_orders(store: Store, caller: Caller, count: int = _SEARCHED) -> list[Order]:
+    return [order for order in store.orders(caller.customer, count) if order.belongs_to(caller.customer)]
 
 
 def numbered_orders(store: Store, caller: Caller, text: str) -> dict[str, Order | None]:
