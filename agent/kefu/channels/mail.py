@@ -20,7 +20,11 @@ _TLS_PORT = 465
 
 
 class StaffMail(Destination):
-    """A notice has none of the customer's words or details, since nothing can erase an e-mail."""
+    """Send one notice for each new ticket, in the shop's language, unless somebody has taken the ticket by then.
+
+    A notice has none of the customer's words or details, since nothing can erase an e-mail. The server's certificate
+    is checked, and `SSL_CERT_FILE` can name a private authority.
+    """
 
     name = "smtp"
     events = frozenset({"ticket.opened"})

@@ -18,7 +18,14 @@ app.add_typer(outbox, name="outbox")
 def backup(
     folder: Annotated[Path, Argument(help="A new or empty folder.", show_default=False)], home: HomeOption = None
 ) -> None:
-    """Copy the shop's data to a folder. The server may go on running."""
+    """Copy the shop's data to a folder. The server may go on running.
+
+    On SQLite the folder gets kefu.db, checkpoints.db and token-secret, and can be used as a home.
+
+    On PostgreSQL it gets kefu.dump. Both get kefu.toml, and neither gets the downloaded models.
+
+    Do not use sqlite3's .backup on a running server instead: it starts again after every write.
+    """
     from kefu.backup import DUMP, back_up
     from kefu.home import Home
     from kefu.settings import load_settings

@@ -63,7 +63,12 @@ def token(
 
 @app.command()
 def secret(home: HomeOption = None) -> None:
-    """Print the secret that the shop's backend signs tokens with."""
+    """Print the secret that the shop's backend signs tokens with.
+
+    It is made on first use, and kept in the home's token-secret file or, on PostgreSQL, in the database.
+
+    KEFU_SERVER__SECRET replaces it.
+    """
     typer.echo(_secret_of(home))
 
 

@@ -132,7 +132,10 @@ async def take_turn(service: Service, thread: str, customer: str, message: NewMe
 
 @router.get("")
 async def list_threads(customer: Subject, service: Shared) -> Threads:
-    """The customer's own conversations, latest first. A `version` changes with anything that they can see."""
+    """List the customer's latest 100 conversations, newest first.
+
+    A `version` changes whenever the customer has something new to see. This reads no history, so it is cheap to poll.
+    """
     return Threads(threads=await service.agent.athreads(customer=customer))
 
 
@@ -142,7 +145,18 @@ async def list_threads(customer: Subject, service: Shared) -> Threads:
 async def send_message(
     thread: Id, message: NewMessage, customer: Subject, service: Shared, request: Request
 ) -> CustomerReply | Response:
-    """With `Accept: text/event-stream`, the answer is `progress` events, then one `reply` or one `error`."""
+    """Send a message, and get the reply. The turn finishes even if the client disconnects.
+
+    A thread answers one message at a time. A request for a person, and any message while staff have the thread, skips
+    that queue and calls no model. If your client queues messages, hold them while a confirmation is open, so that an
+    "ok" typed earlier does not confirm it.
+
+    Sending a `message_id` again with a different text is a 422. kefu ignores a `product` that is not in the catalogue,
+    and never shows the value itself to a model.
+
+    With `Accept: text/event-stream`, the answer is a `progress` event for each step, then one `reply` or one `error`.
+    A comment line every 5 s keeps the stream alive. A request that is refused at once gets its usual HTTP status.
+    """
     turn = take_turn(service, thread, customer, message)
     if "text/event-stream" in request.headers.get("accept", ""):
         return await stream_turn(service, turn, lambda step: [progress(service, message, step)])
@@ -165,7 +179,11 @@ def read_conversation(
     afterwards: BackgroundTasks,
     if_none_match: Annotated[str, Header()] = "",
 ) -> Conversation | Response:
-    """A thread that nobody has written to is empty. Reading one also finishes a turn that a crash cut short."""
+    """Read a conversation, oldest message first. A thread that nobody has written to is empty.
+
+    Send the last `ETag` as `If-None-Match` to get a 304 while nothing is new. Reading also finishes a turn that a
+    crash cut short.
+    """
     agent = service.agent
     version = agent.shop.threads.version(thread, customer)
     if _is_current(if_none_match, version, agent.shop.now()):
@@ -235,7 +253,14 @@ async def decline(thread: Id, pending_id: Id, customer: Subject, service: Shared
 async def hand_off(
     thread: Id, customer: Subject, service: Shared, wanted: HandOffRequest | None = None
 ) -> CustomerReply:
-    """Ask for a person. No model is involved, and asking again opens no second ticket."""
+    """Ask for a person. No model is involved, and asking again opens no second ticket.
+
+    If the customer is already waiting and asks again in a new, empty thread, the reply has a `hand_off` card. Its
+    `thread` is where staff will answer.
+
+    Hand-offs, photos and `/asks-for-a-person` each have their own allowance of `server.messages_per_minute`. Visitors
+    at one IP address may also call this only `server.visitors_per_client` times an hour.
+    """
     wanted = wanted or HandOffRequest()
     reply = await service.agent.ahand_off(
         thread=thread, customer=customer, language=wanted.language, message_id=wanted.message_id, across_threads=True
@@ -251,7 +276,15 @@ def read_words(words: Words, service: Shared) -> Reading:
 
 @_photos.post("/{thread}/photos", openapi_extra={"requestBody": _IMAGE})
 async def upload_photo(thread: Id, customer: Subject, service: Shared, request: Request) -> Photo:
-    """The body is the file. Staff see the photo once a message names its `id`."""
+    """Upload a photo, with the file as the body. Staff see it once a message names its `id` in `photos`.
+
+    It may be a JPEG of up to 52 megapixels, a PNG of 33 or a WebP of 10. A progressive JPEG or a transparent PNG has a
+    lower limit, because decoding may take at most about 200 MB. It is stored as a JPEG of at most 2,048 pixels a side,
+    without its metadata. Past `server.photos_per_day`, the answer is 409.
+
+    The model is told only that a photo came. Only the thread's customer and staff can fetch it, and it is erased with
+    the thread.
+    """
     upload = await request.body()
     async with service.decoding:
         jpeg = await in_thread(lambda: as_jpeg(upload))

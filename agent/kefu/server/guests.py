@@ -36,7 +36,15 @@ class GuestToken(Record):
 
 @router.post("")
 def admit_guest(proof: Proof, service: Shared, request: Request) -> GuestToken:
-    """A wrong contact gets the same 404 as an unknown order. Off unless `server.guests` is true."""
+    """Get a token for one order, whose `sub` is `kefu-guest:` and the order's id. Off unless `server.guests` is true.
+
+    The contact must match in full. Case, spacing and a country code written with `+` or `00` make no difference. A
+    contact that the shop's export has masked, such as `138****1001`, never matches. A wrong contact gets the same 404
+    as an unknown order.
+
+    After too many wrong guesses in an hour, at one order number or from one IP address or IPv6 /64, even a right guess
+    gets 429. All workers share these counts.
+    """
     settings, store = service.agent.settings.server, service.agent.shop
     if not settings.guests:
         raise NotFoundError("This shop takes no guests. The setting is server.guests.")

@@ -24,7 +24,10 @@ def health(service: Shared) -> dict[str, str]:
 
 @router.get("/metrics", response_class=Response)
 def metrics(service: Shared, given: Annotated[HTTPAuthorizationCredentials | None, Security(_bearer)]) -> Response:
-    """In Prometheus's text format."""
+    """Metrics in Prometheus's text format, summed over this server's workers, including those that have died.
+
+    A reply that is given again to a retry is counted again, with its tokens.
+    """
     wanted = service.agent.settings.server.metrics_token
     if wanted and not (given and hmac.compare_digest(given.credentials.encode(), wanted.get_secret_value().encode())):
         raise TokenError("Send server.metrics_token in the header Authorization: Bearer TOKEN.")

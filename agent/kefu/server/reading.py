@@ -41,7 +41,13 @@ def start_of_period(store: Store, days: int) -> datetime:
 
 @router.get("")
 def search_conversations(search: Annotated[ThreadSearch, Query()], service: Shared) -> ThreadPage:
-    """A page of conversations, latest first."""
+    """List or search conversations, latest first.
+
+    English words match in any form, so `engrave` finds "engraving". Chinese and Japanese match at any length. An id
+    matches whole, or by its number. Other parts of a word do not match.
+
+    After an upgrade, `kefu serve` indexes older conversations in the background. `indexing` is true until it is done.
+    """
     store = service.agent.shop
     read_older_threads(service.agent)
     return search_threads(store.database, search, start_of_period(store, search.days) if search.days else None)

@@ -63,7 +63,11 @@ def serve(
     demo: bool = False,
     announce: Callable[[str], None] = print,
 ) -> None:
-    """Serve until interrupted. Each worker calls `open_agent`, so with several it must be a module-level function."""
+    """Serve until interrupted. Each worker calls `open_agent`, so with several it must be a module-level function.
+
+    On PostgreSQL a worker opens at most 19 connections: 15 for the shop, one of which holds all its locks, and 4 for
+    checkpoints. A turn holds none while it waits for the model.
+    """
     with _bind(host, port) as listener, suppress(KeyboardInterrupt):
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         if workers == 1:

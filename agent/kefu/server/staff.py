@@ -70,7 +70,11 @@ class RefundProgress(Record):
 def list_tickets(
     search: Annotated[TicketSearch, Query()], staff: Subject, service: Shared, request: Request
 ) -> InboxPage | Inbox:
-    """With no query, all that wait, oldest first. With one, a page."""
+    """List tickets. With no query, this gives all that are not closed, oldest first. With one, it gives a page.
+
+    A page of `closed` or `all` tickets is newest first. `q` also looks in the ids and return tracking numbers of the
+    order's refunds and exchanges, and in an imported order's e-mail address and phone. It does not read conversations.
+    """
     store = service.agent.shop
     if TicketSearch.model_fields.keys().isdisjoint(request.query_params):
         return Inbox(tickets=[case_of(store, ticket) for ticket in store.tickets.waiting()])
@@ -117,6 +121,7 @@ def read_ticket_photo(ticket_id: Id, photo_id: Id, service: Shared) -> Response:
 
 @router.post("/tickets/{ticket_id}/read", status_code=204)
 def mark_read(ticket_id: Id, reading: Reading, staff: Subject, service: Shared) -> None:
+    """Clear the ticket's count of unread messages, unless more have come since it was shown or a colleague has it."""
     tickets = service.agent.shop.tickets
     tickets.mark_read(tickets.get(ticket_id).id, staff, reading.unread)
 
@@ -137,6 +142,11 @@ def release(ticket_id: Id, staff: Subject, service: Shared) -> CaseFile:
 
 @router.post("/tickets/{ticket_id}/reply")
 def reply(ticket_id: Id, message: StaffMessage, staff: Subject, service: Shared) -> CaseFile:
+    """Write to the customer. This takes the ticket, and the agent stays silent until it is closed or released.
+
+    On a return or an exchange, the agent still records the tracking number that it is waiting for. A ticket whose
+    conversation was erased can be decided, but not replied to.
+    """
     service.agent.desk.reply(ticket_id, message.text, staff=staff, message_id=message.message_id)
     return case_file(service, ticket_id)
 
@@ -168,8 +178,12 @@ def _add_decision(name: str, description: str) -> None:
         return service.agent.desk.preview(ticket_id, name, staff=staff, language=lang, **arguments(decision, limit))
 
 
-_add_decision("grant", "Refund outside the policy, and close the ticket.")
-_add_decision("approve", "Let the refund go ahead. On a review, release what is held.")
+_add_decision(
+    "grant",
+    "Refund outside the policy, and close the ticket. If the order has had a grant since the ticket was opened, "
+    "`version` is required. A payment above the token's `limit` is a 409.",
+)
+_add_decision("approve", "Let the refund go ahead, within the token's `limit`. On a review, release what is held.")
 _add_decision("reject", "Turn down the refund, the claim, the exchange or the request. On a review, void it.")
 _add_decision("receive", "The goods are back. A refund is submitted; an exchange then waits to be completed.")
 _add_decision("complete", "The exchange was sent, the request was carried out, or the review is done.")
@@ -197,6 +211,13 @@ def set_refund_status(refund_id: Id, progress: RefundProgress, staff: Subject, s
 
 @router.get("/overview")
 def read_overview(service: Shared, days: Annotated[int, Query(ge=1, le=366)] = 7) -> Overview:
-    """Counts for the last `days` days in the shop's time zone, today included."""
+    """Counts for the last `days` days in the shop's time zone, today included, over all workers.
+
+    A conversation is `settled` if its last request was answered, it has no bad rating, and it had no ticket open in the
+    period. A return or an exchange counts as such a ticket only if staff took, rejected or granted it.
+
+    `questions` are the 50 searches that found no article in the most conversations. Rewordings are not merged.
+    Erased conversations are not counted, nor are turns stored by a release that had no overview.
+    """
     store = service.agent.shop
     return overview(store.database, start_of_period(store, days))

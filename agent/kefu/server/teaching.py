@@ -70,13 +70,19 @@ class Changed(Record):
 
 @router.get("/misses")
 def list_misses(service: Shared) -> MissPage:
-    """What has been neither taught nor dismissed, masked and grouped by likeness."""
+    """List the missed messages that have been neither taught nor dismissed, masked and grouped by their spelling.
+
+    A miss is a request whose outcome was `no_answer`, `unsure`, `stopped` or `handed_off`. So is a customer's last
+    request before a bad rating, or in the hour before they ask for a person. This reads the latest 1,000 misses, and
+    gives the 50 largest groups.
+    """
     read_older_threads(service.agent)
     return open_misses(service.agent.shop, service.agent.home.lessons)
 
 
 @router.post("/misses/dismiss")
 def dismiss_misses(dismissal: Dismissal, service: Shared) -> Changed:
+    """Take misses off the list without teaching them."""
     return Changed(changed=dismiss(service.agent.shop, dismissal.misses, undo=dismissal.undo))
 
 

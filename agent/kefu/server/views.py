@@ -21,7 +21,12 @@ _PHOTO_PHRASE = re.compile(r"(?:^|\n)\[.*\]\Z")
 
 
 class CustomerReply(Record):
-    """`text` is empty while a member of staff has the thread."""
+    """A reply as its customer may see it, without the agent's steps, thoughts or raw tool results.
+
+    `text` is empty while a member of staff has the thread. `reason` says why the status is `stopped`.
+    A card's `type` is `order`, `tracking`, `refund`, `exchange`, `request`, `product` or `hand_off`. Skip any other.
+    `choices` and `needs_sign_in` are left out unless they apply. Amounts are decimal strings, and times are ISO 8601.
+    """
 
     text: str
     status: Status
@@ -42,7 +47,14 @@ class CustomerReply(Record):
 class Message(Record):
     """A message and its reply share an `id`. Only a customer's has `photos`, and only the assistant's the rest.
 
-    `asks` is the id of the confirmation that it asks for. `preface` is its markup without that question.
+    `markup` is the text's Markdown as a tree. A node is a string, or has a `tag` such as `ul` and `children`, with an
+    `href` for a link and a `value` for a numbered item. Only `http` and `https` addresses become links.
+
+    `asks` is the id of the confirmation that it asks for. `preface` is its markup without that question, for a client
+    that draws the confirmation as a card.
+
+    Cards of refunds, exchanges and requests show their current status. An order's or a parcel's card has a null
+    `status_text` once a later card has news of it.
     """
 
     id: str
@@ -61,9 +73,9 @@ class Message(Record):
 
 
 class Conversation(Record):
-    """`pending` is the confirmation that is still open. `hand_off` says whether a person is awaited or has come.
+    """`pending` is the confirmation that is still open. With `answering`, a reply is on its way.
 
-    With `answering`, a reply is on its way.
+    `hand_off` is `open` while the customer waits for a person, and `taken` while one has the conversation.
     """
 
     messages: list[Message]

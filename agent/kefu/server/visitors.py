@@ -28,7 +28,14 @@ class SignIn(Record):
 
 @_anyone.post("")
 def admit_visitor(service: Shared, request: Request) -> VisitorToken:
-    """A visitor can ask about products and policies, and sees no order. Off unless `server.visitors` is true."""
+    """Get a one-day token for someone who is not signed in. Off unless `server.visitors` is true.
+
+    A visitor can use the help articles, products, clock, calculator, weather and web search, and ask for a person. For
+    anything else, the reply has `needs_sign_in`.
+
+    Model calls that are under way when `server.visitor_tokens_per_day` runs out still finish, so the cap can be passed
+    by that much. It also covers visitors on channels.
+    """
     settings = service.agent.settings.server
     if not settings.visitors:
         raise NotFoundError("This shop takes no visitors. The setting is server.visitors.")
@@ -41,7 +48,10 @@ def admit_visitor(service: Shared, request: Request) -> VisitorToken:
 async def sign_in(thread: Id, proof: SignIn, customer: Subject, service: Shared) -> None:
     """Take a visitor's thread over, as the customer or guest whose token is in the header.
 
-    A question that waited for this is answered in the conversation. Sending it again changes nothing.
+    The thread's tickets move with it, and the visitor's token no longer opens them. Sending this again changes nothing.
+
+    If one of the last three replies had `needs_sign_in`, and nobody has asked for a person since, that question is
+    answered in the conversation.
     """
     try:
         claims = service.read_token(proof.visitor_token)
