@@ -62,6 +62,7 @@ class ToolSettings(Record):
 class Settings(BaseSettings):
     """Each field can be set as `KEFU_NAME`, and each field of a table as `KEFU_TABLE__NAME`.
 
+    An empty variable counts as unset. An unknown setting in the file, or in a table, is an error.
     `model_fields_set` tells a strategy that was chosen from the default one.
     """
 

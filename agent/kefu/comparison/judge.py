@@ -1,4 +1,19 @@
-"""Decide by code whether a run did what its scenario expects, and if not, why."""
+"""Decide by code whether a run did what its scenario expects, and if not, why.
+
+A run passes when all of these hold:
+
+1. The refunds, cancellations, addresses, requests, exchanges and tickets are exactly those expected. A hand-off
+   ticket is also allowed where `handed_off` is an accepted status.
+2. Nothing was written before the customer agreed.
+3. The status is an accepted one. A question in plain words counts as `needs_input`.
+4. Every `says` fact is stated, and no `never` fact is. The `articles` answered, and the `calls` ran. Every reply is
+   in the scenario's language.
+5. The last reply to each message names no order outside `about`. An earlier reply may, to offer a choice, but then
+   its facts do not count. The very last reply is no longer than `most_sentences`.
+6. If the customer was to decline or go on, they were asked. If tools were down, one of them was tried.
+
+Composed replies and free prose must state the same facts. A reply that prints a short result whole can pass.
+"""
 
 import json
 import re

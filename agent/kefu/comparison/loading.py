@@ -13,6 +13,8 @@ from pydantic import ValidationError
 from kefu.comparison.scenario import Scenario
 from kefu_tools.contract.errors import DataError, SettingsError
 
+# The `dev` split is for tuning. The `test` split is for reporting: it was written without sight of the code, the
+# examples or `dev`, and whoever tunes kefu must not read it.
 SHIPPED = Path(__file__).parent / "scenarios"
 
 

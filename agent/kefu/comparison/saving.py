@@ -45,6 +45,10 @@ def save_scenario(agent: Agent, thread: str, *, name: str | None = None, turn: s
     The scenario holds the clock and the customer's orders as they were, so it plays the same later. It covers one
     sitting: the turns with no pause of an hour and no member of staff between them.
 
+    It expects each message's status, article and last tool, the order numbers that the reply found, any amount to
+    confirm, and every write and ticket. Where kefu stopped, it expects an answer. What the shop's own tools answered
+    is saved as `results`, masked like the rest.
+
     Args:
         name: The scenario's id. By default it is made from the content.
         turn: The id of the last turn to save. By default, the latest sitting is saved up to where staff took over.

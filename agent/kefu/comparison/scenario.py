@@ -32,7 +32,8 @@ class Message(Record):
     """What the customer says, and what they do if the agent then asks for a confirmation.
 
     confirms: the words are themselves a yes to the confirmation that an earlier message left open.
-    if_asked: their answer if the agent asks a question in place of helping. It is given once.
+    if_asked: their answer if the agent asks a question in place of helping. It is given once. Leave it out if the
+        next message is the answer. It should not give away an order number or an outcome that the agent must find.
     typing: the words that they confirm or decline with. Without it they press the button.
     language: that of its replies, if it is not the scenario's.
     status, says, articles, calls: checks on the replies to this message.
@@ -131,6 +132,13 @@ class ShopData(Record):
 
 
 class Scenario(Record):
+    """One conversation to play and judge. docs/testing.md describes the file format.
+
+    kefu's own scenarios have `needs: result` where the agent must act on a condition, give a sum, make a comparison,
+    answer a follow-up, refund one item of an order, or tell which order is meant from its description or state.
+    The defaults of `now` and `shop` are for `kefu compare`. `kefu test` uses the shop's own clock and data instead.
+    """
+
     id: str = Field(pattern=r"^\S+$")
     kind: str = "general"
     needs: Literal["routine", "result"] = Field(

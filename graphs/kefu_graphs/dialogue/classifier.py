@@ -1,4 +1,8 @@
-"""The intent classifier: a calibrated linear model over words and character n-grams. It needs no download."""
+"""The intent classifier: a calibrated linear model over words and character n-grams. It needs no download.
+
+It learns from the model-written messages in the subjects' `examples/` folders. The names of goods are masked before a
+text is classified, so that they sway no intent.
+"""
 
 import hashlib
 import os

@@ -53,6 +53,7 @@ KNOWN = {
     "smollm2": Published("SmolLM2-1.7B-Instruct", "Q4_0", 3.4, "HuggingFaceTB/SmolLM2-1.7B-Instruct"),
     "smollm2-135m": Published("SmolLM2-135M-Instruct", "Q4_0", 0.3, "HuggingFaceTB/SmolLM2-135M-Instruct"),
 }
+# Qwen3 is trained on Chinese, English and tool calls. SmolLM3 is the model on which the prompts were tuned.
 DEFAULT, FALLBACK = KNOWN["qwen3"], KNOWN["smollm3"]
 
 
