@@ -27,7 +27,7 @@ Mapping = Annotated[
 Statuses = Annotated[
     list[str] | None, Option("--status", metavar="WORD=STATUS", help="What a status word means. Repeat for more.")
 ]
-Encoding = Annotated[str | None, Option("--encoding", help="Such as gbk. Default: detected.")]
+Encoding = Annotated[str | None, Option("--encoding", help="The files' text encoding, such as gbk. Default: detected.")]
 Dates = Annotated[Literal["dmy", "mdy"] | None, Option("--dates", help="How to read 01/02/2026. Default: detected.")]
 Ignore = Annotated[
     list[str] | None, Option("--ignore", metavar="HEADER", help="A column to leave out. Repeat for more.")
@@ -98,11 +98,12 @@ def run_import(folder: Path | None, dry_run: bool, load: Callable[..., "ImportRe
 
 def _records_command(name: Literal["orders", "tracking"], summary: str) -> None:
     in_currency = Option(
-        help="Of amounts that name none. Default: the platform's, or else the shop's.", hidden=name == "tracking"
+        help="The currency of amounts that show none. Default: the platform's, or else the shop's.",
+        hidden=name == "tracking",
     )
     overwriting = Option(
         "--overwrite",
-        help="Take the file's word where it moves an order back, or to another owner or currency.",
+        help="Accept the file even if it gives an order an earlier status, or another customer or currency.",
         hidden=name == "tracking",
     )
 

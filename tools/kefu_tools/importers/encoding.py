@@ -1,4 +1,8 @@
-"""Which encoding a text file is in."""
+"""Which encoding a text file is in.
+
+Text that is not UTF-8 is judged by charset-normalizer, among the supported encodings only. It can confuse GBK with Big5
+in a file with little Chinese, and can mistake any other encoding for one of these. So an import reports its choice.
+"""
 
 import codecs
 from functools import partial

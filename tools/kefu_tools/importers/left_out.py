@@ -1,4 +1,9 @@
-"""Columns that no field reads, and that could change what a customer is owed."""
+"""Columns that no field reads, and that could change what a customer is owed.
+
+A column stops the import if its header suggests a refund, a balance, a line's discount or an after-sales state, and a
+row holds more than a blank, a zero or a "no" in it. Any other discount stops it only where it could change a refund:
+it differs between an order's rows, it adds up as each line's own, or the file has no total.
+"""
 
 import re
 from collections.abc import Collection

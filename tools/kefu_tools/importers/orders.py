@@ -34,7 +34,21 @@ def demo_orders_left(store: Store) -> dict[str, Order]:
 
 
 def import_orders(store: Store, paths: Sequence[Path], **options: Unpack[Options]) -> ImportReport:
-    """Add or update every order in these files, or raise `DataError` and change nothing."""
+    """Add or update every order in these files.
+
+    Args:
+        store: The shop's store, such as `Home.store`.
+        paths: CSV, TSV, XLSX or JSON files, or folders of them.
+        **options: `mapping` (field to header), `statuses` (the shop's word to a status), `ignore` (headers),
+            `currency`, `encoding`, `dates` ("dmy" or "mdy"), `overwrite`, `dry_run`, `progress`, and
+            `skip_bad_rows` (a folder for the unusable rows). See `staging.Options`.
+
+    Returns:
+        The counts. Its `notes` say how each file was read, and its `warnings` say what was skipped.
+
+    Raises:
+        DataError: A file cannot be used. Nothing has been saved.
+    """
     staging = Staging(store.database, "orders", options)
     stored, demo = StoredOrders(store.database), demo_orders_left(store)
     layouts = {layout.columns: layout for layout in order_layouts()}

@@ -1,4 +1,8 @@
-"""The rows that `--skip-bad-rows` leaves out, kept so that they can be mended and imported."""
+"""The rows that `--skip-bad-rows` leaves out, kept so that they can be mended and imported.
+
+A row with no order number also costs the order above it, since it may be part of that order. A file that is cut off,
+has an unclosed quote or has no usable row is still refused. `kefu erase` removes a customer's rows from these files.
+"""
 
 import csv
 import json

@@ -1,6 +1,9 @@
 """The headers and status words of each platform's export, which are declared in the TOML files beside this one.
 
 `plain.toml` has every field. A platform's file adds to it, and its own meaning of a header or a word comes first.
+
+No layout has been run on a real shop's export. Shopify's was written against a development store's public export. The
+others' headers and status words come from public code that reads or writes those exports.
 """
 
 import tomllib
