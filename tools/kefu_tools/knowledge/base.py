@@ -1,4 +1,13 @@
-"""The shop's knowledge: what it holds, and search over it."""
+"""The shop's knowledge: what it holds, and search over it.
+
+A search has these steps:
+
+1. `own_questions` finds an entry whose own question or title the message is.
+2. `spelling` corrects English typos, and `readings` splits the message into the questions that it may hold.
+3. `index` shortlists passages by BM25 and by embeddings, and `scoring` scores those by meaning and by words.
+4. `ranking` drops passages under the threshold from `calibration`, and prefers the customer's language. If the best
+   two articles score nearly the same, the tool asks which one is meant.
+"""
 
 import logging
 import threading
