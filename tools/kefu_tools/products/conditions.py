@@ -1,4 +1,9 @@
-"""The conditions in a customer's message: a budget, limits on specs and choices such as a colour."""
+"""The conditions in a customer's message: a budget, limits on specs and choices such as a colour.
+
+A bare figure is a ceiling for price, weight, noise and thickness, an exact value for other lengths and for counts, and
+otherwise a floor. An approximate budget, such as 五千左右, allows 10% more. These rules do not read needs ("good for
+gaming"), alternatives ("cheap or else light") or earlier messages. A model can state those: see `stated.py`.
+"""
 
 import math
 import re

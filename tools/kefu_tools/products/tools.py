@@ -1,4 +1,7 @@
-"""Finding, reading and pricing products. No tool buys one."""
+"""Finding, reading and pricing products. No tool buys one.
+
+A product's description reaches the model as `untrusted_page_text`. Replies that code writes never include it.
+"""
 
 import re
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Forecasts from Open-Meteo: its geocoding API finds the place, and its forecast API gives the weather there."""
+"""Forecasts from Open-Meteo: its geocoding API finds the place, and its forecast API gives the weather there.
+
+The data is licensed CC BY 4.0 (https://open-meteo.com/en/license), so the tool's result carries the credit and a link.
+"""
 
 import logging
 import re
