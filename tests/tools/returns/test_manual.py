@@ -27,14 +27,14 @@ def run(commands, *words):
 
 def test_the_page_takes_a_shop_from_its_export_to_a_return_and_an_exchange(tmp_path):
     (tmp_path / "home").mkdir()
-    blocks = re.findall(r"```(?:toml|csv)\n(.*?) *```", PAGE, re.DOTALL)
-    for name, text in zip(("home/kefu.toml", "products.csv", "orders.csv"), blocks, strict=True):
-        (tmp_path / name).write_text(dedent(text), encoding="utf-8")
+    policy, products, orders, requests = map(dedent, re.findall(r"```(?:toml|csv)\n(.*?) *```", PAGE, re.DOTALL))
+    for name, text in {"home/kefu.toml": policy + requests, "products.csv": products, "orders.csv": orders}.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
     run(imports, "import", "products", "products.csv")
     run(imports, "import", "orders", "orders.csv")
     ann = {"customer": "ann@example.com"}
     with Agent(model=ScriptedModel(STEPS, respond=lambda _: "I'm sorry.")) as agent:
-        for said, summary, _ in re.findall(r"^   \| (.+) \| (.+) \| (.+) \|$", PAGE, re.MULTILINE)[1:]:
+        for said, summary in re.findall(r"^   \| (.+) \| (.+) \|$", PAGE, re.MULTILINE)[1:]:
             pending = agent.ask(said, **ann).pending
             assert pending.actions[0].summary == summary
             agent.confirm(pending.id, **ann)

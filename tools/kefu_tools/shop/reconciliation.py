@@ -30,6 +30,17 @@ class Conflict(Record):
     state: what it is a disagreement about. Once staff have settled it, only another state is a new conflict.
     entries: the ids of the refunds and exchanges that it affects.
     facts: the blanks of its phrase in `desk.conflicts`.
+
+    The causes:
+        order_changed: the order now has another owner or currency.
+        shipped_after_cancelling: cancelled goods show as shipped.
+        paid_after_cancelling: a cancelled order shows as paid for.
+        lines_changed: goods that have a refund or an exchange are no longer on the order.
+        over_refunded: counting kefu's refunds, more has been paid back than was paid.
+        refund_held, exchange_held: the shop shows a new refund that may be for the same goods.
+        other_route: it went out by file, webhook or a connected shop, and would now go out by another of them.
+        restored: the ledger was restored from a backup, and the order may have been refunded since.
+        cannot_pay, payment_unconfirmed: a connected shop could not pay, or has not confirmed that it did.
     """
 
     cause: ConflictCause
