@@ -70,7 +70,11 @@ def refunds(
     ] = None,
     home: HomeOption = None,
 ) -> None:
-    """Write the refunds for a spreadsheet, oldest first."""
+    """Write the refunds for a spreadsheet, oldest first.
+
+    With --status submitted, a refund stays in each export until you mark it paid. Any that the webhook or a connected
+    shop has taken, or that may be paid already, are left out and named on standard error.
+    """
     from kefu_tools.store.export import refund_sheet
 
     with open_home(home) as opened:

@@ -1,4 +1,8 @@
-"""The ledger as files that a spreadsheet opens without changing or running anything in them."""
+"""The ledger as files that a spreadsheet opens without changing or running anything in them.
+
+XLSX holds every text exactly. CSV is UTF-8 with a byte-order mark, so that Excel shows Chinese. In CSV, an id that a
+spreadsheet would turn into a number or a date ends in a tab, and text that it would run as a formula starts with `'`.
+"""
 
 import csv
 import re
