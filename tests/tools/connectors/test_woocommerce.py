@@ -1,4 +1,16 @@
-"""One suite for a real WooCommerce and for its stand-in. docs/woocommerce.md says how to run it on a real one."""
+"""One suite for a real WooCommerce and for its stand-in, which it uses by default.
+
+To run it on a real one, USE A TEST SHOP: the suite adds products, orders, customers and a tax rate, and switches taxes
+on. The shop must be in US dollars, with prices that exclude tax and no other rate for Wyoming or Oregon. Copy
+kefu-test-gateway.php, a gateway that moves no money, into its wp-content/mu-plugins. Then:
+
+    export KEFU_TEST_WOOCOMMERCE=https://test.example
+    export KEFU_TEST_WOOCOMMERCE_KEY=ck_... KEFU_TEST_WOOCOMMERCE_SECRET=cs_...
+    pytest -m "not postgres" tests/tools/connectors/test_woocommerce.py
+    python -m tests.tools.connectors.kill_run
+
+It has passed on WooCommerce 10.9.1 with WordPress 7.0.4, PHP 8.2 and MariaDB 10.11, with orders in posts and in HPOS.
+"""
 
 import sqlite3
 import subprocess

@@ -1,3 +1,13 @@
+"""The mock executes each request on Shopify's schema, which is not in this repository. To fetch it and run the tests:
+
+    npm pack @shopify/dev-mcp@1.16.0
+    tar xzf shopify-dev-mcp-1.16.0.tgz package/dist/data/admin_2026-10.json.gz
+    export KEFU_TEST_SHOPIFY_SCHEMA=$PWD/package/dist/data/admin_2026-10.json.gz
+    pytest -m slow tests/tools/connectors/shopify
+
+That copy is the release candidate of 2026-10. Without it, the tests that need the mock are skipped.
+"""
+
 import gzip
 import json
 import os
@@ -12,7 +22,7 @@ from tests.tools.connectors.shopify.mock import TOKEN, MockShopify
 
 @pytest.fixture(scope="session")
 def schema():
-    """Shopify's own, which docs/shopify.md says how to fetch."""
+    """Shopify's published schema. The top of this file says how to fetch it."""
     from graphql import build_client_schema
 
     if not (path := os.environ.get("KEFU_TEST_SHOPIFY_SCHEMA")):

@@ -1,4 +1,7 @@
-"""Requests to the Admin GraphQL API: its tokens, its errors, its rate limit and its pages."""
+"""Requests to the Admin GraphQL API: its tokens, its errors, its rate limit and its pages.
+
+A request waits up to 5 seconds for the rate limit. After that, the customer is told that the shop cannot be reached.
+"""
 
 import threading
 import time

@@ -1,4 +1,8 @@
-"""Finding an order at Shopify, and reading it as kefu's `Order`."""
+"""Finding an order at Shopify, and reading it as kefu's `Order`.
+
+Duties and fees count as shipping. Money that is only authorised counts as unpaid. An edited order is read as it now
+stands. An item's category is its product's type, and a gift card's is `digital`.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
