@@ -60,8 +60,8 @@ def assemble_decider(
     """The hooks run in the order of their list: first each `before_step`, and then each `wrap_step`."""
     settings = home.settings
     strategy = own_strategy or _named_strategy(settings.strategy, model, tools)
-    is_embedded = isinstance(model, EmbeddedModel) and settings.strategy != "router"
-    aids, mode = _aids_in_use(settings.aids, tools, is_embedded=is_embedded), reply_mode(settings, model)
+    is_embedded = _runs_embedded(settings, model)
+    aids, mode = aids_in_use(settings, model, has_tools=bool(tools.names)), reply_mode(settings, model)
     role = role_text(home, tools, prompt=prompt, brief=is_embedded and bool(aids.examples))
     if mode != "composed" and not is_embedded:
         role = "\n".join([role, *writing_instructions(strategy, tools)])
@@ -122,11 +122,16 @@ def _named_strategy(name: str, model: BaseChatModel, tools: Toolset) -> Strategy
     return make_strategy("tools" if name in _ROUTED else name)
 
 
-def _aids_in_use(aids: Aids, tools: Toolset, *, is_embedded: bool) -> Aids:
+def _runs_embedded(settings: Settings, model: BaseChatModel) -> bool:
+    return isinstance(model, EmbeddedModel) and settings.strategy != "router"
+
+
+def aids_in_use(settings: Settings, model: BaseChatModel, *, has_tools: bool) -> Aids:
     """An aid that is not set is on for the embedded model, except `render`. With no tools, only a grammar applies."""
+    is_embedded = _runs_embedded(settings, model)
     defaults = {"examples": is_embedded, "shortlist": is_embedded, "grammar": is_embedded, "render": False}
-    chosen = Aids(**(defaults | aids.model_dump(exclude_none=True)))
-    return chosen if tools.names else Aids(grammar=chosen.grammar and is_embedded)
+    chosen = Aids(**(defaults | settings.aids.model_dump(exclude_none=True)))
+    return chosen if has_tools else Aids(grammar=chosen.grammar and is_embedded)
 
 
 def _reviewer(settings: Settings, model: BaseChatModel) -> BaseChatModel:

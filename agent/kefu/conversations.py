@@ -19,6 +19,7 @@ from kefu_graphs.dialogue.classifier import IntentClassifier
 from kefu_graphs.dialogue.confirmations import open_confirmation
 from kefu_graphs.middleware.person import asks_for_a_person
 from kefu_graphs.middleware.visitors import is_open_to_visitors
+from kefu_graphs.model_calls import recent
 from kefu_graphs.outcomes import Pending, Receipt
 from kefu_graphs.replies.endings import render
 from kefu_graphs.runtime.deadline import Deadline
@@ -219,6 +220,7 @@ class Conversations:
                         erase_thread(self._store, thread)
                         erased += 1
             # Even with nothing erased, so that a second try finishes what the first could not.
+            recent.forget_all()
             purge_search_index(database)
             database.flush()
             if database.path and checkpoints_beside(database.path).exists():

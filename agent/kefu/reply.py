@@ -3,11 +3,14 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
+from kefu_graphs.model_calls.record import ModelCall
 from kefu_graphs.outcomes import Pending, Reason, Review, Status, Usage
 from kefu_tools.contract.results import Outcome, Record, Source
 from kefu_tools.language import Language
 
-__all__ = ["Reply", "Status", "Step", "Turn"]
+__all__ = ["ModelCall", "Reply", "Status", "Step", "Turn"]
 
 
 class Step(Record):
@@ -32,6 +35,9 @@ class Reply(Record):
     `text` is empty only while a member of staff has the thread. `choices` are answers to its question, each fit
     to be sent as the next message. `model` is the name that the model gave, and is empty if none was called.
     `needs_sign_in` says that a visitor's question waits for `Agent.sign_in`.
+
+    `model_calls` has each exact request and raw output. They are never stored, so only a recent reply of this
+    process has them, and they are left out of its JSON and of comparisons between replies.
     """
 
     text: str
@@ -50,6 +56,10 @@ class Reply(Record):
     usage: Usage = Usage()
     strategy: str = ""
     model: str = ""
+    model_calls: list[ModelCall] = Field(default=[], exclude=True, repr=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Reply) and self.model_dump() == other.model_dump()
 
     def _repr_html_(self) -> str:
         from kefu.traces import reply_html

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-from kefu.reply import Reply, Step, Turn
+from kefu.reply import ModelCall, Reply, Step, Turn
+from kefu_graphs.model_calls import recent
 from kefu_graphs.state import Note, from_staff, note, result_of, results_of, usage_of
 from kefu_tools.contract.declare import observation
 from kefu_tools.contract.errors import MessageError
@@ -39,6 +40,16 @@ def steps_of(turn: Sequence[BaseMessage]) -> list[Step]:
     return steps
 
 
+def model_calls_of(turn: Sequence[BaseMessage]) -> list[ModelCall]:
+    """The turn's model calls that are still in memory. Each was recorded with its place among one message's steps."""
+    calls = []
+    for index, message in enumerate(turn):
+        if isinstance(message, AIMessage) and (found := recent.leading_to(message.id or "")):
+            earlier_steps = len(steps_of(turn[:index]))
+            calls += [call.model_copy(update={"step": earlier_steps + call.step}) for call in found]
+    return calls
+
+
 def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
     """None for a turn that has not ended."""
     last = turn[-1]
@@ -63,6 +74,7 @@ def reply_of(turn: Sequence[BaseMessage]) -> Reply | None:
         sources=list(noted.sources),
         choices=list(noted.choices),
         reviews=[review for message in turn for review in note(message).reviews],
+        model_calls=model_calls_of(turn),
     )
 
 

@@ -15,6 +15,8 @@ from langgraph.runtime import Runtime, get_runtime
 from kefu_graphs.call import CALL_KEY, GraphCall
 from kefu_graphs.dialogue_state import Dialogue
 from kefu_graphs.limits import Limits
+from kefu_graphs.model_calls.record import Purpose
+from kefu_graphs.model_calls.recorder import CallRecorder
 from kefu_graphs.runtime.runnables import invoke
 from kefu_graphs.state import (
     Facts,
@@ -53,6 +55,7 @@ class TurnContext:
         facts, dialogue, middleware_state: The rest of the state.
         shown: Facts that are put in this step's prompt without being stored, such as a small model's hint.
         tool_updates: The state updates in the commands that tools have returned.
+        recorder: Has the model calls that this node has made.
     """
 
     def __init__(self, resources: Resources, state: State, config: RunnableConfig) -> None:
@@ -67,6 +70,7 @@ class TurnContext:
         self.middleware_state = dict(state.get("middleware", {}))
         self.shown: list[Result] = []
         self.tool_updates: list[dict[str, Any]] = []
+        self.recorder = CallRecorder()
         self._stored = state
 
     @property
@@ -140,7 +144,7 @@ class TurnContext:
         edited = [message for message, old in zip(current, stored, strict=False) if message is not old]
         return edited + current[len(stored) :]
 
-    async def invoke_model(self, model: Runnable[Any, T], given: Any, **metadata: str) -> T:
+    async def invoke_model(self, model: Runnable[Any, T], given: Any, purpose: Purpose, **metadata: str) -> T:
         """Make one model call within the turn's time. Raises `OutOfTime`, and whatever the model does."""
         config: RunnableConfig = {
             **self.config,
@@ -151,7 +155,8 @@ class TurnContext:
         # LangChain merges the surrounding config back in, so that is replaced too.
         token = var_child_runnable_config.set(config)
         try:
-            return await self.call.deadline.wait_for(invoke(model, given, config))
+            with self.recorder.recording(purpose):
+                return await self.call.deadline.wait_for(invoke(model, given, config))
         finally:
             var_child_runnable_config.reset(token)
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from kefu.reply import Turn
+from kefu.reply import ModelCall, Turn
 from kefu.server.customers import NewMessage, progress, take_turn
 from kefu.server.events import stream_turn
 from kefu.server.service import Id, Shared, Subject, router_for
@@ -22,9 +22,16 @@ async def send_traced(thread: Id, message: NewMessage, customer: Subject, servic
     return await stream_turn(service, turn, lambda step: [progress(service, message, step), ("step", step)])
 
 
+class TracedTurn(Turn):
+    """A turn with its reply's model calls, which no other route gives out."""
+
+    model_calls: list[ModelCall]
+
+
 @_traced.get("/turns")
-def read_turns(thread: Id, customer: Subject, service: Shared) -> list[Turn]:
-    return service.agent.turns(thread, customer=customer)
+def read_turns(thread: Id, customer: Subject, service: Shared) -> list[TracedTurn]:
+    turns = service.agent.turns(thread, customer=customer)
+    return [TracedTurn(**dict(turn), model_calls=turn.reply.model_calls if turn.reply else []) for turn in turns]
 
 
 router = APIRouter(include_in_schema=False)

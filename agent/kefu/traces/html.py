@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from kefu.reply import Reply, Turn
+from kefu.reply import ModelCall, Reply, Turn
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -68,14 +68,20 @@ class Trace:
         return templates().get_template("fragment.html").render(turns=self.turns)
 
 
+def _outcome(side: Reply | ModelCall) -> str:
+    if isinstance(side, ModelCall):
+        return side.output
+    return f"[{side.status}] {side.text}"
+
+
 @dataclass(frozen=True)
 class SideBySide:
-    """Replies under their headings, a column each. Jupyter draws it."""
+    """Replies, or single model calls, under their headings, a column each. Jupyter draws it."""
 
-    replies: Mapping[str, Reply]
+    replies: Mapping[str, Reply | ModelCall]
 
     def __repr__(self) -> str:
-        return "\n".join(f"{heading}: [{reply.status}] {reply.text}" for heading, reply in self.replies.items())
+        return "\n".join(f"{heading}: {_outcome(side)}" for heading, side in self.replies.items())
 
     def _repr_html_(self) -> str:
         return templates().get_template("fragment.html").render(sides=self.replies)

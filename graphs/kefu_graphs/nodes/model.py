@@ -7,6 +7,8 @@ from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 
 from kefu_graphs.context import Resources, TurnContext
+from kefu_graphs.model_calls import recent
+from kefu_graphs.model_calls.record import Purpose
 from kefu_graphs.nodes.arrival import needs_a_step, receive_message
 from kefu_graphs.nodes.finishing import finish_turn
 from kefu_graphs.nodes.hooks import (
@@ -40,10 +42,12 @@ async def model_node(state: State, config: RunnableConfig, *, resources: Resourc
         if needs_a_step(context):
             prompt = Prompt.of(context, decider.model, decider.role)
             request = StepRequest(context, decider.strategy, prompt, StepLog())
+            context.recorder.current_step = lambda: len(request.log.rejected)
             message = await next_message(request, decider)
             if not message.tool_calls:
                 message = await finish_turn(request, decider, message)
             context.turn.append(with_note(message, request.log.as_note()))
+            recent.keep(message.id or "", context.recorder.calls)
     return context.state_update()
 
 
@@ -68,14 +72,14 @@ async def ask_model(request: StepRequest) -> AIMessage:
     return parse_output(request.context, await call_model(request), request.strategy)
 
 
-async def call_model(request: StepRequest) -> AIMessage:
+async def call_model(request: StepRequest, purpose: Purpose = "step") -> AIMessage:
     """Make one model call. Raises `StopTurn` if a limit of the turn is reached, or the model fails."""
     check_limits(request)
     log, strategy = request.log, request.strategy
     log.usage += Usage(model_calls=1)
     try:
         runnable, given = strategy.build(request.prompt)
-        output = await request.context.invoke_model(runnable, given, kefu_strategy=strategy.name)
+        output = await request.context.invoke_model(runnable, given, purpose, kefu_strategy=strategy.name)
     except OutOfTime:
         raise StopTurn("time", "The model did not answer in the turn's time.") from None
     except Exception as error:

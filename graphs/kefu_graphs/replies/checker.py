@@ -68,7 +68,7 @@ async def _review(context: TurnContext, call: ReviewCall) -> Verdict:
     """Ask the reviewer. One that fails has rejected the draft."""
     usage = Usage(model_calls=1)
     try:
-        answer = await context.invoke_model(call.model, call.messages, kefu_role="reviewer")
+        answer = await context.invoke_model(call.model, call.messages, "review", kefu_role="reviewer")
     except Exception as error:
         failed = Review(passed=False, reason=say("en", "review.unavailable", error=describe_error(error)))
         return Verdict(failed.reason, say("en", "review.try_again"), review=failed, usage=usage)

@@ -14,6 +14,7 @@ from kefu import Agent
 from kefu.models.embedded import EmbeddedModel
 from kefu.models.embedded.engine import Engine
 from kefu.models.settings import EmbeddedSettings
+from kefu_graphs.model_calls.recorder import CallRecorder
 from kefu_tools.contract.errors import ModelError
 
 RULES = SystemMessage("You serve the customers of a shop. " * 4)
@@ -174,3 +175,13 @@ time.sleep(0.3)
 def test_converted_weights_still_know_things():
     model = EmbeddedModel(model="smollm2-135m", settings=EmbeddedSettings(threads=1, context=512))
     assert "Paris" in model.invoke("What is the capital of France?", max_tokens=20).text
+
+
+def test_a_trace_gets_the_very_prompt_and_grammar_that_llama_cpp_got(new_model):
+    model, messages, recorder = new_model(), [RULES, HumanMessage("Hi")], CallRecorder()
+    with recorder.recording():
+        model.invoke(messages, prefix_messages=1, grammar=exactly("你好"))
+    (call,) = recorder.calls
+    parts = dict(call.request)
+    assert parts["fixed prompt"] + parts["prompt"] == model.prompt(messages)
+    assert (parts["grammar"], call.output) == (exactly("你好"), "你好")

@@ -47,3 +47,17 @@ def test_the_demo_closes_when_data_is_imported_while_it_runs(serve):
         staff.get("/v1/staff/tickets"),
     ]
     assert [response.status_code for response in responses] == [403] * 5
+
+
+def test_only_the_demos_trace_has_the_requests(serve):
+    site = serve([call("query_order", order_id="88231"), "It was delivered."], demo=True)
+    customer = demo_client(site, "c1001")
+    customer.post("/demo/threads/t1/messages", json={"text": "Where is 88231?"})
+    calls = customer.get("/demo/threads/t1/turns").json()[0]["model_calls"]
+    assert [(call["step"], dict(call["request"])["user"][-15:]) for call in calls] == [
+        (0, "Where is 88231?"),
+        (1, "Where is 88231?"),
+    ]
+    assert calls[1]["output"] == "It was delivered."
+    for_staff = demo_client(site, "staff").get("/v1/staff/threads/t1").text
+    assert "It was delivered." in for_staff and "search_knowledge" not in for_staff

@@ -18,6 +18,8 @@ from kefu.models.embedded.header import Header, read_header
 from kefu.models.embedded.prompt import ChatTemplate
 from kefu.models.schemas import Json, Tool, parameters_by_name, tool_schema
 from kefu.models.settings import EmbeddedSettings
+from kefu_graphs.model_calls.record import RequestPart, as_json
+from kefu_graphs.model_calls.recorder import report_output, report_request
 from kefu_graphs.strategies.parsing import FormatError, bind_arguments, parse_content
 from kefu_tools.contract.results import Record
 
@@ -53,6 +55,18 @@ def _shared_start(alone: str, prompt: str) -> str:
     """A template may write a message differently when it is the last one."""
     differences = (at for at, (one, other) in enumerate(zip(alone, prompt, strict=False)) if one != other)
     return alone[: next(differences, len(prompt))]
+
+
+def _request_parts(prompt: str, prefix: str, sampling: Json) -> tuple[RequestPart, ...]:
+    """What llama.cpp is sent, for a trace. The prompt is cut in two where the customer's conversation begins."""
+    options = {name: value for name, value in sampling.items() if name != "grammar"}
+    parts = {
+        "fixed prompt": prefix,
+        "prompt": prompt.removeprefix(prefix),
+        "grammar": sampling["grammar"],
+        "options": as_json(options),
+    }
+    return tuple(RequestPart(label, text) for label, text in parts.items() if text)
 
 
 class EmbeddedModel(BaseChatModel):
@@ -139,7 +153,9 @@ class EmbeddedModel(BaseChatModel):
             "n_predict": options.get("max_tokens") or self.max_tokens,
             "temperature": options.get("temperature", self.temperature),
         }
+        report_request(_request_parts(prompt, prefix, sampling))
         completion = shared_engine(self._path, self.settings).complete(prompt, prefix, sampling)
+        report_output(completion.text)
         return ChatResult(generations=[ChatGeneration(message=self._message(completion, tools))])
 
     def _message(self, completion: Completion, tools: Sequence[Json]) -> AIMessage:

@@ -8,6 +8,7 @@ from typing import Any
 from langchain_core.messages import InvalidToolCall
 
 from kefu.models.schemas import Json
+from kefu_graphs.model_calls.record import as_json, message_text
 from kefu_graphs.strategies.parsing import FormatError, bind_arguments
 from kefu_graphs.strategies.parsing.markup import reasoning_end
 from kefu_graphs.strategies.parsing.step import named_call
@@ -50,6 +51,14 @@ def without_envelope(body: Json) -> Json:
     if not is_answer and ("choices" in inner or "output" in inner):
         return inner
     return body
+
+
+def raw_output(body: Json) -> str:
+    """What the model wrote, as the server sent it, for a trace."""
+    choices = _as_objects(body.get("choices"))
+    if choices and (message := _as_object(choices[0].get("message"))):
+        return message_text(message)
+    return as_json(body.get("output", body), indent=1)
 
 
 def normalize_completion(body: Json, schemas: dict[str, Json]) -> NormalizedAnswer | None:

@@ -11,6 +11,7 @@ from kefu.models.hosted.answers import (
     NormalizedAnswer,
     normalize_completion,
     normalize_response,
+    raw_output,
     stop_position,
     text_of,
     without_envelope,
@@ -19,6 +20,8 @@ from kefu.models.hosted.dialect import Dialect
 from kefu.models.hosted.failures import is_content_refusal
 from kefu.models.hosted.history import as_responses_input, replay_reasoning
 from kefu.models.schemas import Json, as_messages, parameters_by_name
+from kefu_graphs.model_calls.record import chat_request
+from kefu_graphs.model_calls.recorder import report_output, report_request
 
 
 class HostedCall:
@@ -78,10 +81,13 @@ class HostedCall:
         if "messages" in request:
             replay_reasoning(self._history, request["messages"])
         self._last_request = request
-        return self.dialect.rewrite(request, review=self._review)
+        rewritten = self.dialect.rewrite(request, review=self._review)
+        report_request(chat_request(rewritten))
+        return rewritten
 
     def read_answer(self, body: Json) -> Json | None:
         """The server's answer as LangChain expects it. None if it holds no answer, whatever its status was."""
+        report_output(raw_output(without_envelope(body)))
         normalize = normalize_response if self._uses_responses_api else normalize_completion
         answer = normalize(without_envelope(body), parameters_by_name(self._tools))
         if answer is None:

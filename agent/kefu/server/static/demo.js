@@ -28,6 +28,6 @@ export function drawDemo(thread) {
   const running = thread?.outbox.items.find((item) => item.kind === "message" && item.state === "sending");
   following(trace, () => {
     drawTrace(trace, thread?.turns.filter((turn) => turn.reply) ?? []);
-    if (running) trace.append(el("div.turn", el("p.asked", running.text), thread.steps.map(drawStep)));
+    if (running) trace.append(el("div.turn", el("p.asked", running.text), thread.steps.map((step) => drawStep(step))));
   });
 }

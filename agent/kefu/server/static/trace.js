@@ -12,7 +12,20 @@ function indented(observation) {
   }
 }
 
-export function drawStep(step) {
+const LONGEST_OPEN_PART = 1500;
+
+function drawRequestPart([label, text]) {
+  const part = el("details", el("summary", label), el("pre", text));
+  part.open = text.length <= LONGEST_OPEN_PART && label !== "grammar";
+  return part;
+}
+
+function drawModelCall({ purpose, request, output }) {
+  const parts = [...request, [words.trace.output, output]].map(drawRequestPart);
+  return el("details.call", el("summary", words.trace[`call_${purpose}`]), parts);
+}
+
+export function drawStep(step, modelCalls = []) {
   const args = Object.entries(step.args).map(([name, value]) => `${name}=${JSON.stringify(value)}`);
   return el(
     "div.step",
@@ -30,6 +43,7 @@ export function drawStep(step) {
         el("summary", el("strong", words.trace.observation), " ", step.observation.slice(0, 200)),
         el("pre", indented(step.observation)),
       ),
+    modelCalls.map(drawModelCall),
   );
 }
 
@@ -45,9 +59,15 @@ function drawEnding({ status, reason, detail, usage, strategy, model }) {
   ];
 }
 
-function drawTurn({ text, reply }) {
-  const parts = reply ? [...reply.steps.map(drawStep), thought(reply.thought), ...drawEnding(reply)] : [];
-  return el("div.turn", text && el("p.asked", text), parts);
+function drawReply(reply, modelCalls) {
+  const steps = reply.steps.map((step, index) => drawStep(step, modelCalls.filter((call) => call.step === index)));
+  const forTheReply = modelCalls.filter((call) => call.step >= steps.length);
+  return [...steps, thought(reply.thought), ...forTheReply.map(drawModelCall), ...drawEnding(reply)];
+}
+
+/** Only the demo's turns come with their model calls. */
+function drawTurn({ text, reply, model_calls = [] }) {
+  return el("div.turn", text && el("p.asked", text), reply ? drawReply(reply, model_calls) : []);
 }
 
 /** A turn with no reply yet is drawn empty, and drawn again once it has one. */

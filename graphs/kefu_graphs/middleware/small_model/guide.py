@@ -117,7 +117,8 @@ class Guide(Hook):
         context, opening = request.context, say("en", "prompt.hint.in_short")
         options = {**request.prompt.options, "continue_after": opening, "grammar": ONE_LINE}
         prompt = self._with_hint(context, replace(request.prompt, options=options), opening)
-        request.log.in_short = str((await call_model(replace(request, prompt=prompt))).text).strip()
+        restated = await call_model(replace(request, prompt=prompt), "restatement")
+        request.log.in_short = str(restated.text).strip()
         context.turn[0] = with_note(context.turn[0], Note(in_short=request.log.in_short))
 
     def _shaped_prompt(self, request: StepRequest, view: MessageView) -> Prompt:

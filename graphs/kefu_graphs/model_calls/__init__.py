@@ -1,0 +1,1 @@
+"""What each model call was sent, and what it wrote, for traces."""
