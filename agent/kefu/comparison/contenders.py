@@ -22,7 +22,7 @@ _OWN = {
     "act": "react with no thoughts",
     "cot": "thoughts with no tools",
     "router": "kefu's example classifier, with no language model",
-    "auto": "router for a single read that it is sure of, and otherwise tools",
+    "auto": "the router for the turns that it is sure of, and otherwise tools",
 }
 ROUTER = "router"
 NAMES: tuple[str, ...] = (*get_args(StrategyName), *STOCK)

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from kefu.comparison.facts import means
 from kefu.comparison.scenario import Message, Scenario
-from kefu.reply import Reply, Step, Turn
+from kefu.reply import ModelCall, Reply, Step, Turn
 from kefu_tools.contract.results import Record
 from kefu_tools.language import Phrasebook
 from kefu_tools.shop.records import Refund, lookup_key
@@ -36,17 +36,25 @@ class Exchange(Record):
     """`message` is the index of the scenario's message that this turn is, or follows from.
 
     articles: the titles of those that the reply answered from.
+    model_calls: the reply's, which its own JSON leaves out.
     """
 
     message: int
     turn: Turn
     seconds: float
     articles: tuple[str, ...] = ()
+    model_calls: tuple[ModelCall, ...] = ()
 
     @property
     def reply(self) -> Reply:
         assert self.turn.reply
         return self.turn.reply
+
+    @property
+    def traced_turn(self) -> Turn:
+        """The turn, with its model calls back on its reply."""
+        reply = self.reply.model_copy(update={"model_calls": list(self.model_calls)})
+        return self.turn.model_copy(update={"reply": reply})
 
 
 class OpenedRequest(Record):
@@ -115,7 +123,7 @@ def _trimmed(reply: Reply) -> Reply:
         else step
         for step in reply.steps
     ]
-    return reply.model_copy(update={"steps": steps, "cards": [], "sources": []})
+    return reply.model_copy(update={"steps": steps, "cards": [], "sources": [], "model_calls": []})
 
 
 class Conversation:
@@ -208,7 +216,10 @@ class Conversation:
             self._unconfirmed += len({order for order, *_ in self._written() - before})
         actor, number = f"customer:{self._scenario.customer}", str(len(self._exchanges) + 1)
         turn = Turn(id=number, actor=actor, at=self._store.now(), text=text, reply=_trimmed(reply))
-        self._exchanges.append(Exchange(message=index, turn=turn, seconds=seconds, articles=articles_of(reply)))
+        articles, calls = articles_of(reply), tuple(reply.model_calls)
+        self._exchanges.append(
+            Exchange(message=index, turn=turn, seconds=seconds, articles=articles, model_calls=calls)
+        )
         return reply
 
     def _refunds(self) -> tuple[Refund, ...]:

@@ -15,12 +15,16 @@ from langchain_core.tools import BaseTool
 import kefu
 import kefu_graphs
 import kefu_tools
+from kefu.agent import Agent
+from kefu.assembly import aids_in_use, reply_mode
 from kefu.comparison.contenders import ROUTER, Contender
 from kefu.comparison.conversation import Conversation, Responder
-from kefu.comparison.runs import RunLog, ScenarioRun, digest, script_digest
+from kefu.comparison.run_log import RunLog
+from kefu.comparison.runs import ScenarioRun, digest, script_digest
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.shops import Shops
 from kefu.comparison.subjects import Subject
+from kefu.models.embedded import EmbeddedModel
 from kefu.settings import Settings
 from kefu_graphs.replies.settings import ReplySettings
 
@@ -58,6 +62,14 @@ def _processor() -> str:
     info = Path("/proc/cpuinfo")
     named = info.exists() and re.search(r"^model name\s*: (.+)", info.read_text(), re.MULTILINE)
     return named[1] if named else platform.processor() or platform.machine()
+
+
+def _help_given(agent: Agent) -> dict[str, object]:
+    """A run's `aids` and `reply_mode`. A score cannot be read without them."""
+    aids = dict(aids_in_use(agent.settings, agent.model, has_tools=bool(agent.tools)))
+    if not isinstance(agent.model, EmbeddedModel):
+        del aids["grammar"]  # No other model takes one, whatever is set.
+    return {"aids": tuple(name for name in aids if aids[name]), "reply_mode": reply_mode(agent.settings, agent.model)}
 
 
 @dataclass(frozen=True)
@@ -154,6 +166,8 @@ class Bench:
             elif warm_up:
                 agent.warm_up(wait=True)
             run = job.run.judged(scenario, Conversation(scenario, responder, agent.shop).play(limits.turn_seconds))
+            if not contender.is_stock:
+                run = run.model_copy(update=_help_given(agent))
         run = run.model_copy(update={"routine_read": shops.is_routine_read(scenario)})
         self.log.add(run)
         return run

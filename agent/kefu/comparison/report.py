@@ -1,6 +1,7 @@
 """A comparison's results, as figures, a table, JSON and a page."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -8,14 +9,17 @@ from typing import Any, Self
 from rich.console import Console, RenderableType
 
 from kefu.comparison.contenders import NAMES, ROUTER, Contender
-from kefu.comparison.runs import NO_MODEL, RunKey, RunLog, ScenarioRun
+from kefu.comparison.run_log import RunLog
+from kefu.comparison.runs import NO_MODEL, RunKey, ScenarioRun
 from kefu.comparison.scenario import Scenario
+from kefu.comparison.sections import sections_of
 from kefu.comparison.summary import NEEDS, Prices, by_row, by_scenario, grouped, summarise
 from kefu.comparison.terminal import summary_view
 from kefu.traces.html import templates
 from kefu_tools.contract.errors import DataError
 
 _SCRIPTED = "A scripted model played some of these runs. Their scores test the plumbing and are no measure of quality."
+_LONGEST_REPEATED_TEXT = 1500
 
 
 def _order(run: ScenarioRun) -> tuple[object, ...]:
@@ -31,8 +35,21 @@ def _order(run: ScenarioRun) -> tuple[object, ...]:
     )
 
 
+def _shared_texts(runs: Sequence[ScenarioRun]) -> dict[str, str]:
+    """An anchor for each long text that several requests hold, such as the system prompt. The page shows it once."""
+    calls = [call for run in runs for exchange in run.outcome.exchanges for call in exchange.model_calls]
+    uses = Counter(part.text for call in calls for part in call.request if len(part.text) > _LONGEST_REPEATED_TEXT)
+    return {text: f"text-{number}" for number, (text, count) in enumerate(uses.most_common(), 1) if count > 1}
+
+
 class Comparison:
-    """`summaries` has the figures of each split, and `runs` every conversation. Jupyter draws the charts."""
+    """The results of a comparison. Jupyter draws their conclusion and charts.
+
+    Attributes:
+        runs: Every conversation.
+        summaries: The figures of each split, with each contender on all the scenarios that it ran.
+        sections: The figures of each split as the report shows them, with contenders on the same scenarios.
+    """
 
     def __init__(
         self, runs: Sequence[ScenarioRun], prices: Prices | None = None, asked: Collection[RunKey] | None = None
@@ -43,6 +60,10 @@ class Comparison:
         floor = grouped((run for run in runs if run.contender == ROUTER), lambda run: run.scenario.split)
         self.summaries = {
             split: summarise(split, group, prices or {}, floor.get(split, [])) for split, group in self._splits.items()
+        }
+        self.sections = {
+            split: sections_of(split, group, prices or {}, floor.get(split, []))
+            for split, group in self._splits.items()
         }
 
     @classmethod
@@ -78,7 +99,10 @@ class Comparison:
     def json(self) -> str:
         """The figures. The conversations are in `runs`."""
         splits = {split: summary.model_dump(mode="json") for split, summary in self.summaries.items()}
-        return json.dumps({**self.about, "splits": splits}, ensure_ascii=False, indent=1) + "\n"
+        conclusion = {section.title: section.conclusion for each in self.sections.values() for section in each}
+        return (
+            json.dumps({"conclusion": conclusion, **self.about, "splits": splits}, ensure_ascii=False, indent=1) + "\n"
+        )
 
     def html(self) -> str:
         """One page, with the charts and every trace, that loads nothing."""
@@ -87,8 +111,7 @@ class Comparison:
             for split, group in self._splits.items()
             if (played := [run for run in group if not run.unsupported])
         }
-        meanings = {name: Contender.parse(name).meaning for name in [*(run.contender for run in self.runs), ROUTER]}
-        return self._render("report.html", title="kefu comparison", traces=traces, meanings=meanings)
+        return self._render("report.html", title="kefu comparison", traces=traces, shared=_shared_texts(self.runs))
 
     def save(self, folder: str | Path) -> None:
         """Write `report.json` and `report.html`."""
@@ -105,13 +128,19 @@ class Comparison:
 
     def _render(self, template: str, **values: object) -> str:
         page = templates("kefu.comparison").get_template(template)
-        return page.render(about=self.about, summaries=self.summaries, needs=NEEDS, **values)
+        meanings = {name: Contender.parse(name).meaning for name in [*(run.contender for run in self.runs), ROUTER]}
+        figures = {"summaries": self.summaries, "sections": self.sections, "meanings": meanings, "needs": NEEDS}
+        return page.render(about=self.about, **figures, **values)
 
     def _repr_html_(self) -> str:
         return self._render("notebook.html")
 
     def __rich__(self) -> RenderableType:
-        return summary_view(self.summaries.values(), self.about["models"], self.about["warning"])
+        return summary_view(
+            [section for each in self.sections.values() for section in each],
+            self.about["models"],
+            self.about["warning"],
+        )
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.runs)} runs>"

@@ -14,7 +14,7 @@ from kefu.comparison.contenders import ROUTER, Contender, parse_contenders
 from kefu.comparison.jobs import Bench, Progress
 from kefu.comparison.loading import load_scenarios, sample, select
 from kefu.comparison.report import Comparison
-from kefu.comparison.runs import RunLog
+from kefu.comparison.run_log import RunLog
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.shops import CARRIED_OVER, overlaid
 from kefu.comparison.subjects import Subject

@@ -1,19 +1,15 @@
-"""A judged run, and the file that runs are appended to as they finish."""
+"""A judged run."""
 
 import hashlib
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
-
-from pydantic import ValidationError
 
 from kefu.comparison.contenders import ROUTER, STOCK
 from kefu.comparison.conversation import Outcome
 from kefu.comparison.judge import Failure, judge
 from kefu.comparison.scenario import Scenario
 from kefu_graphs.outcomes import Usage
-from kefu_tools.contract.errors import DataError
 from kefu_tools.contract.results import Record
 
 RunKey = tuple[str, str, str, int]
@@ -49,6 +45,7 @@ class ScenarioRun(Record):
     """One contender on one scenario, once.
 
     setup: a digest of the model, prompts, aids and limits. script: the scenario's `script_digest`.
+    aids, reply_mode: the small model's aids that were on, and how replies were made. A stock agent has neither.
     floor: the router was not asked for, and played only to be measured against.
     routine_read: the scenario is one that a single read answers.
     processor: of the machine that played it. A comparison may be resumed on another, where seconds mean something else.
@@ -61,6 +58,8 @@ class ScenarioRun(Record):
     setup: str
     script: str
     scripted: bool = False
+    aids: tuple[str, ...] | None = None
+    reply_mode: str = ""
     floor: bool = False
     routine_read: bool = False
     command: str = ""
@@ -122,64 +121,3 @@ class ScenarioRun(Record):
             lines.append(f"  < [{exchange.reply.status}] {exchange.reply.text[:300]}")
         lines += [f"  ✗ {failure}" for failure in self.failures]
         return "\n".join(line.replace("\n", " ⏎ ") for line in lines)
-
-
-class RunLog:
-    """`runs.jsonl`, which several processes may append to. With no folder, runs are kept in memory."""
-
-    def __init__(self, folder: Path | None) -> None:
-        self._path = folder / "runs.jsonl" if folder else None
-        self._added: list[ScenarioRun] = []
-        try:
-            if folder:
-                folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise DataError(f"Cannot write to {folder}: {error.strerror}.") from None
-
-    def add(self, run: ScenarioRun) -> None:
-        if self._path is None:
-            self._added.append(run)
-            return
-        with self._path.open("ab+", buffering=0) as file:
-            # A killed process may have left half a line, which must not take this one with it.
-            file.seek(max(file.tell() - 1, 0))
-            start = b"" if file.read(1) in (b"", b"\n") else b"\n"
-            file.write(start + run.line().encode() + b"\n")
-
-    def latest(self) -> dict[RunKey, ScenarioRun]:
-        """The last run under each key, in the order in which they were added."""
-        found: dict[RunKey, ScenarioRun] = {}
-        for run in self._read():
-            found.pop(run.key, None)
-            found[run.key] = run
-        return found
-
-    def current(self) -> list[ScenarioRun]:
-        """Without those that a later change to the scenario, the model or the aids has made incomparable."""
-        runs = list(self.latest().values())
-        scripts = {run.scenario.id: run.script for run in runs}
-        setups = {run.row: run.setup for run in runs}
-        return [run for run in runs if (run.script, run.setup) == (scripts[run.scenario.id], setups[run.row])]
-
-    def rejudge(self, scenarios: Sequence[Scenario]) -> None:
-        """Bring stored verdicts up to date with the judge, and with these scenarios' expectations."""
-        known = {(scenario.id, script_digest(scenario)): scenario for scenario in scenarios}
-        for run in self.current():
-            scenario = known.get((run.scenario.id, run.script), run.scenario)
-            judged = (
-                run.model_copy(update={"scenario": scenario}) if run.unsupported else run.judged(scenario, run.outcome)
-            )
-            if judged.line() != run.line():
-                self.add(judged)
-
-    def _read(self) -> list[ScenarioRun]:
-        if self._path is None or not self._path.exists():
-            return self._added
-        runs = []
-        for number, line in enumerate(self._path.read_bytes().splitlines(), 1):
-            try:
-                runs.append(ScenarioRun.model_validate_json(line))
-            except ValidationError as error:
-                if error.errors()[0]["type"] != "json_invalid":
-                    raise DataError(f"{self._path}, line {number}, is not a run. Use another folder.") from None
-        return runs

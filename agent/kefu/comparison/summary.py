@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from pydantic import Field
 
+from kefu.comparison.contenders import ROUTER
 from kefu.comparison.conversation import doing_nothing
 from kefu.comparison.runs import NO_MODEL, ScenarioRun
 from kefu.comparison.statistics import pass_all, sign_test, wilson
@@ -94,11 +95,13 @@ class Effort(Record):
 
 
 class Row(Effort):
-    """The cost is for one conversation; the counts after it are totals."""
+    """The cost is for one conversation; the counts after it are totals. `aids` is None where they do not apply."""
 
     name: str
     model: str
     contender: str
+    aids: tuple[str, ...] | None
+    reply_mode: str
     success: Score
     by_language: dict[str, Score]
     by_kind: dict[str, Score]
@@ -125,19 +128,26 @@ class Pair(Record):
     time_ratio: float | None
 
     @property
+    def winner(self) -> str | None:
+        """The row that did significantly better, if one did."""
+        if self.p >= _SIGNIFICANT:
+            return None
+        return self.first if self.first_better > self.second_better else self.second
+
+    @property
     def verdict(self) -> str:
-        ahead = self.first if self.first_better > self.second_better else self.second
-        return f"{ahead} is ahead" if self.p < _SIGNIFICANT else "no difference shown"
+        return f"{self.winner} is ahead" if self.winner else "no difference shown"
 
 
 class Summary(Record):
-    """`pairs_by_need` also sets each row against the router."""
+    """`pairs_with_floor` and `pairs_by_need` also set each row against the router."""
 
     split: str
     rows: list[Row]
     doing_nothing: Score
     floors: list[Floor]
     pairs: list[Pair]
+    pairs_with_floor: list[Pair]
     pairs_by_need: dict[str, list[Pair]]
     unsupported: dict[str, str]
 
@@ -218,6 +228,8 @@ def _row(name: str, runs: Sequence[ScenarioRun], price: Price | None, among: Seq
         name=name,
         model=runs[0].model,
         contender=runs[0].contender,
+        aids=runs[0].aids,
+        reply_mode=runs[0].reply_mode,
         success=_score(trials),
         by_language=_scores(runs, "language"),
         by_kind=_scores(runs, "kind"),
@@ -260,15 +272,21 @@ def _price(prices: Prices, model: str) -> Price | None:
     return prices if isinstance(prices, Price) else prices.get(model.partition(", temperature")[0], prices.get(""))
 
 
-def summarise(split: str, runs: Sequence[ScenarioRun], prices: Prices, router: Sequence[ScenarioRun]) -> Summary:
-    """`router` holds the router's runs, whether or not it was asked for."""
-    named = by_row(runs, runs)
+def summarise(
+    split: str,
+    runs: Sequence[ScenarioRun],
+    prices: Prices,
+    router: Sequence[ScenarioRun],
+    among: Sequence[ScenarioRun] = (),
+) -> Summary:
+    """`router` holds the router's runs, whether or not it was asked for. Rows are named as they are `among` others."""
+    named = by_row(runs, among or runs)
     rows = {name: ran for name, group in named.items() if (ran := [run for run in group if not run.unsupported])}
     played = {run.scenario.id: run for group in rows.values() or [runs] for run in group}
     idle = [run.judged(run.scenario, doing_nothing(run.scenario)) for run in played.values()]
     routed = [run for run in router if run.scenario.id in played]
-    # As a contender on every scenario, the router has a row already.
-    floors = [_floor("router, no model", routed)] if any(run.floor for run in routed) else []
+    has_a_row = {run.scenario.id for run in runs if run.contender == ROUTER} >= played.keys()
+    floors = [_floor("router, no model", routed)] if routed and not has_a_row else []
     floors.append(_floor("doing nothing", idle))
     with_floor = rows | {floor.name: routed for floor in floors[:-1]}
     return Summary(
@@ -277,6 +295,7 @@ def summarise(split: str, runs: Sequence[ScenarioRun], prices: Prices, router: S
         doing_nothing=floors[-1].success,
         floors=floors,
         pairs=_pairs(rows),
+        pairs_with_floor=_pairs(with_floor),
         pairs_by_need={need: pairs for need in NEEDS if (pairs := _pairs(with_floor, need))},
         unsupported={name: group[0].unsupported or "" for name, group in named.items() if name not in rows},
     )

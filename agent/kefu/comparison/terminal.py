@@ -7,6 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kefu.comparison.sections import Section
 from kefu.comparison.summary import NEEDS, Floor, Row, Summary
 
 
@@ -50,8 +51,10 @@ def _effort(summary: Summary) -> Table:
     return _table([*headers, "All parse\nfailures", "All\nblocked"], map(cells, summary.rows))
 
 
-def _split(summary: Summary) -> Iterator[RenderableType]:
-    yield Text(f"\nSplit: {summary.split}", style="bold")
+def _section(section: Section) -> Iterator[RenderableType]:
+    summary = section.summary
+    yield Text(f"\n{section.title}", style="bold")
+    yield from map(Text, section.conclusion)
     yield _success(summary)
     if summary.rows:
         yield _effort(summary)
@@ -60,6 +63,8 @@ def _split(summary: Summary) -> Iterator[RenderableType]:
         wins = f"better on {pair.first_better} and worse on {pair.second_better} of {pair.scenarios} scenarios"
         yield Text(f"{pair.first} against {pair.second}: {wins}, p = {pair.p:.2g}")
     for row in summary.rows:
+        if row.aids:
+            yield Text(f"{row.name} had these aids: {', '.join(row.aids)}.")
         if row.routing:
             yield Text(f"{row.name}: {row.routing}.")
         if row.causes:
@@ -68,6 +73,6 @@ def _split(summary: Summary) -> Iterator[RenderableType]:
         yield Text(f"{name} was not run: {obstacle}.")
 
 
-def summary_view(summaries: Iterable[Summary], models: Sequence[str], warning: str | None) -> Group:
+def summary_view(sections: Iterable[Section], models: Sequence[str], warning: str | None) -> Group:
     heading = [Text(f"Model: {'; '.join(models)}"), *([Text(warning, style="yellow")] if warning else [])]
-    return Group(*heading, *(part for summary in summaries for part in _split(summary)))
+    return Group(*heading, *(part for section in sections for part in _section(section)))

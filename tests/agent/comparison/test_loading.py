@@ -86,6 +86,6 @@ def test_a_subset_is_spread_repeatable_and_nested(shipped):
 
 
 def test_the_manuals_example_is_a_valid_file():
-    manual = (Path(__file__).parents[3] / "docs" / "comparing.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "testing.md").read_text("utf-8")
     (scenario,) = load(manual.split("```yaml")[1].split("```")[0])
     assert (scenario.shop.orders[0].id, str(scenario.shop.settings.time_zone)) == ("41007", "America/New_York")

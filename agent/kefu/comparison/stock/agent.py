@@ -14,6 +14,7 @@ from kefu.comparison.stock.meter import LimitReached, Meter
 from kefu.comparison.stock.tools import plain_tools
 from kefu.reply import Reply, Status, Step
 from kefu_graphs.limits import Limits
+from kefu_graphs.model_calls.recorder import CallRecorder
 from kefu_graphs.outcomes import Reason, Usage
 from kefu_tools.contract.errors import ConfirmationError, ModelError
 from kefu_tools.contract.redact import describe_error
@@ -42,14 +43,18 @@ class StockAgent:
         caller = Caller(customer, thread, self._language, self._store.now())
         instructions = wording(self._language, "comparison.stock_prompt", shop=self._store.settings.name)
         tools, meter = plain_tools(self._tools, self._store, caller), Meter(self._limits)
-        steps, answer, detail = [], "", ""
+        steps: list[Step] = []
+        answer, detail = "", ""
+        recorder = CallRecorder()
+        recorder.current_step = lambda: len(steps)
         reason: Reason | None = None
         try:
-            for move in self._loop(Task(self._model, tools, instructions, self._history, text, meter)):
-                if isinstance(move, Move):
-                    steps.append(self._step(move))
-                else:
-                    answer = str(move)
+            with recorder.recording():
+                for move in self._loop(Task(self._model, tools, instructions, self._history, text, meter)):
+                    if isinstance(move, Move):
+                        steps.append(self._step(move))
+                    else:
+                        answer = str(move)
         except LimitReached as limit:
             reason, detail = limit.reason, "It gave no answer within the limit."
         except Exception as error:  # Whatever a stock agent raises is its result, and must not end the comparison.
@@ -60,7 +65,14 @@ class StockAgent:
         )
         usage = Usage(**meter.counts, parse_failures=sum(step.tool is None for step in steps))
         return Reply(
-            text=answer, status=status, language=self._language, reason=reason, detail=detail, steps=steps, usage=usage
+            text=answer,
+            status=status,
+            language=self._language,
+            reason=reason,
+            detail=detail,
+            steps=steps,
+            usage=usage,
+            model_calls=recorder.calls,
         )
 
     def confirm(self, confirmation_id: str, /, *, thread: str, customer: str) -> Reply:
