@@ -13,7 +13,7 @@ from kefu.transcript import turn_of
 from kefu_tools.contract.errors import ConflictError
 from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Caller, Result
-from kefu_tools.desk.deciding import Outcome, decide, decisions_for, following, version_of
+from kefu_tools.desk.deciding import Outcome, check_limit, decide, decisions_for, following, version_of
 from kefu_tools.desk.decision import Grant
 from kefu_tools.desk.preview import Preview, preview_of
 from kefu_tools.language import Language
@@ -195,11 +195,13 @@ class Desk:
             version_of(store, ticket, order_id)  # A conflict that this read finds must not be undone.
             return rehearse(store.database, _locks(ticket, grant), work)
 
-    def record(self, entry_ids: Sequence[str], status: Progress, *, staff: str | None = None) -> None:
+    def record(
+        self, entry_ids: Sequence[str], status: Progress, *, staff: str | None = None, limit: Decimal | None = None
+    ) -> None:
         """Record what the shop has done with refunds or exchanges, all or none, and tell their customers.
 
-        `received` says that the goods are back. Where the shop pays refunds, `approved` releases one for payment.
-        Recording the same again changes nothing.
+        `received` says that the goods are back. Where the shop pays refunds, `approved` releases one for payment,
+        within `limit`. Recording the same again changes nothing.
         """
         store = self._store
         entries = [find_entry(store, entry_id) for entry_id in entry_ids]
@@ -214,6 +216,8 @@ class Desk:
                     raise ConflictError(f"Refund {entry.id} is waiting for staff. Approve or reject its ticket.")
                 with following(store, caller, entry.order_id) as outcome:
                     outcome.told += record_progress(store, caller, entry.id, status, actor=actor)
+                if limit is not None and status == "approved":
+                    check_limit(store, outcome.paid, limit)
                 self._messenger.tell(caller, outcome.told, staff or "shop")
 
         with store.wording.in_use(), store.reading_afresh(*(entry.order_id for entry in entries)):

@@ -202,10 +202,13 @@ def receive_return(entry_id: Id, staff: Subject, service: Shared) -> CaseFile:
 
 
 @router.put("/refunds/{refund_id}/status")
-def set_refund_status(refund_id: Id, progress: RefundProgress, staff: Subject, service: Shared) -> Refund:
-    """Record what the shop did with a refund, and tell the customer. The same status again changes nothing."""
+def set_refund_status(refund_id: Id, progress: RefundProgress, staff: Subject, limit: Limit, service: Shared) -> Refund:
+    """Record what the shop did with a refund, and tell the customer. The same status again changes nothing.
+
+    With a connected shop, `approved` has it pay the refund, which must be within the token's `limit`.
+    """
     ledger = service.agent.shop.ledger
-    service.agent.desk.record([ledger.refund(refund_id).id], progress.status, staff=staff)
+    service.agent.desk.record([ledger.refund(refund_id).id], progress.status, staff=staff, limit=limit)
     return ledger.refund(refund_id)
 
 

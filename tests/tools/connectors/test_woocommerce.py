@@ -411,6 +411,10 @@ def test_with_no_limit_staff_release_each_refund(admin, visit, ann, by):
             here.desk.approve(ticket.id, staff="sam", limit=Decimal(5))
         here.desk.approve(ticket.id, staff="sam")
     elif by == "status":
+        with pytest.raises(ConflictError, match="may pay up to"):
+            here.desk.record([refund.id], "approved", staff="sam", limit=Decimal(5))
+        here.deliver()
+        assert admin.paid_out(order) == []
         here.desk.record([refund.id], "approved", staff="sam")
     else:
         assert CliRunner().invoke(app, ["refund", refund.id, "--status", "approved"]).output.endswith("paid\n")

@@ -93,7 +93,7 @@ def decide(
             outcome.told += allowed[name](Decision(store, ticket, caller, staff, grant))
         # What the policy has allowed already, such as a return whose goods have come, is not this person's payment.
         if limit is not None and name in ("approve", "grant"):
-            _check_limit(store, outcome.paid, limit)
+            check_limit(store, outcome.paid, limit)
         return outcome
 
 
@@ -127,8 +127,11 @@ def following(store: Store, caller: Caller, order_id: str | None) -> Iterator[Ou
             outcome.new_ids.append(ticket.id)
 
 
-def _check_limit(store: Store, paid: list[Refund], limit: Decimal) -> None:
-    """The order's earlier grants count, or the limit could be passed a little at a time."""
+def check_limit(store: Store, paid: list[Refund], limit: Decimal) -> None:
+    """Raise `ConflictError` if these payments pass a person's limit.
+
+    The order's earlier grants count, or the limit could be passed a little at a time.
+    """
     if not paid:
         return
     currency, ids = store.settings.currency, {refund.id for refund in paid}
