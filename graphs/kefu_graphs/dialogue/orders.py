@@ -9,6 +9,7 @@ from kefu_graphs.dialogue.choices import position_in
 from kefu_graphs.dialogue.domain import Domain
 from kefu_graphs.dialogue.understanding import Understanding
 from kefu_graphs.state import note
+from kefu_tools.contract.declare import copied_kinds
 from kefu_tools.contract.intents import COMPARISON, Intent
 from kefu_tools.contract.references import ListedOrder
 
@@ -77,7 +78,14 @@ def named_orders(context: TurnContext, heard: Understanding, intent: Intent) -> 
             return OrdersMeant(candidates=[order for order in heard.orders if order.id in ids or not ids])
     if groups:
         return OrdersMeant([order for group in groups for order in group])
-    return OrdersMeant(mentions.unknown[:1]) if mentions.unknown else None
+    if mentions.unknown and not _takes_another_number(context, intent):
+        return OrdersMeant(mentions.unknown[:1])
+    return None
+
+
+def _takes_another_number(context: TurnContext, intent: Intent) -> bool:
+    """Whether the tool wants a second id, such as a return's tracking number. An unknown number is then that one."""
+    return list(copied_kinds(context.tools.get(intent.tool)).values()).count("id") > 1
 
 
 def orders_meant(context: TurnContext, domain: Domain, heard: Understanding, intent: Intent) -> OrdersMeant:

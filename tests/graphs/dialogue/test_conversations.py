@@ -344,3 +344,13 @@ def test_whoever_asks_for_their_only_order_gets_it_though_it_has_arrived(router)
 
 def test_a_colour_that_is_not_sold_is_denied(router):
     assert router.ask("does this come in blue?", product="KET-1").text.startswith("None of them")
+
+
+@pytest.mark.parametrize(
+    "report", ["I've sent it back, the tracking number is 9400111899", "已经寄回去了，退货单号是 9400111899"]
+)
+def test_a_returns_tracking_number_is_not_taken_for_an_order(opened, report):
+    policy = {"goods_first": True, "return_address": "1 Depot Road"}
+    agent = opened.enter_context(Agent("router", settings={"shop": {"policy": policy}}))
+    reply = talk(agent, "The kettle is broken, I want a refund", "yes", report)
+    assert looked_up(reply) == [("report_return", "70003", "9400111899")]
