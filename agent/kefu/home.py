@@ -1,7 +1,7 @@
 """A home: the folder that holds one shop's settings and data, opened without a model or a graph."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 from functools import cached_property
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -15,7 +15,7 @@ from kefu_tools.products.demo import add_demo_products
 from kefu_tools.requests.demo import DEMO_REQUESTS
 from kefu_tools.shop.demo import demo_orders, demo_refund
 from kefu_tools.shop.protocol import Connector, Shop, Tracker
-from kefu_tools.shop.settings import ShopSettings
+from kefu_tools.shop.settings import BusinessHours, ShopSettings
 from kefu_tools.store.database import Database
 from kefu_tools.store.orders import StoredOrders
 from kefu_tools.store.restores import notice_restore
@@ -57,7 +57,8 @@ def _with_demo_defaults(shop: ShopSettings) -> ShopSettings:
     """What the demo's articles promise, wherever the settings are silent."""
     policy = shop.policy.model_copy(update={"return_postage": shop.policy.return_postage or "shop_if_faulty"})
     requests = shop.requests if "requests" in shop.model_fields_set else DEMO_REQUESTS
-    return shop.model_copy(update={"policy": policy, "requests": requests})
+    hours = shop.hours if shop.hours.are_set else BusinessHours(opens=time(9), closes=time(21))
+    return shop.model_copy(update={"policy": policy, "requests": requests, "hours": hours})
 
 
 class Home:

@@ -27,7 +27,9 @@ def ticket_view(
     if ticket.thread != caller.thread:
         key = "returns.claimed_elsewhere"
     sentences = [say(caller.language, key, ticket=ticket.id)]
-    if opening := store.settings.hours.next_opening(caller.now):
+    hours = store.settings.hours
+    opening = hours.next_opening(caller.now) if hours.are_set else None
+    if opening:
         when = show_time(opening, store.settings.time_zone, caller.language)
         sentences.append(say(caller.language, "people.closed", when=when))
     return Result(

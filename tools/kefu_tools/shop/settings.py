@@ -75,6 +75,11 @@ class BusinessHours(Record):
             raise ValueError("name at least one day")
         return self
 
+    @property
+    def are_set(self) -> bool:
+        """Whether the shop has given any hours. If not, the defaults must not be told to a customer as a fact."""
+        return bool(self.model_fields_set)
+
     def next_opening(self, local: datetime) -> datetime | None:
         """When staff are next in, or None if they are in at this local time."""
         day = local.date() - timedelta(days=1)
