@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from functools import partial
 from os import PathLike
@@ -46,6 +46,7 @@ from kefu_graphs.threads.savers import open_saver
 from kefu_graphs.threads.subgraph import detached
 from kefu_tools.contract.errors import ConfirmationError, KefuError, MessageError, SettingsError
 from kefu_tools.contract.inputs import check_id
+from kefu_tools.contract.results import Caller, acting_for
 from kefu_tools.language import BUILT_IN, Language
 from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
@@ -265,6 +266,19 @@ class Agent:
 
         thread, customer = self._checked_ids(thread, customer)
         return Trace(thread, self.turns(thread, customer=customer))
+
+    @contextmanager
+    def acting_for(self, customer: str) -> Iterator[None]:
+        """Let `tools` be called for this customer outside kefu's graph, as in a `ToolNode` of your own.
+
+        A built-in write then only returns its proposal, since nothing is there to confirm it. A write of your own runs.
+        """
+        thread, customer = self._checked_ids(None, customer)
+        with (
+            self.shop.wording.in_use(),
+            acting_for(Caller(customer, thread, self.shop.settings.language, self.shop.now())),
+        ):
+            yield
 
     def erase(self, customer: str) -> int:
         """Erase a customer's conversations, also those as a guest, and keep the ledger. Returns how many."""

@@ -9,6 +9,8 @@ from typer.testing import CliRunner
 
 from kefu import Agent, Call, FormatError, Parsed, SettingsError, Strategy
 from kefu.cli import app
+from kefu.home import Home
+from kefu.settings import load_settings
 from kefu.testing import ScriptedModel, call
 from tests.scripts import amounts, only, refund
 
@@ -92,3 +94,21 @@ def test_the_commands_use_the_agent_that_the_setting_names(opened, monkeypatch):
     for name, cause in (("missing:make", "cannot import missing"), ("my_shop:other", "no function other")):
         monkeypatch.setenv("KEFU_AGENT", name)
         assert cause in str(run(app, ["ask", "Hi"]).exception)
+
+
+def test_the_tools_run_in_a_graph_of_ones_own_for_one_customer_and_only_propose(start):
+    agent = start()
+    tools = {each.name: each for each in agent.tools}
+    with agent.acting_for("c1002"):
+        assert "not_found" in tools["query_order"].invoke({"order_id": "70001"})
+    with agent.acting_for("c1001"):
+        assert "confirmation" in tools["cancel_order"].invoke({"order_id": "70001"})
+    assert (agent.shop.order("70001").status, agent.shop.refunds("70001")) == ("paid", [])
+
+
+@pytest.mark.parametrize(("hours", "told"), [({}, False), ({"opens": "10:00"}, True)])
+def test_a_real_shop_tells_customers_only_the_hours_that_it_has_set(tmp_path, hours, told):
+    settings = {"home": tmp_path / "own", "now": "2026-06-29T03:00+08:00", "shop": {"hours": hours, "language": "en"}}
+    Home(load_settings(**settings), empty=True).close()
+    with Agent(model=ScriptedModel(), settings=settings) as agent:
+        assert ("away now" in agent.hand_off(customer="ann").text) is told
