@@ -50,6 +50,8 @@ def main(command: str = "--help", *arguments: str) -> None:
         return
     if command in MODULES:
         os.chdir(ROOT)
+    if command == "notebooks" and hasattr(os, "geteuid") and os.geteuid() == 0:
+        arguments = ("--allow-root", *arguments)  # As in most containers, where Jupyter would refuse to start.
     line = [PYTHON, "-m", *module, *arguments]
     if os.name == "nt":
         sys.exit(subprocess.call(line))
