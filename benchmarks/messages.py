@@ -4,7 +4,16 @@
     python -m benchmarks.messages --failures
     python -m benchmarks.messages --strategy auto --half held-out   # figures only
 
-message_needs.toml groups the labels into needs, and says what meets each. docs/comparing.md has the method.
+The files are not part of kefu. `--messages` names their folder, and each line is JSON with `text` and `source_label`.
+A message is in the read half if the first byte of its text's SHA-256 is even. Held-out messages are never printed.
+
+Each message starts a new thread. message_needs.toml, which is model-labelled, groups the labels into needs. A need is
+met if the right article is the source or the right tool is called, with no write of another kind proposed. Offering a
+person meets it only where staff alone can help, or the shop has no article. The score is the mean over the needs.
+
+Up to three times, the benchmark picks the first choice or gives the detail that was asked for. It confirms nothing.
+"At once" counts only first replies. An unasked write is a first reply that proposes a refund, a cancellation, an
+exchange or a new address under a label that asks for none. The baseline always offers a person.
 """
 
 import argparse

@@ -3,7 +3,7 @@
     python -m benchmarks.teaching
 
 Lessons come from the read half of the public messages, with their authors' labels, and the held-out half is played.
-A second run teaches only every other need, to show any loss on the rest. docs/teaching.md has the method.
+A second run teaches only every other need, to show any loss on the rest.
 """
 
 import argparse

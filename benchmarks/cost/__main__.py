@@ -10,8 +10,7 @@ from benchmarks.cost.rows import HEADING, Row
 from benchmarks.cost.server import scripted_server
 from kefu_tools.contract.errors import KefuError
 
-PARTS = ("calls", "embedded", "cpu", "growth", "stock-growth", "savers", "waiting", "lookup", "startup")
-_RUNS = Path("benchmarks/results/textbook")
+PARTS = ("calls", "cpu", "growth", "stock-growth", "savers", "waiting", "lookup", "startup")
 
 
 def _options() -> argparse.Namespace:
@@ -19,18 +18,16 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=PARTS, help="the parts to run")
     parser.add_argument("--rounds", type=int, default=150, help="turns by each contender, for cpu")
     parser.add_argument("--orders", type=int, default=1_000_000, help="the large shop's size, for lookup")
-    parser.add_argument("--runs", type=Path, default=_RUNS, help="of kefu compare, for embedded")
     parser.add_argument("--turns", type=int, default=1000, help="how many wait at once, for waiting")
     return parser.parse_args()
 
 
 def _parts(options: argparse.Namespace, url: str) -> dict[str, Callable[[Path], Iterator[Row]]]:
     # Imported here, since the server's process imports this module too.
-    from benchmarks.cost import embedded, lookup, startup, turns, waiting
+    from benchmarks.cost import lookup, startup, turns, waiting
 
     return {
         "calls": lambda folder: turns.calls(url, folder),
-        "embedded": lambda _: embedded.embedded(options.runs),
         "cpu": lambda folder: turns.cpu(url, folder, options.rounds),
         "growth": lambda folder: turns.growth(url, folder),
         "stock-growth": lambda folder: turns.stock_growth(url, folder),
@@ -52,7 +49,7 @@ def _measure(name: str, part: Callable[[Path], Iterator[Row]]) -> list[Row]:
 
 def main() -> None:
     options = _options()
-    names = options.only or [name for name in PARTS if name != "embedded" or options.runs.exists()]
+    names = options.only or PARTS
     with scripted_server() as url:
         parts = _parts(options, url)
         rows = [row for name in names for row in _measure(name, parts[name])]
