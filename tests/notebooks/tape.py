@@ -1,18 +1,16 @@
-"""Runs inside a notebook's kernel: records the embedded model's outputs, or plays them back with no model loaded.
+"""Runs inside a notebook's kernel: records what llama.cpp answers, or plays that back with no model loaded.
 
 Outputs are kept by cell and in order, not by prompt, so a reworded prompt or a new refund id does not spoil them.
 """
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 from IPython import get_ipython
-from langchain_core.messages import AIMessage
-from langchain_core.outputs import ChatGeneration, ChatResult
 
-from kefu.models.embedded import EmbeddedModel
-
-_KEPT = {"content", "tool_calls", "response_metadata", "usage_metadata"}
+from kefu.models.embedded import model as embedded
+from kefu.models.embedded.engine import Completion, Engine
 
 
 def _cell():
@@ -22,37 +20,32 @@ def _cell():
 
 class Recorder:
     def __init__(self, path):
-        self.path, self.cells, self.model = Path(path), {}, EmbeddedModel()
-        self.model.load()
-        generate = EmbeddedModel._generate
+        self.path, self.cells = Path(path), {}
+        complete = Engine.complete
 
-        def recording(model, messages, stop=None, run_manager=None, **options):
-            result = generate(model, messages, stop, run_manager, **options)
-            self.cells.setdefault(_cell(), []).append(result.generations[0].message.model_dump(include=_KEPT))
-            return result
+        def recording(engine, prompt, prefix, options):
+            completion = complete(engine, prompt, prefix, options)
+            self.cells.setdefault(_cell(), []).append(asdict(completion))
+            return completion
 
-        EmbeddedModel._generate = recording
+        Engine.complete = recording
 
     def finish(self):
-        found = self.model.describe()
-        tape = {"model": f"{found.title} {found.quantisation}", "native_tools": self.model.native_tools}
-        self.path.write_text(json.dumps(tape | {"cells": self.cells}, ensure_ascii=False, indent=1) + "\n", "utf-8")
+        self.path.write_text(json.dumps(self.cells, ensure_ascii=False, indent=1) + "\n", "utf-8")
 
 
 class Player:
+    """It stands in for the engine. The model's file is still read, for its chat template."""
+
     def __init__(self, path):
-        tape = json.loads(Path(path).read_text("utf-8"))
-        self.cells, self.short = tape["cells"], set()
+        self.cells, self.short = json.loads(Path(path).read_text("utf-8")), set()
+        embedded.shared_engine = lambda path, settings: self
 
-        def playing(model, messages, stop=None, run_manager=None, **options):
-            if not self.cells.get(_cell()):
-                self.short.add(_cell())
-                raise LookupError("The recording has run out.")
-            return ChatResult(generations=[ChatGeneration(message=AIMessage(**self.cells[_cell()].pop(0)))])
-
-        EmbeddedModel._generate = playing
-        EmbeddedModel.load = lambda model: None
-        EmbeddedModel.native_tools = tape["native_tools"]
+    def complete(self, prompt, prefix, options):
+        if not self.cells.get(_cell()):
+            self.short.add(_cell())
+            raise LookupError("The recording has run out.")
+        return Completion(**self.cells[_cell()].pop(0))
 
     def finish(self):
         # The agent turns a model's failure into a polite reply, so the notebook itself raises nothing.

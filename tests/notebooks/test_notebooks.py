@@ -1,12 +1,14 @@
-"""The notebooks, executed by replaying recorded outputs of the real model. The model itself does not run here."""
+"""The notebooks, executed on recorded outputs of the real model, and on a mock of a hosted one."""
 
 import re
 
 import pytest
 
+from tests.loopback import Loopback
+
 nbformat = pytest.importorskip("nbformat")
 
-from tests.notebooks.record import NOTEBOOKS, ROOT, execute, recording_of  # noqa: E402
+from tests.notebooks.record import NOTEBOOKS, ROOT, execute, execute_on_tape  # noqa: E402
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -18,18 +20,26 @@ def outcomes(notebook):
 
 
 @each_notebook
-@pytest.mark.real_model  # The examples and the knowledge are found with the real embedding model.
+@pytest.mark.real_model  # It needs the model's chat template, and the real embedding model.
 def test_a_notebook_runs_on_its_recording_and_comes_out_as_committed(path):
-    replayed = execute(path, "Player", recording_of(path))
-    assert outcomes(replayed) == outcomes(nbformat.read(path, as_version=4))
+    assert outcomes(execute_on_tape(path, "Player")) == outcomes(nbformat.read(path, as_version=4))
 
 
 @each_notebook
 @pytest.mark.slow
-def test_a_notebook_is_committed_with_a_real_models_outputs_and_no_local_path(path):
+def test_a_notebook_runs_unchanged_on_a_hosted_model_even_one_that_calls_no_tool(path):
+    notebook = nbformat.read(path, as_version=4)
+    with Loopback(respond=lambda request: "I cannot help with that.") as server:
+        execute(notebook, KEFU_MODEL="mock", OPENAI_BASE_URL=server.url, KEFU_REPLIES__MODE="reviewed")
+    is_all_scripted = "Every model here is scripted" in notebook.cells[0].source
+    assert bool(server.requests) != is_all_scripted
+
+
+@each_notebook
+@pytest.mark.slow
+def test_a_notebook_is_committed_with_its_outputs_and_no_local_path(path):
     notebook = nbformat.read(path, as_version=4)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
     assert not any(list(output.get("data", {})) == ["text/plain"] and "Reply(" in str(output) for output in outputs)
-    assert "from a real model" in notebook.cells[-1].source
     assert not re.search(rf"{re.escape(str(ROOT))}/|/tmp/|/home/|/root/|/Users/", path.read_text("utf-8"))
