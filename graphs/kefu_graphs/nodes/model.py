@@ -41,12 +41,13 @@ async def model_node(state: State, config: RunnableConfig, *, resources: Resourc
         await receive_message(context)
         if needs_a_step(context):
             prompt = Prompt.of(context, decider.model, decider.role)
-            request = StepRequest(context, decider.strategy, prompt, StepLog())
-            context.recorder.current_step = lambda: len(request.log.rejected)
+            log = StepLog()
+            request = StepRequest(context, decider.strategy, prompt, log)
+            context.recorder.current_step = lambda: len(log.rejected)
             message = await next_message(request, decider)
             if not message.tool_calls:
                 message = await finish_turn(request, decider, message)
-            context.turn.append(with_note(message, request.log.as_note()))
+            context.turn.append(with_note(message, log.as_note()))
             recent.keep(message.id or "", context.recorder.calls)
     return context.state_update()
 

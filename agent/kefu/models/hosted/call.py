@@ -87,9 +87,10 @@ class HostedCall:
 
     def read_answer(self, body: Json) -> Json | None:
         """The server's answer as LangChain expects it. None if it holds no answer, whatever its status was."""
-        report_output(raw_output(without_envelope(body)))
+        body = without_envelope(body)
+        report_output(raw_output(body))
         normalize = normalize_response if self._uses_responses_api else normalize_completion
-        answer = normalize(without_envelope(body), parameters_by_name(self._tools))
+        answer = normalize(body, parameters_by_name(self._tools))
         if answer is None:
             return None
         self._answer = answer
