@@ -7,15 +7,16 @@ from datetime import datetime
 from functools import partial
 from os import PathLike
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import BaseMessage
-from langchain_core.runnables import Runnable, RunnableConfig
+from langchain_core.runnables import Runnable
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
 from langgraph.store.memory import InMemoryStore
 
+from kefu.addressing import Addressing, Who
 from kefu.assembly import assemble_decider, middleware_stack
 from kefu.conversations import OWN_CHECKPOINTER_FLAG, Conversations
 from kefu.desk import Desk
@@ -26,13 +27,12 @@ from kefu.models.embedded import EmbeddedModel
 from kefu.models.load import hardened, load_model
 from kefu.overview import count_turn
 from kefu.reply import Reply, Step, Turn
-from kefu.running import RunningWork, TurnJob
+from kefu.running import RunningWork
 from kefu.sandbox import current_sandbox
-from kefu.settings import Settings, load_settings
+from kefu.settings import settings_from_arguments
 from kefu.tools import UserTool, assemble_tools
 from kefu.transcript import turn_of
-from kefu.turn_runner import TurnRunner
-from kefu_graphs.call import with_configurable
+from kefu.turn_jobs import TurnJobs
 from kefu_graphs.context import Resources
 from kefu_graphs.graph import build_graph
 from kefu_graphs.outcomes import Answer, Pending
@@ -43,14 +43,11 @@ from kefu_graphs.threads.checked_saver import CheckedSaver
 from kefu_graphs.threads.gate import Gate
 from kefu_graphs.threads.locks import ThreadLocks
 from kefu_graphs.threads.savers import open_saver
-from kefu_graphs.threads.subgraph import detached
-from kefu_tools.contract.errors import ConfirmationError, KefuError, MessageError, SettingsError
+from kefu_tools.contract.errors import KefuError, SettingsError
 from kefu_tools.contract.inputs import check_id
 from kefu_tools.contract.results import Caller, acting_for
 from kefu_tools.language import BUILT_IN, Language
-from kefu_tools.shop.demo import DEMO_CUSTOMERS
 from kefu_tools.shop.protocol import Shop
-from kefu_tools.shop.visitors import is_visitor
 from kefu_tools.store.erasure import erase_skipped_rows, threads_of
 from kefu_tools.store.locks import thread_locks
 from kefu_tools.store.threads import ThreadSummary
@@ -61,20 +58,6 @@ if TYPE_CHECKING:
     from kefu.traces import Trace
 
 T = TypeVar("T")
-
-
-class Who(TypedDict, total=False):
-    """Whose conversation a call is about.
-
-    Attributes:
-        thread: By default, each customer has one thread.
-        customer: From your own sign-in. It may be left out only in the demo shop. `visitor_id` names a visitor.
-        config: LangGraph's config, with callbacks, tags and metadata. It may name the thread and the customer too.
-    """
-
-    thread: str | None
-    customer: str | None
-    config: RunnableConfig | None
 
 
 class Agent:
@@ -124,7 +107,7 @@ class Agent:
         _check_type("store", store, (BaseStore,), "a LangGraph store")
         if shop is not None and not isinstance(shop, Shop):
             raise SettingsError("shop must have the methods order and orders.")
-        self.settings = _merged_settings(
+        self.settings = settings_from_arguments(
             settings, strategy, model, instructions, home=home, now=now, read_only=read_only
         )
         self.model = hardened(model, self.settings) if isinstance(model, Runnable) else load_model(self.settings)
@@ -161,6 +144,8 @@ class Agent:
             self._conversations = Conversations(
                 self.graph, saver, resources, self._running, self._domain.classifier, self._deliver_events
             )
+            self._addressing = Addressing(self.home)
+            self._jobs = TurnJobs(self.graph, self._conversations, self._addressing)
             self.desk = Desk(self._conversations, self.shop, self._deliver_events)
             self._opened = opened.pop_all()
 
@@ -186,14 +171,14 @@ class Agent:
 
         `product` is the id, SKU, link or name of the product whose page the customer is on, which "it" then means.
         """
-        return self._running.run(self._message_job(text, message_id, product, who))
+        return self._running.run(self._jobs.message(text, message_id, product, who))
 
     def stream(
         self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]
     ) -> Iterator[Step | Reply]:
         """Each step as it finishes, then the reply. The turn runs to its end even if nobody reads on."""
         steps: SimpleQueue[Step | None] = SimpleQueue()
-        turn = self._running.start_in_background(self._message_job(text, message_id, product, who, steps.put))
+        turn = self._running.start_in_background(self._jobs.message(text, message_id, product, who, steps.put))
         turn.add_done_callback(lambda _: steps.put(None))
         while step := steps.get():
             yield step
@@ -201,11 +186,11 @@ class Agent:
 
     def confirm(self, id: str, **who: Unpack[Who]) -> Reply:
         """Carry out what is pending under this id. Confirming it again gives the same receipt."""
-        return self._running.run(self._answer_job(Answer(id=str(id), confirm=True), who))
+        return self._running.run(self._jobs.answer(Answer(id=str(id), confirm=True), who))
 
     def decline(self, id: str, **who: Unpack[Who]) -> Reply:
         """Turn down what is pending under this id."""
-        return self._running.run(self._answer_job(Answer(id=str(id), confirm=False), who))
+        return self._running.run(self._jobs.answer(Answer(id=str(id), confirm=False), who))
 
     def sign_in(self, visitor: str, *, customer: str, thread: str | None = None, answer: bool = True) -> Reply | None:
         """Pass a visitor's thread to the customer or guest that they have proved to be. Calling it again is safe.
@@ -217,11 +202,11 @@ class Agent:
         Raises:
             ThreadAccessError: The thread is not this visitor's.
         """
-        return self._running.run(self._sign_in_job(visitor, customer, thread, answer))
+        return self._running.run(self._jobs.sign_in(visitor, customer, thread, answer))
 
     def resume(self, **who: Unpack[Who]) -> Reply | None:
         """Answer the message that a crash or a sign-in has left waiting. None if none is, or a turn is running."""
-        return self._running.run(self._resume_job(who))
+        return self._running.run(self._jobs.resume(who))
 
     def hand_off(
         self,
@@ -236,7 +221,7 @@ class Agent:
 
         With `across_threads`, a customer who asks again in a new thread is pointed to the one where they are waiting.
         """
-        config = self._config(**who)
+        config = self._addressing.config(**who)
         return self._conversations.hand_off(config, language, text, message_id, across_threads=across_threads)
 
     def asks_for_a_person(self, text: str) -> bool:
@@ -245,26 +230,26 @@ class Agent:
 
     def pending(self, thread: str | None = None, *, customer: str | None = None) -> Pending | None:
         """What the thread is waiting to have confirmed."""
-        return self._conversations.pending(*self._checked_ids(thread, customer))
+        return self._conversations.pending(*self._addressing.checked_ids(thread, customer))
 
     def history(self, thread: str | None = None, *, customer: str | None = None) -> list[BaseMessage]:
         """The whole conversation, as LangChain messages."""
-        thread, _ = self._checked_ids(thread, customer)
+        thread, _ = self._addressing.checked_ids(thread, customer)
         return join_turns(self._conversations.history(thread))
 
     def turns(self, thread: str | None = None, *, customer: str | None = None) -> list[Turn]:
         """The whole conversation, as each message with its `Reply`."""
-        return self.desk.turns(self._checked_ids(thread, customer)[0])
+        return self.desk.turns(self._addressing.checked_ids(thread, customer)[0])
 
     def threads(self, *, customer: str | None = None) -> list[ThreadSummary]:
         """The customer's last hundred conversations, newest first."""
-        return self._conversations.latest(self._customer(customer))
+        return self._conversations.latest(self._addressing.customer(customer))
 
     def trace(self, thread: str | None = None, *, customer: str | None = None) -> "Trace":
         """Every step of the thread, ready for Jupyter or a web page."""
         from kefu.traces import Trace
 
-        thread, customer = self._checked_ids(thread, customer)
+        thread, customer = self._addressing.checked_ids(thread, customer)
         return Trace(thread, self.turns(thread, customer=customer))
 
     @contextmanager
@@ -273,7 +258,7 @@ class Agent:
 
         A built-in write then only returns its proposal, since nothing is there to confirm it. A write of your own runs.
         """
-        thread, customer = self._checked_ids(None, customer)
+        thread, customer = self._addressing.checked_ids(None, customer)
         with (
             self.shop.wording.in_use(),
             acting_for(Caller(customer, thread, self.shop.settings.language, self.shop.now())),
@@ -295,7 +280,7 @@ class Agent:
         self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]
     ) -> Reply:
         """Like `ask`, on your event loop. A caller that is cancelled stops waiting, and cuts no turn short."""
-        return await asyncio.shield(self._running.start_task(self._message_job(text, message_id, product, who)))
+        return await asyncio.shield(self._running.start_task(self._jobs.message(text, message_id, product, who)))
 
     async def astream(
         self, text: str, *, message_id: str | None = None, product: str | None = None, **who: Unpack[Who]
@@ -306,27 +291,27 @@ class Agent:
             with suppress(RuntimeError):  # The loop has ended, and kefu's own is finishing the turn.
                 loop.call_soon_threadsafe(steps.put_nowait, step)
 
-        turn = self._running.start_task(self._message_job(text, message_id, product, who, put))
+        turn = self._running.start_task(self._jobs.message(text, message_id, product, who, put))
         turn.add_done_callback(lambda _: put(None))
         while step := await steps.get():
             yield step
         yield turn.result()
 
     async def aconfirm(self, id: str, **who: Unpack[Who]) -> Reply:
-        job = await self._in_thread(self._answer_job, Answer(id=str(id), confirm=True), who)
+        job = await self._in_thread(self._jobs.answer, Answer(id=str(id), confirm=True), who)
         return await asyncio.shield(self._running.start_task(job))
 
     async def adecline(self, id: str, **who: Unpack[Who]) -> Reply:
-        job = await self._in_thread(self._answer_job, Answer(id=str(id), confirm=False), who)
+        job = await self._in_thread(self._jobs.answer, Answer(id=str(id), confirm=False), who)
         return await asyncio.shield(self._running.start_task(job))
 
     async def asign_in(
         self, visitor: str, *, customer: str, thread: str | None = None, answer: bool = True
     ) -> Reply | None:
-        return await asyncio.shield(self._running.start_task(self._sign_in_job(visitor, customer, thread, answer)))
+        return await asyncio.shield(self._running.start_task(self._jobs.sign_in(visitor, customer, thread, answer)))
 
     async def aresume(self, **who: Unpack[Who]) -> Reply | None:
-        return await asyncio.shield(self._running.start_task(self._resume_job(who)))
+        return await asyncio.shield(self._running.start_task(self._jobs.resume(who)))
 
     async def ahand_off(
         self,
@@ -380,64 +365,6 @@ class Agent:
         with self._running.counted():
             return await in_thread(work, *args, **options)
 
-    def _customer(self, customer: str | None) -> str:
-        if customer is not None:
-            return check_id("customer", customer)
-        if not self.home.is_demo:
-            raise MessageError("Say who is asking: pass customer=, or --customer.")
-        return DEMO_CUSTOMERS[0]
-
-    def _config(
-        self, thread: str | None = None, customer: str | None = None, config: RunnableConfig | None = None
-    ) -> RunnableConfig:
-        """The graph's config for a call. `thread` and `customer` win over those in `config`."""
-        config = detached(config or {})
-        given = config["configurable"]
-        customer = self._customer(given.get("customer_id") if customer is None else customer)
-        if thread is None:
-            thread = given.get("thread_id", f"default-{customer}")
-        return with_configurable(config, thread_id=check_id("thread", thread), customer_id=customer)
-
-    def _checked_ids(self, thread: str | None, customer: str | None) -> tuple[str, str]:
-        """The thread and the customer, with defaults filled in. Raises `ThreadAccessError` for another's thread."""
-        given = self._config(thread, customer)["configurable"]
-        self.shop.threads.check(given["thread_id"], given["customer_id"])
-        return given["thread_id"], given["customer_id"]
-
-    def _message_job(
-        self,
-        text: str,
-        message_id: str | None,
-        product: str | None,
-        who: Who,
-        on_step: Callable[[Step], object] | None = None,
-    ) -> TurnJob[Reply]:
-        runner = TurnRunner(self.graph, self._conversations, self._config(**who))
-        runner.on_step = on_step
-        return TurnJob(partial(runner.ask, runner.new_message(text, message_id, product)), runner.lock)
-
-    def _answer_job(self, answer: Answer, who: Who) -> TurnJob[Reply]:
-        """With no thread named, the confirmation's own is meant."""
-        config = self._config(**who)
-        thread, customer = self._checked_ids(config["configurable"]["thread_id"], config["configurable"]["customer_id"])
-        confirmation = self.shop.confirmations.get(answer.id, customer)
-        if who.get("thread") is not None and confirmation.thread != thread:
-            raise ConfirmationError(f"There is no confirmation {answer.id} on thread {thread}.")
-        runner = TurnRunner(self.graph, self._conversations, with_configurable(config, thread_id=confirmation.thread))
-        return TurnJob(partial(runner.answer, answer), runner.lock)
-
-    def _sign_in_job(self, visitor: str, customer: str, thread: str | None, answer: bool) -> TurnJob[Reply | None]:
-        visitor, customer = check_id("visitor", visitor), check_id("customer", customer)
-        if not is_visitor(visitor) or is_visitor(customer):
-            raise MessageError("A thread passes only from a visitor, and only to a customer or a guest.")
-        thread = self._config(thread, visitor)["configurable"]["thread_id"]
-        runner = TurnRunner(self.graph, self._conversations, self._config(thread, customer))
-        return TurnJob(partial(runner.sign_in, visitor, answer=answer), runner.lock)
-
-    def _resume_job(self, who: Who) -> TurnJob[Reply | None]:
-        runner = TurnRunner(self.graph, self._conversations, self._config(**who))
-        return TurnJob(runner.resume, runner.lock)
-
     def _count_turn(self, thread: str, turn: Messages) -> None:
         count_turn(self.shop, thread, turn_of(turn))
         self._deliver_events()
@@ -453,18 +380,3 @@ class Agent:
 def _check_type(name: str, value: object, kinds: tuple[type, ...], expected: str) -> None:
     if value is not None and not isinstance(value, kinds):
         raise SettingsError(f"{name} must be {expected}, not {type(value).__name__}.")
-
-
-def _merged_settings(
-    tables: Mapping[str, Any] | None, strategy: object, model: object, instructions: str | None, **arguments: Any
-) -> Settings:
-    """`Agent`'s named arguments win over its `settings`, and both over the environment and `kefu.toml`."""
-    chosen = dict(tables or {}) | {name: value for name, value in arguments.items() if value is not None}
-    if strategy is not None:
-        # An object takes the place of whichever strategy is configured, `router` and `auto` included.
-        chosen["strategy"] = strategy if isinstance(strategy, str) else "tools"
-    if isinstance(model, str | PathLike):
-        chosen["model"] = str(model)
-    if instructions is not None:
-        chosen["shop"] = dict(chosen.get("shop") or {}) | {"instructions": instructions}
-    return load_settings(**chosen)

@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -151,3 +153,18 @@ def load_settings(**arguments: Any) -> Settings:
         cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
         variable = _OPENAI_VARIABLES.get(name, f"KEFU_{name.replace('.', '__').upper()}")
         raise SettingsError(f"Bad setting {name} ({variable}, or kefu.toml): {cause}.") from None
+
+
+def settings_from_arguments(
+    tables: Mapping[str, Any] | None, strategy: object, model: object, instructions: str | None, **arguments: Any
+) -> Settings:
+    """`Agent`'s named arguments win over its `settings`, and both over the environment and `kefu.toml`."""
+    chosen = dict(tables or {}) | {name: value for name, value in arguments.items() if value is not None}
+    if strategy is not None:
+        # An object takes the place of whichever strategy is configured, `router` and `auto` included.
+        chosen["strategy"] = strategy if isinstance(strategy, str) else "tools"
+    if isinstance(model, str | PathLike):
+        chosen["model"] = str(model)
+    if instructions is not None:
+        chosen["shop"] = dict(chosen.get("shop") or {}) | {"instructions": instructions}
+    return load_settings(**chosen)
