@@ -42,6 +42,11 @@ def install(extra: str | None) -> None:
     stamp.write_text(wanted.hexdigest())
 
 
+def trust_the_course() -> None:
+    """Jupyter hides the drawings and styles in saved outputs until their notebook is trusted."""
+    succeeds("jupyter", "trust", *map(str, sorted(ROOT.glob("notebooks/[1-6]-*.ipynb"))))
+
+
 def main(command: str = "--help", *arguments: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036  This file runs before pip has checked the version.
         sys.exit("kefu needs Python 3.11 or later.")
@@ -50,8 +55,10 @@ def main(command: str = "--help", *arguments: str) -> None:
         return
     if command in MODULES:
         os.chdir(ROOT)
-    if command == "notebooks" and hasattr(os, "geteuid") and os.geteuid() == 0:
-        arguments = ("--allow-root", *arguments)  # As in most containers, where Jupyter would refuse to start.
+    if command == "notebooks":
+        trust_the_course()
+        if hasattr(os, "geteuid") and os.geteuid() == 0:
+            arguments = ("--allow-root", *arguments)  # As in most containers, where Jupyter would refuse to start.
     line = [PYTHON, "-m", *module, *arguments]
     if os.name == "nt":
         sys.exit(subprocess.call(line))

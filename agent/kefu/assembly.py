@@ -127,11 +127,15 @@ def _runs_embedded(settings: Settings, model: BaseChatModel) -> bool:
 
 
 def aids_in_use(settings: Settings, model: BaseChatModel, *, has_tools: bool) -> Aids:
-    """An aid that is not set is on for the embedded model, except `render`. With no tools, only a grammar applies."""
+    """An aid that is not set is on for the embedded model, except `render`.
+
+    No other model takes a grammar, and with no tools only a grammar applies.
+    """
     is_embedded = _runs_embedded(settings, model)
     defaults = {"examples": is_embedded, "shortlist": is_embedded, "grammar": is_embedded, "render": False}
     chosen = Aids(**(defaults | settings.aids.model_dump(exclude_none=True)))
-    return chosen if has_tools else Aids(grammar=chosen.grammar and is_embedded)
+    grammar = chosen.grammar and is_embedded
+    return chosen.model_copy(update={"grammar": grammar}) if has_tools else Aids(grammar=grammar)
 
 
 def _reviewer(settings: Settings, model: BaseChatModel) -> BaseChatModel:

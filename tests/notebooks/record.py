@@ -2,7 +2,8 @@
 
 python -m tests.notebooks.record [--replay] [NUMBER...]
 
-`--replay` renews a notebook's outputs from its recording, without running the model.
+`--replay` renews a notebook's outputs from its recording, without running the model. It leaves out a notebook that
+shows seconds, which would be the replay's and not the model's.
 """
 
 import json
@@ -16,6 +17,7 @@ from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+_SHOWS_SECONDS = ("6-compare-strategies",)
 _OF_THE_DEVELOPER = ("KEFU_MODEL", "KEFU_HOME", "KEFU_DATABASE_URL", "OPENAI_BASE_URL", "OPENAI_API_KEY")
 
 
@@ -66,6 +68,11 @@ def record(path, tape):
 
 if __name__ == "__main__":
     numbers = [argument for argument in sys.argv[1:] if argument != "--replay"]
+    is_replay = "--replay" in sys.argv
     for chosen in NOTEBOOKS:
-        if not numbers or chosen.name.partition("-")[0] in numbers:
-            record(chosen, "Player" if "--replay" in sys.argv else "Recorder")
+        if numbers and chosen.name.partition("-")[0] not in numbers:
+            continue
+        if is_replay and chosen.stem in _SHOWS_SECONDS:
+            print(f"{chosen.name}: left out, since it shows seconds")
+        else:
+            record(chosen, "Player" if is_replay else "Recorder")

@@ -24,7 +24,6 @@ from kefu.comparison.runs import ScenarioRun, digest, script_digest
 from kefu.comparison.scenario import Scenario
 from kefu.comparison.shops import Shops
 from kefu.comparison.subjects import Subject
-from kefu.models.embedded import EmbeddedModel
 from kefu.settings import Settings
 from kefu_graphs.replies.settings import ReplySettings
 
@@ -67,8 +66,6 @@ def _processor() -> str:
 def _help_given(agent: Agent) -> dict[str, object]:
     """A run's `aids` and `reply_mode`. A score cannot be read without them."""
     aids = dict(aids_in_use(agent.settings, agent.model, has_tools=bool(agent.tools)))
-    if not isinstance(agent.model, EmbeddedModel):
-        del aids["grammar"]  # No other model takes one, whatever is set.
     return {"aids": tuple(name for name in aids if aids[name]), "reply_mode": reply_mode(agent.settings, agent.model)}
 
 

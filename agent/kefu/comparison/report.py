@@ -48,7 +48,7 @@ class Comparison:
     Attributes:
         runs: Every conversation.
         summaries: The figures of each split, with each contender on all the scenarios that it ran.
-        sections: The figures of each split as the report shows them, with contenders on the same scenarios.
+        sections: The figures as the report shows them. Each sets contenders side by side on the same scenarios.
     """
 
     def __init__(
@@ -61,10 +61,11 @@ class Comparison:
         self.summaries = {
             split: summarise(split, group, prices or {}, floor.get(split, [])) for split, group in self._splits.items()
         }
-        self.sections = {
-            split: sections_of(split, group, prices or {}, floor.get(split, []))
+        self.sections = [
+            section
             for split, group in self._splits.items()
-        }
+            for section in sections_of(split, group, prices or {}, floor.get(split, []))
+        ]
 
     @classmethod
     def load(cls, folder: str | Path, prices: Prices | None = None, *, rejudge: Sequence[Scenario] = ()) -> Self:
@@ -99,7 +100,7 @@ class Comparison:
     def json(self) -> str:
         """The figures. The conversations are in `runs`."""
         splits = {split: summary.model_dump(mode="json") for split, summary in self.summaries.items()}
-        conclusion = {section.title: section.conclusion for each in self.sections.values() for section in each}
+        conclusion = {section.title: section.conclusion for section in self.sections}
         return (
             json.dumps({"conclusion": conclusion, **self.about, "splits": splits}, ensure_ascii=False, indent=1) + "\n"
         )
@@ -136,11 +137,7 @@ class Comparison:
         return self._render("notebook.html")
 
     def __rich__(self) -> RenderableType:
-        return summary_view(
-            [section for each in self.sections.values() for section in each],
-            self.about["models"],
-            self.about["warning"],
-        )
+        return summary_view(self.sections, self.about["models"], self.about["warning"])
 
     def __repr__(self) -> str:
         return f"<Comparison of {len(self.runs)} runs>"

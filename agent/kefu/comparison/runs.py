@@ -111,7 +111,8 @@ class ScenarioRun(Record):
 
     def explain(self) -> str:
         """The conversation with its steps, a line each, and what the judge found."""
-        lines = [f"{self.scenario.id} · {self.contender} · {self.usage.model_calls} calls · {self.seconds:.0f} s"]
+        cost = f"model calls: {self.usage.model_calls} · {self.seconds:.0f} s"
+        lines = [f"{self.scenario.id} · {self.contender} · {cost}"]
         for exchange in self.outcome.exchanges:
             lines.append(f"  > {exchange.turn.text}")
             for step in exchange.reply.steps:

@@ -18,7 +18,7 @@ from kefu_graphs.outcomes import Usage
 from kefu_tools.contract.results import Record
 
 Key = TypeVar("Key", bound=Hashable)
-NEEDS = {"result": "Result read", "routine": "Routine"}
+NEEDS = {"result": "Depends on a result", "routine": "Routine"}
 _SIGNIFICANT = 0.05
 
 
@@ -67,7 +67,7 @@ class Floor(Record):
 
 
 class Routing(Record):
-    """Of the routine reads, how many the router took, and how many of those it passed.
+    """Of the scenarios that one lookup answers, how many the router took, and how many of those it passed.
 
     time_ratio: the slowest of them, as a share of the time that `tools` took on the same scenario.
     """
@@ -78,8 +78,8 @@ class Routing(Record):
     time_ratio: float | None
 
     def __str__(self) -> str:
-        speed = "" if self.time_ratio is None else f", each in at most {self.time_ratio:.3f}× the time of tools"
-        return f"the router took {self.taken} of {self.reads} routine reads, {self.right} of them rightly{speed}"
+        speed = "" if self.time_ratio is None else f", in at most {self.time_ratio:.3f}× the time of tools"
+        return f"the router took {self.taken} of {self.reads} simple lookups{speed}, and passed {self.right}"
 
 
 class Effort(Record):

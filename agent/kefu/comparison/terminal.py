@@ -1,6 +1,7 @@
 """A comparison's figures as tables for a terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import fill
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -34,7 +35,8 @@ def _success(summary: Summary) -> Table:
         return [*scores(row), *repeated, row.unconfirmed_writes]
 
     repeated = [f"pass^{trials}"] if trials > 1 else []
-    headers = ["", "Success", "95% CI", *languages, *(NEEDS[need] for need in needs), *repeated, "Unconfirmed\nwrites"]
+    groups = [*languages, *(fill(NEEDS[need], width=11) for need in needs)]
+    headers = ["", "Success", "95% CI", *groups, *repeated, "Unconfirmed\nwrites"]
     return _table(headers, [*map(cells, summary.rows), *map(scores, summary.floors)])
 
 

@@ -38,14 +38,19 @@ def _edge(edge: "Edge", places: dict[str, int]) -> str:
     return f'<path d="{path}" fill="none" stroke="#888" stroke-width="1.5" marker-end="url(#tip)"{dashes}/>'
 
 
+def _edge_as_text(edge: "Edge") -> str:
+    return f"{edge.source.strip('_')} {'- ->' if edge.conditional else '--->'} {edge.target.strip('_')}"
+
+
 @dataclass(frozen=True, repr=False)
 class Drawing:
-    """Jupyter shows it."""
+    """Jupyter shows the picture. Where it cannot, as in a notebook that it does not trust, the edges are listed."""
 
     svg: str
+    text: str
 
     def __repr__(self) -> str:
-        return "<Drawing>"
+        return self.text
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -58,7 +63,8 @@ def draw(graph: "Graph") -> Drawing:
     above, below = (_HALF_HEIGHT + 6 + _RISE * 3 // 4 * max(reach, 2) for reach in (max(spans), -min(spans)))
     width, height = (len(places) - 1) * _PITCH + 2 * _HALF_WIDTH + 4, above + below
     parts = [*(_edge(edge, places) for edge in graph.edges), *(_node(name, place) for name, place in places.items())]
-    return Drawing(
+    svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
         f'font-size="14" viewBox="{-_HALF_WIDTH - 2} {-above} {width} {height}">{_ARROW}{"".join(parts)}</svg>'
     )
+    return Drawing(svg, "\n".join(map(_edge_as_text, graph.edges)))

@@ -7,19 +7,16 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from kefu.reply import ModelCall, Reply, Turn
+from kefu_graphs.model_calls.record import as_json
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
 
-def _as_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
 def _spaced(observation: str) -> str:
     # The model reads JSON with no spaces, which a browser cannot wrap.
     try:
-        return _as_json(json.loads(observation)) if observation.startswith("{") else observation
+        return as_json(json.loads(observation)) if observation.startswith("{") else observation
     except ValueError:
         return observation
 
@@ -33,7 +30,7 @@ def templates(*packages: str) -> "Environment":
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters.update(as_json=_as_json, spaced=_spaced)
+    environment.filters.update(as_json=as_json, spaced=_spaced)
     return environment
 
 

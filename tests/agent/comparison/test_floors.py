@@ -50,7 +50,7 @@ def played(contender, id, actor, seconds, text="It is SF1234567890."):
 def test_autos_share_of_routine_reads_is_reported_with_its_accuracy_and_its_time():
     auto = [played("auto", "a", "router", 1), played("auto", "b", "router", 2, "No."), played("auto", "c", "model", 40)]
     result = Comparison([*auto, *(played("tools", id, "model", 40) for id in "abc")])
-    line = "the router took 2 of 3 routine reads, 1 of them rightly, each in at most 0.050× the time of tools"
+    line = "the router took 2 of 3 simple lookups, in at most 0.050× the time of tools, and passed 1"
     assert line in str(result)
     assert line in result.html()
     assert result.summaries["dev"].row("tools").routing is None

@@ -20,7 +20,7 @@ def results(monkeypatch):
 
 
 def test_the_report_opens_with_its_conclusion_names_the_aids_and_keeps_a_subset_apart(results):
-    whole, subset = results.sections["dev"]
+    whole, subset = results.sections
     assert [(row.name, row.success.runs) for row in whole.summary.rows] == [("tools", 2), ("stock-agent", 2)]
     assert {row.success.runs for row in [*subset.summary.rows, *subset.summary.floors]} == {1}
     assert (subset.title, len(subset.summary.rows)) == ("A subset: 1 scenario of the dev split", 3)
@@ -56,7 +56,7 @@ def test_a_significant_difference_and_a_grammar_are_told():
         for run in runs
         for number in range(6)
     ]
-    (section,) = Comparison(copies).sections["dev"]
+    (section,) = Comparison(copies).sections
     assert section.conclusion[1:] == [
         "router is ahead of tools: better on 6 scenarios and worse on 0 (p = 0.031).",
         "A decoding grammar kept the model to the format, so parse failures say little: tools 0.",

@@ -70,7 +70,6 @@ def test_a_written_call_becomes_a_tool_call_unless_it_was_cut(new_model, query_o
     model = new_model().bind_tools([query_order])
     message = model.invoke("Hi", grammar=exactly(written))
     assert (message.text, message.tool_calls[0]["args"]) == ("", {"order_id": "88231"})
-    assert message.response_metadata["raw_text"] == written
     assert model.invoke("Hi", grammar=exactly(written), max_tokens=len(written) - 5).tool_calls == []
 
 

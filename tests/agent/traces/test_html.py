@@ -64,6 +64,7 @@ def test_the_graph_is_drawn_with_every_node_and_edge():
     drawing = ElementTree.fromstring(draw(graph)._repr_svg_())
     assert [label.text for label in drawing.findall("{*}text")] == [name.strip("_") for name in graph.nodes]
     assert len(drawing.findall("{*}path")) == len(graph.edges)
+    assert "model - -> tools" in repr(draw(graph)).splitlines()
 
 
 def test_a_trace_shows_who_chose_each_step_and_each_reviews_verdict():

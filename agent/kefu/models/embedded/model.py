@@ -167,7 +167,6 @@ class EmbeddedModel(BaseChatModel):
             response_metadata={
                 "model_name": self._header.title,
                 "finish_reason": "length" if completion.cut_short else "tool_calls" if calls else "stop",
-                "raw_text": text,
             },
             usage_metadata={
                 "input_tokens": completion.prompt_tokens,
