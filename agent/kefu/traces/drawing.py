@@ -28,6 +28,9 @@ def _edge(edge: "Edge", places: dict[str, int]) -> str:
     start, span = places[edge.source] * _PITCH, places[edge.target] - places[edge.source]
     if span == 1:
         path = f"M{start + _HALF_WIDTH} 0H{start + _PITCH - _HALF_WIDTH}"
+    elif span == 0:
+        bottom = _HALF_HEIGHT + _RISE
+        path = f"M{start - 9} {_HALF_HEIGHT}C{start - 12} {bottom} {start + 12} {bottom} {start + 9} {_HALF_HEIGHT}"
     else:
         # Forward edges arch over the row and backward ones under it. A longer one starts further out, to nest.
         side = -1 if span > 0 else 1
