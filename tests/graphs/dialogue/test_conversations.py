@@ -354,3 +354,35 @@ def test_a_returns_tracking_number_is_not_taken_for_an_order(opened, report):
     agent = opened.enter_context(Agent("router", settings={"shop": {"policy": policy}}))
     reply = talk(agent, "The kettle is broken, I want a refund", "yes", report)
     assert looked_up(reply) == [("report_return", "70003", "9400111899")]
+
+
+class OneTeapot:
+    only = Order(
+        id="1001",
+        customer_id="ann",
+        status="paid",
+        total=54,
+        currency="CNY",
+        items=[Item(id="POT", name="Teapot", unit_price=54)],
+    )
+
+    def order(self, order_id):
+        return self.only if order_id == "1001" else None
+
+    def orders(self, customer_id, limit=20):
+        return [self.only]
+
+
+@pytest.mark.parametrize(
+    "message", ["Where is order 1004?", "Please cancel order no. 1004", "订单1004到哪了", "帮我取消订单 1004"]
+)
+def test_a_short_number_that_is_not_theirs_is_never_taken_for_their_only_order(opened, message):
+    reply = opened.enter_context(Agent("router", shop=OneTeapot())).ask(message, customer="ann")
+    assert [step.outcome for step in reply.steps] == ["not_found"]
+    assert ("1004" in reply.text, reply.pending) == (True, None)
+
+
+@pytest.mark.parametrize("message", ["Where is my order? I paid 1299", "I placed my order 2 days ago, where is it?"])
+def test_another_short_number_is_no_order(opened, message):
+    reply = opened.enter_context(Agent("router", shop=OneTeapot())).ask(message, customer="ann")
+    assert "Order 1001" in reply.text

@@ -150,4 +150,4 @@ def test_entries_may_be_listed_under_the_key_questions(knowledge):
 
 def test_an_import_says_which_encoding_and_threshold_it_took(knowledge):
     report = import_knowledge(knowledge, [write("a.md", "# 退货政策\n签收后七天内可以退货。", "utf-16")])
-    assert report.notes == ["a.md: UTF-16.", "Search threshold (zh): 0.24, not calibrated."]
+    assert report.notes == ["a.md: UTF-16.", "Search threshold (zh): 0.24, the default."]

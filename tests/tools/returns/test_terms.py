@@ -5,14 +5,15 @@ import pytest
 from tests.tools.counter import CUP, TEES
 
 
-def test_by_default_staff_will_say_what_happens_to_the_goods_and_the_postage(shop):
+def test_a_return_that_opens_no_ticket_promises_no_message_from_staff_and_shows_no_address(shop):
     shop.policy()
     shop.sell(CUP)
     asked = shop.ask("apply_refund")
     assert asked.proposal.summary.endswith("staff will say if the goods need to come back, and who pays the postage")
-    receipt = shop.commit(asked).text
-    assert "whether the goods need to come back" in receipt
-    assert "will say who pays the return postage" in receipt
+    receipt = shop.commit(asked)
+    assert "If we need the goods back, our staff will tell you" in receipt.text
+    assert "You can ask our staff who pays any return postage" in receipt.text
+    assert "return_address" not in receipt.card
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def _read(
 
 def _calibration(knowledge: Knowledge) -> Iterator[str]:
     for language, threshold in knowledge.thresholds().items():
-        why = f"calibrated on {threshold.questions:,} example questions" if threshold.questions else "not calibrated"
+        why = f"calibrated on {threshold.questions:,} example questions" if threshold.questions else "the default"
         yield f"Search threshold ({language}): {threshold.score:.2f}, {why}."
 
 

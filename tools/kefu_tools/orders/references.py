@@ -21,10 +21,11 @@ from kefu_tools.shop.records import Item, Order
 from kefu_tools.store.store import Store
 
 _SHORT_NUMBER = re.compile(r"(?<![A-Za-z0-9¥$€£.#-])(?=[A-Za-z-]*\d)[A-Za-z0-9][A-Za-z0-9-]{2,}(?![A-Za-z0-9元块])")
-# A new shop's first orders have one or two digits, which name an order only after a word for one.
-_TINY_NUMBER = re.compile(
-    r"(?:\border\s*(?:number|no\.?)?|订单号?|单号|#)[\s:#]*(\d{1,2})(?![\dA-Za-z个件天元块]|\.\d)", re.IGNORECASE
+# A word for an order shows what a short number is. A new shop's first orders have only one or two digits.
+_LABELLED_NUMBER = re.compile(
+    r"(?:\border\s*(?:number|no\.?)?|订单号?|单号|#)[\s:#]*(\d{1,4})(?![\dA-Za-z个件天元块]|\.\d)", re.IGNORECASE
 )
+_FEWEST_DIGITS_OF_AN_UNKNOWN_ORDER = 3  # "My order 2 days ago" names none.
 _MOST_LOOKUPS = 12
 _LISTED, _SEARCHED = 10, 20
 _MOST_ITEMS, _MOST_UNITS = 8, 10
@@ -39,10 +40,19 @@ def numbered_orders(store: Store, caller: Caller, text: str) -> dict[str, Order 
     """Each number in the text that is that of the customer's order or parcel, or that looks like one."""
     sums = " ".join(expressions(text))
     likely = [number for number in ids_in(text) if number not in sums]
-    possible = {*likely, *_SHORT_NUMBER.findall(text), *_TINY_NUMBER.findall(text)}
+    labelled = _LABELLED_NUMBER.findall(text)
+    possible = {*likely, *labelled, *_SHORT_NUMBER.findall(text)}
     written = sorted(possible, key=text.find)[:_MOST_LOOKUPS]
     found = {number: own_order_or_parcel(store, caller, number) for number in written}
+    likely += [number for number in labelled if not found.get(number) and _is_like_their_own(store, caller, number)]
     return {number: order for number, order in found.items() if order or number in likely}
+
+
+def _is_like_their_own(store: Store, caller: Caller, number: str) -> bool:
+    """Whether a short number has as many digits as one of the customer's orders, such as 1004 beside their #1001."""
+    if len(number) < _FEWEST_DIGITS_OF_AN_UNKNOWN_ORDER:
+        return False
+    return any(sum(map(str.isdigit, order.id)) == len(number) for order in latest_orders(store, caller))
 
 
 def named_items(items: Sequence[Item], text: str) -> list[tuple[Item, NamedGoods]]:

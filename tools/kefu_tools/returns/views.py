@@ -67,8 +67,9 @@ def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSetting
     payer = _postage_payer(entry.kind, settings)
     lines.append(Line(text=say(language, f"returns.postage.{payer}"), gist=f"return postage paid by: {payer}"))
     data = present(
-        return_address=address or "staff will say",
-        return_postage_paid_by="staff will say" if payer == "unknown" else payer,
+        return_address=address or None,  # A card shows it as it is, in every language.
+        where_to_send=None if address else "staff will say, if the goods are to come back",
+        return_postage_paid_by="the customer can ask staff" if payer == "unknown" else payer,
         return_by=str(entry.return_by or "") if waits else None,
     )
     return told(caller, lines, data=data)

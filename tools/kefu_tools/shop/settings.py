@@ -24,7 +24,7 @@ class Policy(Record):
 
     goods_first: a return is refunded only once the shop has the goods, which must be sent within `return_days`.
     return_fee, refund_shipping: for no-reason returns. Faulty goods and cancellations cost the customer nothing.
-    return_postage: who pays for sending goods back. Unset, the customer is told that staff will say.
+    return_postage: who pays for sending goods back. Unset, the customer is told to ask staff.
     delivery_days: an order with no delivery date counts as delivered so many days after its dispatch.
     pay_up_to: a connected shop pays an order's refunds with no member of staff, up to this amount in all.
     """
