@@ -85,6 +85,7 @@ def test_the_prefix_is_computed_once_across_starts_and_holds_no_customer_words(n
     assert saved.read_bytes() == first
 
 
+@pytest.mark.slow
 def test_a_slow_machines_first_reading_of_the_prefix_does_not_use_up_the_turn(new_model, monkeypatch):
     post, monotonic, hours = Engine._post, time.monotonic, []
 
