@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import uuid
@@ -113,3 +114,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent.name in _SLOW_FOLDERS:
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking every imported library again and again, a tenth of the run's time."""
+    gc.freeze()
