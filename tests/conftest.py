@@ -106,7 +106,7 @@ def serve(opened, strategy):
 
 
 # Nearly every test in these folders starts a server or a whole comparison.
-_SLOW_FOLDERS = {"server", "channels", "comparison"}
+_SLOW_FOLDERS = {"server", "channels", "services", "comparison"}
 
 
 @pytest.hookimpl(tryfirst=True)

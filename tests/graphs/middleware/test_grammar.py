@@ -15,6 +15,8 @@ from kefu_graphs.middleware.small_model.grammar import Picks, step_grammar
 from kefu_graphs.strategies import Forms
 from kefu_graphs.strategies.react import ReAct
 
+pytestmark = pytest.mark.slow
+
 TODAY = date(2026, 6, 29)
 
 
