@@ -386,3 +386,15 @@ def test_a_short_number_that_is_not_theirs_is_never_taken_for_their_only_order(o
 def test_another_short_number_is_no_order(opened, message):
     reply = opened.enter_context(Agent("router", shop=OneTeapot())).ask(message, customer="ann")
     assert "Order 1001" in reply.text
+
+
+def test_the_start_of_a_longer_number_is_no_order_of_its_own(opened):
+    class TwoParts(OneTeapot):
+        def order(self, order_id):
+            return next((order for order in self.orders("ann") if order.id == order_id), None)
+
+        def orders(self, customer_id, limit=20):
+            return [self.only, self.only.model_copy(update={"id": "1001-2"})]
+
+    reply = opened.enter_context(Agent("router", shop=TwoParts())).ask("Please cancel order 1001-2", customer="ann")
+    assert proposed(reply) == [("cancel_order", "1001-2")]

@@ -23,7 +23,8 @@ from kefu_tools.store.store import Store
 _SHORT_NUMBER = re.compile(r"(?<![A-Za-z0-9¥$€£.#-])(?=[A-Za-z-]*\d)[A-Za-z0-9][A-Za-z0-9-]{2,}(?![A-Za-z0-9元块])")
 # A word for an order shows what a short number is. A new shop's first orders have only one or two digits.
 _LABELLED_NUMBER = re.compile(
-    r"(?:\border\s*(?:number|no\.?)?|订单号?|单号|#)[\s:#]*(\d{1,4})(?![\dA-Za-z个件天元块]|\.\d)", re.IGNORECASE
+    r"(?:\border\s*(?:number|no\.?)?|订单号?|单号|#)[\s:#]*(\d{1,4})(?![\dA-Za-z个件天元块]|\.\d|-[\dA-Za-z])",
+    re.IGNORECASE,
 )
 _FEWEST_DIGITS_OF_AN_UNKNOWN_ORDER = 3  # "My order 2 days ago" names none.
 _MOST_LOOKUPS = 12
