@@ -40,14 +40,14 @@ class ShopReferences:
 
     def mentions(self, caller: Caller, text: str, products_in_focus: Sequence[str] = ()) -> Mentions:
         text = unicodedata.normalize("NFKC", text)
-        by_number = numbered_orders(self.store, caller, text)
+        latest = latest_orders(self.store, caller)
+        by_number = numbered_orders(self.store, caller, text, latest)
         address = find_address(text) or ""  # A postcode looks like an order's number.
         by_number = {number: order for number, order in by_number.items() if order or number not in address}
         for number in sorted(by_number, key=len, reverse=True):
             text = re.sub(rf"(?<!\d){re.escape(number)}(?!\d)", NUMBER_MASK, text)
         numbered = tuple(dict.fromkeys(order.id for order in by_number.values() if order))
 
-        latest = latest_orders(self.store, caller)
         named = named_items([item for order in latest for item in order.items], text)
         orders_by_place: dict[NamedGoods, list[str]] = {}
         for item, place in sorted(named, key=lambda pair: pair[1].start):

@@ -37,23 +37,23 @@ def latest_orders(store: Store, caller: Caller, count: int = _SEARCHED) -> list[
     return [order for order in store.orders(caller.customer, count) if order.belongs_to(caller.customer)]
 
 
-def numbered_orders(store: Store, caller: Caller, text: str) -> dict[str, Order | None]:
+def numbered_orders(store: Store, caller: Caller, text: str, latest: Sequence[Order]) -> dict[str, Order | None]:
     """Each number in the text that is that of the customer's order or parcel, or that looks like one."""
     sums = " ".join(expressions(text))
     likely = [number for number in ids_in(text) if number not in sums]
     labelled = _LABELLED_NUMBER.findall(text)
+    likely += [number for number in labelled if _is_as_long_as_one_of(number, latest)]
     possible = {*likely, *labelled, *_SHORT_NUMBER.findall(text)}
     written = sorted(possible, key=text.find)[:_MOST_LOOKUPS]
     found = {number: own_order_or_parcel(store, caller, number) for number in written}
-    likely += [number for number in labelled if not found.get(number) and _is_like_their_own(store, caller, number)]
     return {number: order for number, order in found.items() if order or number in likely}
 
 
-def _is_like_their_own(store: Store, caller: Caller, number: str) -> bool:
-    """Whether a short number has as many digits as one of the customer's orders, such as 1004 beside their #1001."""
+def _is_as_long_as_one_of(number: str, orders: Sequence[Order]) -> bool:
+    """Whether a short number has as many digits as the id of one of these orders, as 1004 has beside #1001."""
     if len(number) < _FEWEST_DIGITS_OF_AN_UNKNOWN_ORDER:
         return False
-    return any(sum(map(str.isdigit, order.id)) == len(number) for order in latest_orders(store, caller))
+    return any(sum(map(str.isdigit, order.id)) == len(number) for order in orders)
 
 
 def named_items(items: Sequence[Item], text: str) -> list[tuple[Item, NamedGoods]]:
