@@ -58,17 +58,20 @@ def sending_back(entry: Refund | Exchange, caller: Caller, settings: ShopSetting
     is_under_way = entry.status == "submitted" or (entry.status == "approved" and address)
     if not (waits or (is_return and is_under_way and not entry.return_by)):
         return Result()
+    where_to_send = ""
     if address:
         lines.append(address_line(caller, settings))
     elif waits:
+        where_to_send = "staff will say"
         lines.append(Line(text=say(language, "returns.address_to_come"), gist="staff will give the return address"))
     else:
+        where_to_send = "staff will say, if the goods are to come back"
         lines.append(Line(text=say(language, "returns.goods_to_be_settled"), gist="staff will say if goods go back"))
     payer = _postage_payer(entry.kind, settings)
     lines.append(Line(text=say(language, f"returns.postage.{payer}"), gist=f"return postage paid by: {payer}"))
     data = present(
-        return_address=address or None,  # A card shows it as it is, in every language.
-        where_to_send=None if address else "staff will say, if the goods are to come back",
+        return_address=address,  # A card shows it as it is, in every language.
+        where_to_send=where_to_send,
         return_postage_paid_by="the customer can ask staff" if payer == "unknown" else payer,
         return_by=str(entry.return_by or "") if waits else None,
     )
